@@ -1,0 +1,38 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+from robustpref.errors import exit_on_refusal
+from robustpref.options import validated
+from robustpref.pipeline.settings import Settings
+from robustpref.pipeline.stages import DATA
+from robustpref.pipeline.subsets_plan import SubsetsPlan
+
+if os.path.exists("config.yaml"):  # Every setting has a default.
+
+    configfile: "config.yaml"
+
+
+SCRIPTS = Path(workflow.basedir) / "scripts"
+
+with exit_on_refusal():
+    settings = validated(Settings, config)
+    SUBSETS = SubsetsPlan(settings, SCRIPTS / "subsets")
+    if workflow.is_main_process:
+        SUBSETS.check_files()
+
+
+rule all:
+    default_target: True
+    input:
+        SUBSETS.targets,
+
+
+rule subsets:
+    input:
+        SUBSETS.targets,
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/subsets.smk"

@@ -1,0 +1,38 @@
+"""Draw the figures, as PDF and PNG."""
+
+from itertools import groupby
+
+from matplotlib.figure import Figure
+
+from robustpref.pipeline.job import Job
+from robustpref.pipeline.summary import read_parquets, run_summary
+from robustpref.report import dataset_figures, sweep_figures
+from robustpref.report.style import print_style, save_figure
+
+
+def main(job: Job) -> None:
+    results = read_parquets(job.inputs)
+    metrics, grid, datasets = results["metrics"], job.settings["grid"], job.settings["datasets"]
+
+    def draw(name: str) -> Figure:
+        match name.split("_", 1):
+            case ["figure1"]:
+                return sweep_figures.against_size(metrics, grid, ["f_score"])
+            case ["figure2"]:
+                return sweep_figures.against_size(metrics, grid, ["correctness", "prediction_rate"])
+            case ["sweep", parameter]:
+                return sweep_figures.against_parameter(metrics, parameter)
+            case ["interactions", slug]:
+                return dataset_figures.interactions(results["terms"], **datasets[slug])
+            case ["datasets"]:
+                credits = {d["name"]: d["credit"] for d in datasets.values()}
+                return dataset_figures.held_out(metrics, credits)
+        raise ValueError(f"no figure is named {name}")
+
+    with print_style():
+        for name, paths in groupby(job.outputs, key=lambda path: path.stem):
+            save_figure(draw(name), paths)
+
+
+if __name__ == "__main__":
+    run_summary(main)

@@ -1,0 +1,15 @@
+"""Gather every block into tables: the metrics, or what was learned on the way to them."""
+
+from robustpref.pipeline.gather import gather
+from robustpref.pipeline.job import Job
+from robustpref.pipeline.summary import by_block, run_summary, write_parquet
+
+
+def main(job: Job) -> None:
+    tables = gather(by_block(job.inputs), [path.stem for path in job.outputs])
+    for path in job.outputs:
+        write_parquet(path, tables[path.stem])
+
+
+if __name__ == "__main__":
+    run_summary(main)

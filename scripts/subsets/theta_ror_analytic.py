@@ -1,0 +1,23 @@
+"""Run the chain over θ on the analytic posterior."""
+
+from robustpref.pipeline.job import run_stage
+from robustpref.subsets.selection import Selection
+from robustpref.subsets.theta_analytic import analytic_theta
+from robustpref.subsets.trial import Trial
+from robustpref.subsets.weights import Weights
+
+
+def compute(
+    trial: Trial,
+    weights: Weights,
+    *,
+    epsilon: float,
+    gamma: float,
+    analytic_burn_in: int,
+    analytic_steps: int,
+) -> Selection:
+    return analytic_theta(weights, epsilon, gamma, analytic_burn_in, analytic_steps, trial.seed)
+
+
+if __name__ == "__main__":
+    run_stage(compute)

@@ -1,0 +1,25 @@
+"""Run the chain over θ on the sampled posterior."""
+
+from robustpref.pipeline.job import run_stage
+from robustpref.subsets.draws import Draws
+from robustpref.subsets.selection import Selection
+from robustpref.subsets.theta_sampled import sampled_theta
+from robustpref.subsets.trial import Trial
+from robustpref.subsets.weights import Weights
+
+
+def compute(
+    trial: Trial,
+    weights: Weights,
+    draws: Draws,
+    *,
+    epsilon: float,
+    gamma: float,
+    burn_in: int,
+    steps: int,
+) -> Selection:
+    return sampled_theta(weights, draws, epsilon, gamma, burn_in, steps, trial.seed)
+
+
+if __name__ == "__main__":
+    run_stage(compute)

@@ -1,0 +1,15 @@
+"""Regress the Gaussian process's utility on θ_d."""
+
+from robustpref.pipeline.job import run_stage
+from robustpref.subsets.gp import GaussianProcess, Posterior
+from robustpref.subsets.trial import Terms, Trial
+from robustpref.subsets.weights import Weights, regress
+
+
+def compute(trial: Trial, gp: GaussianProcess, terms: Terms) -> Weights:
+    f = Posterior(trial.preferences, gp)
+    return regress(trial.preferences.alternatives, terms.theta, f.mean, f.covariance())
+
+
+if __name__ == "__main__":
+    run_stage(compute)

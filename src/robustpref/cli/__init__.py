@@ -1,0 +1,1 @@
+"""The `robustpref` command."""

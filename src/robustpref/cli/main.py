@@ -1,0 +1,60 @@
+"""The command line: `robustpref init` and `robustpref run`."""
+
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from pathlib import Path
+
+from robustpref.errors import InputError, exit_on_refusal
+from robustpref.files import write_text
+
+_EXAMPLE = """example:
+  robustpref init
+  robustpref run --cores 2
+"""
+
+
+def workflow_folder() -> Path:
+    """A wheel carries the workflow. An editable install uses its checkout."""
+    package = Path(__file__).parents[1]
+    return package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
+
+
+def init() -> None:
+    config = Path("config.yaml")
+    if os.path.lexists(config):
+        raise InputError("config.yaml exists already. Move it away to start from the defaults")
+    try:
+        write_text(config, (workflow_folder() / "config.yaml").read_text(encoding="utf-8"))
+    except OSError as error:
+        raise InputError(f"cannot write config.yaml here: {error.strerror}") from None
+    print("Wrote config.yaml. Edit it, then: robustpref run --cores 2")
+
+
+def run(arguments: Sequence[str]) -> None:
+    snakemake = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        f"--snakefile={workflow_folder() / 'Snakefile'}",
+    ]
+    os.execv(sys.executable, [*snakemake, *arguments])  # So signals reach Snakemake itself.
+
+
+def main() -> None:
+    parser = ArgumentParser(
+        prog="robustpref",
+        description="Learn preferences, and know when not to answer.",
+        epilog=_EXAMPLE,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    writes = "write a commented config.yaml into this folder"
+    commands.add_parser("init", help=writes, description=writes)
+    commands.add_parser("run", help="run the pipeline in this folder; arguments go to Snakemake")
+    with exit_on_refusal():
+        if sys.argv[1:2] == ["run"]:
+            run(sys.argv[2:])
+        elif parser.parse_args().command == "init":
+            init()

@@ -1,0 +1,32 @@
+"""The two ways in which the package declines to give a result."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The data or a setting cannot be used. The message names the cause."""
+
+
+class SolverError(RuntimeError):
+    """A numerical routine gave no trustworthy answer. Never reported as an abstention."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, or else all of them."""
+    choices = list(known)
+    if nearest := get_close_matches(word, choices, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    return "choose from " + ", ".join(map(repr, choices))
+
+
+@contextmanager
+def exit_on_refusal() -> Iterator[None]:
+    """Turn bad input into one message and exit status 2."""
+    try:
+        yield
+    except InputError as error:
+        print(f"robustpref: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
+        raise SystemExit(2) from None

@@ -1,0 +1,88 @@
+"""The methods and their options, under the same names in `fit` and in the config."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeVar, get_args
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from robustpref.errors import InputError, suggestion
+
+Method = Literal["ror_map", "ror_analytic", "ror_degree", "ror_true", "svc", "gp"]
+METHODS: tuple[Method, ...] = get_args(Method)
+
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):  # YAML reads `yes` and `on` so, and they would count as 1.
+        raise ValueError("should be a number")
+    return value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | int | float | Mapping) else value
+
+
+Integer = Annotated[int, BeforeValidator(_not_a_flag)]
+Number = Annotated[float, BeforeValidator(_not_a_flag), AfterValidator(lambda x: x + 0.0)]  # No −0.
+Count = Annotated[Integer, Field(ge=1)]
+Scale = Annotated[Number, Field(ge=1e-12, le=1e12)]
+Listed = Annotated[tuple[T, ...], Field(min_length=1), BeforeValidator(_listed)]
+# Sorted and without repeats, so that the order in a file changes no cache key.
+Grid = Annotated[Listed[T], AfterValidator(lambda values: tuple(sorted(set(values))))]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Options(Section):
+    gp_noises: Grid[Annotated[Number, Field(ge=1e-4, le=1e4)]] = (0.01, 0.03, 0.1, 0.3, 1.0)
+    gp_kernels: Grid[Scale] = (0.01, 0.03, 0.1, 0.3, 1.0)
+    gp_threshold: Annotated[Number, Field(ge=0.5, lt=1)] = 0.65
+    max_terms: Annotated[Count, Field(le=2_000)] = 300
+    function_draws: Annotated[Count, Field(le=10_000)] = 1_000
+    weight_draws: Annotated[Count, Field(le=10_000)] = 1_000
+    epsilon: Annotated[Number, Field(ge=1e-6, le=1e6)] = 1e-3
+    gamma: Scale = 0.5
+    burn_in: Annotated[Integer, Field(ge=0, le=10**7)] = 200
+    steps: Annotated[Count, Field(le=10**7)] = 1_000
+    analytic_burn_in: Annotated[Integer, Field(ge=0, le=10**7)] = 2_000
+    analytic_steps: Annotated[Count, Field(le=10**7)] = 20_000
+    svc_c: Scale = 1.0
+    svc_theta: Literal["ror_map", "ror_analytic"] = "ror_map"
+
+
+def validated(model: type[M], values: Mapping[str, Any]) -> M:
+    """Raise InputError, naming the key, for the first value that the model refuses."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing, and the misspelling is the cause.
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    place = [part for part in problem["loc"] if part != "value"]
+    key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in place).lstrip(".")
+    reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if problem["type"] == "extra_forbidden":
+        known = _section_at(model, place[:-1]).model_fields
+        raise InputError(f"unknown setting {key}; {suggestion(str(place[-1]), known)}")
+    if problem["type"] == "missing":
+        raise InputError(f"the setting {key} is required")
+    if problem["type"] == "too_short":
+        raise InputError(f"{key} is empty")
+    if problem["type"] in ("model_type", "tuple_type"):
+        reason = "should hold settings" if problem["type"] == "model_type" else "should be a list"
+    if problem["type"] == "value_error" and isinstance(problem["input"], Mapping):
+        raise InputError(f"{key}: {reason}")
+    raise InputError(f"{key} is {problem['input']!r}: {reason}")
+
+
+def _section_at(model: type[BaseModel], place: list[str | int]) -> type[BaseModel]:
+    for part in place:
+        if isinstance(part, str):
+            kind: Any = model.model_fields[part].annotation
+            while get_args(kind):  # Look inside `tuple[X, ...]` and `X | None`.
+                kind = get_args(kind)[0]
+            model = kind
+    return model

@@ -1,0 +1,1 @@
+"""What the Snakemake workflow needs: settings, cache keys and stage files."""

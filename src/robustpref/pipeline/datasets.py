@@ -1,0 +1,27 @@
+"""A user's file as trials. Shared by the loading stage and the check before any job starts."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from robustpref.errors import InputError
+from robustpref.readers.subsets import read_comparisons, read_scores
+from robustpref.subsets.judgements import split
+from robustpref.subsets.trial import Trial
+
+
+def load_trials(
+    path: Path, *, sha256: str, layout: Mapping[str, Any], name: str, folds: int, seed: int
+) -> list[Trial]:
+    content = path.read_bytes()
+    if hashlib.sha256(content).hexdigest() != sha256:
+        raise InputError(f"{path} changed after the run began. Run again")
+    try:
+        if "score" in layout:
+            judgements, notes = read_scores(content, **layout)
+        else:
+            judgements, notes = read_comparisons(content, **layout)
+        return split(judgements, name, folds, seed, notes)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

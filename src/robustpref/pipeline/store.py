@@ -1,0 +1,75 @@
+"""Stage files: a block's records, as dataclasses, in one npz file without pickles."""
+
+import json
+import sys
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+from zipfile import BadZipFile
+
+import numpy as np
+
+from robustpref.errors import InputError
+from robustpref.files import atomic_write
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+_LIBRARIES = ("numpy", "scipy", "sklearn", "pandas")
+_field_types = cache(get_type_hints)
+
+
+def provenance() -> dict[str, Any]:
+    """The format's version, and those of the libraries that this process has used."""
+    versions = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
+    return {"format_version": FORMAT_VERSION, "libraries": versions}
+
+
+def save(path: Path, records: Iterable[object]) -> None:
+    """Arrays become entries such as `3/preferences/pairs`, and the rest is JSON in `header`."""
+    arrays: dict[str, Any] = {}
+    plain = [_pack(record, str(index), arrays) for index, record in enumerate(records)]
+    header = json.dumps({**provenance(), "records": plain}).encode()
+    with atomic_write(path) as stream:
+        np.savez_compressed(stream, header=np.frombuffer(header, dtype=np.uint8), **arrays)
+
+
+def load(path: Path, kind: type[T]) -> list[T]:
+    try:
+        with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            if header["format_version"] <= FORMAT_VERSION:
+                records = enumerate(header["records"])
+                return [_unpack(kind, plain, str(index), arrays) for index, plain in records]
+    except (BadZipFile, EOFError, KeyError, ValueError, zlib.error):
+        raise InputError(
+            f"{path} is damaged. Delete the folder that holds it, and run again"
+        ) from None
+    raise InputError(f"{path} was written by a newer robustpref. Upgrade to read it")
+
+
+def _pack(record: Any, prefix: str, arrays: dict[str, Any]) -> dict[str, Any]:
+    plain = {}
+    for field in fields(record):
+        value, place = getattr(record, field.name), f"{prefix}/{field.name}"
+        if isinstance(value, np.ndarray):
+            arrays[place] = value
+        else:
+            plain[field.name] = _pack(value, place, arrays) if is_dataclass(value) else value
+    return plain
+
+
+def _unpack(kind: Any, plain: Mapping[str, Any], prefix: str, arrays: Mapping[str, Any]) -> Any:
+    values = {}
+    for name, hint in _field_types(kind).items():
+        place = f"{prefix}/{name}"
+        if name not in plain:
+            values[name] = arrays[place]
+        elif is_dataclass(hint):
+            values[name] = _unpack(hint, plain[name], place, arrays)
+        else:
+            values[name] = tuple(plain[name]) if isinstance(plain[name], list) else plain[name]
+    return kind(**values)

@@ -1,0 +1,150 @@
+"""The subsets half of the workflow: its blocks, its stages and its summaries."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from robustpref.errors import InputError
+from robustpref.pipeline.keys import code_key, digest
+from robustpref.pipeline.settings import GENERATOR_PARAMETERS, Dataset, Settings, Subsets, Sweep
+from robustpref.pipeline.stages import DATA, RESULTS, Block, Stage, Summary
+
+# Replicates per job. It is fixed, so that a longer sweep or more cores move no block's bounds.
+BLOCK_SIZE = 25
+
+_DIAGNOSTICS = ("fits", "chains", "terms", "left_out", "notes")
+
+
+class SubsetsPlan:
+    def __init__(self, settings: Settings, scripts: Path) -> None:
+        self._settings, self._subsets, self._scripts = settings, settings.subsets, scripts
+        self._predictors = predictors(settings.subsets, scripts)
+        self.stages = _needed_by(self._predictors)
+        blocks = [*self._generated_blocks(), *map(self._file_block, self._subsets.datasets)]
+        self.blocks = {block.name: block for block in blocks}
+        self.summaries = self._summaries()
+        self.targets = [path for summary in self.summaries for path in summary.outputs]
+
+    def check_files(self) -> None:
+        """Read each new file now, so that a fault in it stops the run before any job starts."""
+        for block in self.blocks.values():
+            if block.file and not Path(DATA.format(block=block.name)).exists():
+                from robustpref.pipeline.datasets import load_trials  # Planning needs no NumPy.
+
+                load_trials(block.file, **block.settings)
+
+    def _generated_blocks(self) -> Iterator[Block]:
+        if (sweep := self._subsets.sweep) is None:
+            return
+        shared = {"seed": self._settings.seed, "test_pairs": self._subsets.test_pairs}
+        key = digest(code_key(self._scripts / "generate.py"), shared)
+        for cell in sweep.cells():
+            folder = "{protocol}_n{n_items}_alpha{alpha}_p{p}_t{t}_r{n_preferences}".format(**cell)
+            for start in range(0, sweep.replicates, BLOCK_SIZE):
+                stop = min(start + BLOCK_SIZE, sweep.replicates)
+                name = f"subsets/generated-{key}/{folder}/{start}-{stop - 1}"
+                yield Block(name, {**cell, **shared, "start": start, "stop": stop})
+
+    def _file_block(self, dataset: Dataset) -> Block:
+        path = Path(self._settings.data_dir).expanduser() / Path(dataset.file).expanduser()
+        try:
+            with path.open("rb") as stream:
+                sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+        except OSError as error:
+            raise InputError(
+                f"cannot read {path}: {error.strerror}. Put the file there, or set data_dir"
+            ) from None
+        settings = {
+            "sha256": sha256,
+            "layout": dataset.layout,
+            "name": dataset.title,
+            "folds": dataset.folds,
+            "seed": self._settings.seed,
+        }
+        key = digest(code_key(self._scripts / "load.py"), settings)
+        return Block(f"subsets/file-{key}/{dataset.slug}", settings, path)
+
+    def _gather(self, stages: list[Stage]) -> list[str]:
+        """Every block's data and its files from these stages."""
+        anywhere = [stage for stage in stages if stage.name != "predict_ror_true"]
+        return [
+            pattern.format(block=block.name)
+            for block in self.blocks.values()
+            for pattern in [DATA, *(s.output for s in (anywhere if block.file else stages))]
+        ]
+
+    def _summaries(self) -> list[Summary]:
+        def summary(name: str, inputs: list[str], files: list[str], **settings: Any) -> Summary:
+            paths = [f"{RESULTS}/{file}" for file in files]
+            script = "gather" if name in ("metrics", "diagnostics") else name
+            return Summary(name, self._scripts / f"{script}.py", settings, inputs, paths)
+
+        sweep, datasets = self._subsets.sweep, self._subsets.datasets
+        fitting = [s for s in self.stages if s not in self._predictors and s.name != "draws"]
+        selects_terms = any(stage.name.startswith("theta") for stage in self.stages)
+        metrics = summary("metrics", self._gather(self._predictors), ["subsets/metrics.parquet"])
+        details = [f"subsets/{name}.parquet" for name in _DIAGNOSTICS]
+        diagnostics = summary("diagnostics", self._gather(fitting), details)
+
+        tables, figures = [], []
+        if sweep:
+            tables += ["table2.csv", "table2.tex", "table3.csv", "table3.tex"]
+            figures += ["figure1", "figure2", *(f"sweep_{name}" for name in _varied(sweep))]
+        if datasets:
+            tables += ["datasets.csv", "datasets.tex", "left_out.csv", "notes.csv"]
+            figures += ["datasets"]
+        if datasets and selects_terms:
+            tables += ["interactions.csv", "interactions.tex"]
+            figures += [f"interactions_{dataset.slug}" for dataset in datasets]
+        tables = [f"tables/{name}" for name in tables]
+        figures = [f"figures/{name}.{kind}" for name in figures for kind in ("pdf", "png")]
+        inputs = metrics.outputs + diagnostics.outputs
+        shown = {
+            "grid": sweep.grid() if sweep else None,
+            "datasets": {d.slug: {"name": d.title, "credit": d.credit} for d in datasets},
+        }
+        return [
+            metrics,
+            diagnostics,
+            summary("tables", inputs, tables, **shown),
+            summary("figures", inputs, figures, **shown),
+        ]
+
+
+def predictors(subsets: Subsets, scripts: Path) -> list[Stage]:
+    """The last stage of each configured method. Each stage gets only the options that it names."""
+
+    def stage(name: str, *inputs: Stage, options: str = "", script: str = "") -> Stage:
+        settings = {option: getattr(subsets, option) for option in options.split()}
+        return Stage(name, scripts / f"{script or name}.py", settings, inputs)
+
+    gp = stage("gp", options="gp_noises gp_kernels")
+    degree = stage("degree", gp, options="max_terms")
+    weights = stage("weights", gp, degree)
+    draws = stage("draws", weights, options="function_draws weight_draws epsilon")
+    thetas = {
+        "ror_map": stage("theta_ror_map", weights, draws, options="epsilon gamma burn_in steps"),
+        "ror_analytic": stage(
+            "theta_ror_analytic", weights, options="epsilon gamma analytic_burn_in analytic_steps"
+        ),
+        "ror_degree": degree,
+    }
+    last = {
+        "ror_true": stage("predict_ror_true"),
+        "svc": stage("predict_svc", thetas[subsets.svc_theta], options="svc_c"),
+        "gp": stage("predict_gp", gp, options="gp_threshold"),
+    }
+    for method, theta in thetas.items():
+        repair = stage(f"repair_{method}", degree, theta, script="repair")
+        last[method] = stage(f"predict_{method}", repair, script="predict_ror")
+    return [last[method] for method in subsets.methods]
+
+
+def _needed_by(stages: list[Stage]) -> list[Stage]:
+    return list(dict.fromkeys(needed for stage in stages for needed in stage.lineage()))
+
+
+def _varied(sweep: Sweep) -> list[str]:
+    cells = sweep.cells()
+    return [name for name in GENERATOR_PARAMETERS if len({cell[name] for cell in cells}) > 1]

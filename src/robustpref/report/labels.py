@@ -1,0 +1,35 @@
+"""How methods, metrics and parameters are printed. The mathematics suits LaTeX and Matplotlib."""
+
+from collections.abc import Iterable, Mapping
+
+METHODS = {
+    "ror_map": r"ROR, sampled $\theta_\mathrm{map}$",
+    "ror_analytic": r"ROR, analytic $\theta_\mathrm{map}$",
+    "ror_degree": r"ROR, $\theta_d$",
+    "ror_true": r"ROR, $\theta_\mathrm{true}$",
+    "svc": "SVC",
+    "gp": "GP",
+}
+METRICS = {
+    "prediction_rate": "Prediction rate",
+    "correctness": "Correctness",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f_score": "F-score",
+}
+PARAMETERS = {
+    "n_items": ("Items", "$n$"),
+    "alpha": ("Share of subsets that interact", r"$\alpha$"),
+    "p": ("Chance that a term stops growing", "$p$"),
+    "t": ("Tiers", "$t$"),
+    "n_preferences": ("Preferences", "$|R|$"),
+}
+GENERATOR = ["n_items", "alpha", "p", "t"]
+
+
+def describe_setting(values: Mapping[str, Iterable[float]]) -> str:
+    """Such as "n = 8; α = 0.1, 0.3"."""
+    return "; ".join(
+        f"{PARAMETERS[name][1]} = {', '.join(f'{value:g}' for value in sorted(set(taken)))}"
+        for name, taken in values.items()
+    )

@@ -1,0 +1,1 @@
+"""Preferences between subsets of items: the mathematics, free of files and settings."""

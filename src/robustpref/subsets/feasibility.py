@@ -1,0 +1,79 @@
+"""Is there a utility that satisfies these preferences? The paper's program P_θ (§3.4)."""
+
+import highspy
+import numpy as np
+
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.errors import SolverError
+
+# The program asks for a margin of 1, and its optimum is either 0 or 1. Cutting both at a half
+# keeps the solver's tolerances out of the answer.
+MIN_MARGIN = 0.5
+_DUAL_TOLERANCE = 1e-6
+
+
+class Feasibility:
+    """Minimise e ≥ 0 subject to Mw + e ≥ 1, over any selection of M's rows.
+
+    Only rows that have been violated enter the solver, and it keeps its basis between questions.
+    """
+
+    def __init__(self, differences: Floats) -> None:
+        self._differences = differences
+        self._loaded: Ints = np.empty(0, dtype=np.int64)
+        self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
+        self._highs.setOptionValue("output_flag", False)
+        self._highs.setOptionValue("presolve", "off")
+        free = np.full(differences.shape[1], np.inf)
+        self._highs.addVars(len(free) + 1, np.append(-free, 0), np.append(free, np.inf))
+        self._highs.changeColCost(len(free), 1)
+
+    def utility(self, selected: Bools) -> Floats | None:
+        """Weights that give each selected row at least MIN_MARGIN, or None if none exist."""
+        self._unload(~selected[self._loaded])
+        while (weights := self._solve()) is not None:
+            margins = self._differences @ weights
+            violated = np.flatnonzero(selected & ~(margins >= MIN_MARGIN))
+            if len(violated) == 0:
+                return weights
+            if np.isin(violated, self._loaded).any():
+                raise SolverError("HiGHS returned weights that break its own constraints")
+            worst_first = violated[np.argsort(margins[violated], kind="stable")]
+            self._load(worst_first[: len(weights) + 1])
+        return None
+
+    def _solve(self) -> Floats | None:
+        if len(self._loaded) == 0:
+            return np.zeros(self._differences.shape[1])
+        self._highs.run()
+        status = self._highs.getModelStatus()
+        if status != highspy.HighsModelStatus.kOptimal:
+            raise SolverError(f"HiGHS stopped with: {self._highs.modelStatusToString(status)}")
+        solution = self._highs.getSolution()
+        *weights, slack = solution.col_value
+        if slack < 1 - MIN_MARGIN:
+            return np.array(weights)
+        # Gordan's theorem: no utility exists iff some convex combination of the rows is zero.
+        mixture = np.maximum(solution.row_dual, 0)
+        residual = np.append(mixture @ self._differences[self._loaded], mixture.sum() - 1)
+        if not np.abs(residual).max() <= _DUAL_TOLERANCE:
+            raise SolverError("HiGHS found the preferences inconsistent, but its proof fails")
+        return None
+
+    def _load(self, rows: Ints) -> None:
+        block = np.column_stack([self._differences[rows], np.ones(len(rows))])
+        row, column = np.nonzero(block)
+        starts = np.searchsorted(row, np.arange(len(rows)))
+        lower, upper = np.ones(len(rows)), np.full(len(rows), np.inf)
+        self._highs.addRows(len(rows), lower, upper, len(row), starts, column, block[row, column])
+        self._loaded = np.append(self._loaded, rows)
+
+    def _unload(self, unwanted: Bools) -> None:
+        if unwanted.any():
+            self._highs.deleteRows(int(unwanted.sum()), np.flatnonzero(unwanted))
+            self._loaded = self._loaded[~unwanted]
+
+
+def find_utility(differences: Floats) -> Floats | None:
+    """Weights that give every row at least MIN_MARGIN, or None if the rows are inconsistent."""
+    return Feasibility(differences).utility(np.ones(len(differences), dtype=bool))

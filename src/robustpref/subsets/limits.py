@@ -1,0 +1,13 @@
+"""The sizes past which the methods refuse to start."""
+
+from robustpref.errors import InputError
+
+MAX_ALTERNATIVES = 2_000  # The Gaussian process is cubic in them.
+MAX_PAIRS = 50_000  # Each is a dense row of the linear programs.
+MAX_SCORED_ROWS = 2_000  # Their pairs are listed.
+MAX_GENERATED_ITEMS = 16  # The generator lists every subset.
+
+
+def refuse_past(limit: int, size: int, what: str) -> None:
+    if size > limit:
+        raise InputError(f"{size:,} {what} are past the limit of {limit:,}")
