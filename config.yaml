@@ -15,7 +15,7 @@ subsets:
     alpha: [0.1, {alone: 0.3}]          # The share of all subsets that interact.
     p: [0.1, {alone: 0.5}]              # The chance that an interaction stops growing at each item.
     t: [12, {alone: 6}]                 # The number of tiers.
-    replicates: 5
+    replicates: 4
   test_pairs: 100                       # Per generated data set.
 
   # Your own CSV files, cross-validated. For example:

@@ -20,6 +20,7 @@ from robustpref.subsets.findings import (
     data_notes,
     degree_notes,
     left_out_columns,
+    span_notes,
     term_columns,
 )
 from robustpref.subsets.gp import Posterior, fit_gp, gp_verdicts
@@ -70,6 +71,7 @@ class Model:
     def notes(self) -> list[str]:
         """Gaps in the evidence, contradictions, and limits that the fit met."""
         notes = data_notes(self._preferences) + degree_notes(self._candidates)
+        notes += span_notes(self._preferences, self._repair)
         if self._repair is not None:
             [dropped] = (~self._repair.kept).nonzero()
             for pair in dropped[:_NAMED_IN_NOTES]:

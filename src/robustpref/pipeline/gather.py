@@ -16,6 +16,7 @@ from robustpref.subsets.findings import (
     data_notes,
     degree_notes,
     left_out_columns,
+    span_notes,
     term_columns,
 )
 from robustpref.subsets.gp import GaussianProcess
@@ -102,7 +103,9 @@ def notes(files: Files, trials: list[Trial]) -> pd.DataFrame:
         rows += _rows(trial, {"note": [*trial.notes, *data_notes(trial.preferences)]})
     for trial, candidates in _beside(trials, files.get("degree"), Candidates):
         rows += _rows(trial, {"note": degree_notes(candidates)})
-    return _frame(rows, note="string")
+    for trial, method, repair in _by_method(files, trials, "repair", Repair):
+        rows += _rows(trial, {"note": span_notes(trial.preferences, repair)}, method=method)
+    return _frame(rows, method="string", note="string")
 
 
 def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFrame]:

@@ -63,7 +63,7 @@ class Sweep(Section):
     alpha: Listed[Level[Share]] = _levels(0.1, alone=0.3)
     p: Listed[Level[Share]] = _levels(0.1, alone=0.5)
     t: Listed[Level[Annotated[Integer, Field(ge=2, le=10**6)]]] = _levels(12, alone=6)
-    replicates: Annotated[Count, Field(le=10**6)] = 5
+    replicates: Annotated[Count, Field(le=10**6)] = 4
 
     def values(self, parameter: str, alone: bool = False) -> list[float]:
         return sorted({level.value for level in getattr(self, parameter) if level.alone == alone})

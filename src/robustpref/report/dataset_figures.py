@@ -25,7 +25,16 @@ def held_out(metrics: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
         for axes, metric in zip(row.subplots(1, len(shown), sharey=True), shown, strict=True):
             common = {"x": metric, "y": "method", "order": folds["method"].unique(), "ax": axes}
             sns.stripplot(folds, **common, jitter=False, color="0.6", alpha=0.6, size=3.5)
-            sns.pointplot(folds, **common, errorbar=None, linestyle="", marker="D", color="0.1")
+            sns.pointplot(
+                folds,
+                **common,
+                errorbar=None,
+                linestyle="",
+                marker="D",
+                markersize=3,
+                color="0.1",
+                zorder=4,
+            )
             axes.set(xlim=(-0.04, 1.04), xlabel=METRICS[metric], ylabel="")
     sources = (plain(f"{name}: {credit}.") for name, credit in credits.items() if credit)
     add_footnote(figure, "Held-out performance. Dots are folds, and diamonds their mean.", *sources)

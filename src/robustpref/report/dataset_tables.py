@@ -26,7 +26,7 @@ def dataset_tables(
         "interactions.csv": to_csv(terms),
         "interactions.tex": _terms_latex(terms, sources),
         "left_out.csv": to_csv(whole_file(results["left_out"])[dropped]),
-        "notes.csv": to_csv(whole_file(results["notes"])[["dataset", "note"]]),
+        "notes.csv": to_csv(whole_file(results["notes"])[["dataset", "method", "note"]]),
     }
 
 

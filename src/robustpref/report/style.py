@@ -17,7 +17,7 @@ PAGE_WIDTH = 7.0  # Inches.
 
 _PALETTE = sns.color_palette("colorblind")
 COLOURS = dict(zip(METHODS, [_PALETTE[i] for i in (9, 0, 4, 7, 2, 1)], strict=True))
-MARKERS = dict(zip(METHODS, "osv^DX", strict=True))
+MARKERS = dict(zip(METHODS, "osv^DP", strict=True))
 DASHES = dict(zip(METHODS, [(4, 1.5), (), (1, 1), (6, 1.5, 1, 1.5), (2, 2), (8, 2)], strict=True))
 
 

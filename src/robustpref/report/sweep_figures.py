@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import stdtrit
 
@@ -32,34 +33,21 @@ def confidence_interval(values: pd.Series) -> tuple[float, float]:
 def _curves(runs: pd.DataFrame, x: str, shown: Sequence[str]) -> Figure:
     """A row of panels per metric, and a column per protocol."""
     figure = new_figure(1.4 + 1.8 * len(shown))
-    protocols = runs.astype({x: float}).groupby("protocol")
+    protocols = runs.groupby("protocol")
     panels = figure.subplots(len(shown), len(protocols), sharex=True, sharey="row", squeeze=False)
     methods = list(runs["method"].unique())
+    draw = _bands if x == "n_preferences" and runs[x].nunique() > 1 else _bars
     for row, metric in zip(panels, shown, strict=True):
         for axes, (protocol, data) in zip(row, protocols, strict=True):
-            sns.lineplot(
-                data,
-                x=x,
-                y=metric,
-                hue="method",
-                style="method",
-                palette=COLOURS,
-                markers=MARKERS,
-                dashes=DASHES,
-                errorbar=confidence_interval,
-                # A band needs two points to have any width.
-                err_style="band" if runs[x].nunique() > 1 else "bars",
-                err_kws={"alpha": 0.15} if runs[x].nunique() > 1 else {},
-                legend=False,
-                ax=axes,
-            )
+            draw(axes, data, x, metric, methods)
             axes.set(xlabel=", ".join(PARAMETERS[x]), ylabel=METRICS[metric])
-            if metric == shown[0]:
-                axes.set_title(f"Protocol: {protocol}")
-            if runs[x].nunique() <= 6:
-                axes.set_xticks(sorted(runs[x].unique()))
+            axes.set_title(f"Protocol: {protocol}" if metric == shown[0] else "")
+            axes.label_outer()
         # Correctness lives near 1, where a full axis would hide every difference.
-        row[0].set_ylim((None, 1.01) if metric == "correctness" else (-0.03, 1.03))
+        means = runs.groupby(["protocol", "method", x])[metric].mean().dropna()
+        floor = max(0, min([*means, 1]) - 0.1) if metric == "correctness" else 0
+        margin = 0.04 * (1 - floor)
+        row[0].set_ylim(floor - margin, 1 + margin)
     add_legend(figure, methods)
     fixed = {name: runs[name] for name in PARAMETERS if name != x}
     pooled = any(values.nunique() > 1 for values in fixed.values())
@@ -71,3 +59,42 @@ def _curves(runs: pd.DataFrame, x: str, shown: Sequence[str]) -> Figure:
         "less any where the ratio is undefined.",
     )
     return figure
+
+
+def _bands(axes: Axes, runs: pd.DataFrame, x: str, y: str, methods: list[str]) -> None:
+    sns.lineplot(
+        runs.astype({x: float}),
+        x=x,
+        y=y,
+        hue="method",
+        style="method",
+        palette=COLOURS,
+        markers=MARKERS,
+        dashes=DASHES,
+        errorbar=confidence_interval,
+        err_kws={"alpha": 0.14, "linewidth": 0},
+        legend=False,
+        ax=axes,
+    )
+
+
+def _bars(axes: Axes, runs: pd.DataFrame, x: str, y: str, methods: list[str]) -> None:
+    """Methods side by side at each value. Bands over a few values would only cover each other."""
+    sns.pointplot(
+        runs.assign(**{x: runs[x].map("{:g}".format)}),
+        x=x,
+        y=y,
+        order=[f"{value:g}" for value in sorted(runs[x].unique())],
+        hue="method",
+        hue_order=methods,
+        palette=COLOURS,
+        markers=[MARKERS[method] for method in methods],
+        linestyles=[(0, DASHES[method]) for method in methods],
+        dodge=0.07 * (len(methods) - 1),
+        errorbar=confidence_interval,
+        err_kws={"linewidth": 0.7},
+        linewidth=1.1,
+        markersize=4,
+        legend=False,
+        ax=axes,
+    )

@@ -53,6 +53,22 @@ def degree_notes(candidates: Candidates | None) -> list[str]:
     return [f"The degree is above {candidates.degree}, but max_terms stops it there."]
 
 
+def span_notes(preferences: Preferences, repair: Repair | None) -> list[str]:
+    """The usual reason why a dominance method answers little."""
+    if repair is None:
+        return []
+    n_terms = len(repair.theta)
+    if n_terms == 0:
+        return ["No term was selected, so every pair is undecided."]
+    rows = differences(preferences, repair.theta)[repair.kept]
+    if (rank := np.linalg.matrix_rank(rows.T @ rows, hermitian=True)) == n_terms:
+        return []
+    return [
+        f"The preferences bear on only {rank} combinations of the {n_terms} weights. "
+        "A pair that depends on any other is undecided."
+    ]
+
+
 def term_columns(preferences: Preferences, selection: Selection) -> Columns:
     """A row per candidate term."""
     return {

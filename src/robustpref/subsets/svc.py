@@ -12,6 +12,9 @@ from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.terms import differences, features
 
 _MAX_ITERATIONS = 10_000_000
+_TOLERANCE = 1e-6
+# The hinge loss often ties two alternatives exactly, and solver noise must not break the tie.
+_TIE_WIDTH = 1e-5
 
 
 def fit_svc(preferences: Preferences, theta: Bools, c: float) -> Floats:
@@ -20,7 +23,12 @@ def fit_svc(preferences: Preferences, theta: Bools, c: float) -> Floats:
         return np.empty(0)
     rows = differences(preferences, theta)
     svc = LinearSVC(
-        C=c, loss="hinge", fit_intercept=False, max_iter=_MAX_ITERATIONS, random_state=0
+        C=c,
+        tol=_TOLERANCE,
+        loss="hinge",
+        fit_intercept=False,
+        max_iter=_MAX_ITERATIONS,
+        random_state=0,
     )
     labels, counts = np.repeat([1, 0], len(rows)), np.tile(preferences.counts, 2)
     with warnings.catch_warnings(action="error", category=ConvergenceWarning):
@@ -33,4 +41,5 @@ def fit_svc(preferences: Preferences, theta: Bools, c: float) -> Floats:
 
 def svc_verdicts(theta: Bools, weights: Floats, a: Bools, b: Bools) -> Ints:
     lead = (features(a, theta) - features(b, theta)) @ weights
-    return np.sign(lead.round(9)).astype(np.int64)
+    width = _TIE_WIDTH * np.abs(weights).max(initial=0)
+    return (lead > width).astype(np.int64) - (lead < -width)
