@@ -1,22 +1,23 @@
 import json
-import os
 import sys
 from pathlib import Path
 
 from robustpref.errors import exit_on_refusal
 from robustpref.options import validated
+from robustpref.pipeline.config_file import check_config_file
 from robustpref.pipeline.settings import Settings
 from robustpref.pipeline.stages import DATA
 from robustpref.pipeline.subsets_plan import SubsetsPlan
 
-if os.path.exists("config.yaml"):  # Every setting has a default.
-
-    configfile: "config.yaml"
-
-
 SCRIPTS = Path(workflow.basedir) / "scripts"
 
 with exit_on_refusal():
+    for path in workflow.overwrite_configfiles:
+        check_config_file(path)
+    if check_config_file("config.yaml"):  # Every setting has a default.
+
+        configfile: "config.yaml"
+
     settings = validated(Settings, config)
     SUBSETS = SubsetsPlan(settings, SCRIPTS / "subsets")
     if workflow.is_main_process:

@@ -30,7 +30,7 @@ subsets:
   # Robust ordinal regression (ROR) on four sets of terms, and two baselines.
   methods:
     - ror_map       # theta_map from the paper's sampled posterior.
-    - ror_analytic  # theta_map from the same posterior, in closed form.
+    - ror_analytic  # theta_map from that posterior in closed form.
     - ror_degree    # All terms up to the degree of the preferences.
     - ror_true      # The generator's terms. Skipped for your own files.
     - svc           # A linear support vector classifier on theta_map.
@@ -51,6 +51,7 @@ subsets:
   steps: 1000
   analytic_burn_in: 2000  # ror_analytic's chain, which has much further to go.
   analytic_steps: 20000
+  analytic_fixed_scale: true  # Keeps the utility from shrinking to nothing; false is ror_map's posterior.
 
   svc_c: 1            # The weight of errors against the margin.
   svc_theta: ror_map  # Whose theta_map the SVC takes: ror_map or ror_analytic.

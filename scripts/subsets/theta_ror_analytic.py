@@ -15,8 +15,11 @@ def compute(
     gamma: float,
     analytic_burn_in: int,
     analytic_steps: int,
+    analytic_fixed_scale: bool,
 ) -> Selection:
-    return analytic_theta(weights, epsilon, gamma, analytic_burn_in, analytic_steps, trial.seed)
+    return analytic_theta(
+        weights, epsilon, gamma, analytic_burn_in, analytic_steps, analytic_fixed_scale, trial.seed
+    )
 
 
 if __name__ == "__main__":

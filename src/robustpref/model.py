@@ -134,7 +134,13 @@ def _select(
     weights = regress(preferences.alternatives, theta, gp.mean, gp.covariance())
     if sampler == "ror_analytic":
         return analytic_theta(
-            weights, o.epsilon, o.gamma, o.analytic_burn_in, o.analytic_steps, seed
+            weights,
+            o.epsilon,
+            o.gamma,
+            o.analytic_burn_in,
+            o.analytic_steps,
+            o.analytic_fixed_scale,
+            seed,
         )
     draws = draw_weights(weights, o.function_draws, o.weight_draws, o.epsilon, seed)
     return sampled_theta(weights, draws, o.epsilon, o.gamma, o.burn_in, o.steps, seed)

@@ -1,14 +1,24 @@
 """The methods and their options, under the same names in `fit` and in the config."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from robustpref.errors import InputError, suggestion
 
 Method = Literal["ror_map", "ror_analytic", "ror_degree", "ror_true", "svc", "gp"]
 METHODS: tuple[Method, ...] = get_args(Method)
+
+_MAX_DRAWN_BITS = 2 * 10**9
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -50,8 +60,19 @@ class Options(Section):
     steps: Annotated[Count, Field(le=10**7)] = 1_000
     analytic_burn_in: Annotated[Integer, Field(ge=0, le=10**7)] = 2_000
     analytic_steps: Annotated[Count, Field(le=10**7)] = 20_000
+    analytic_fixed_scale: bool = True
     svc_c: Scale = 1.0
     svc_theta: Literal["ror_map", "ror_analytic"] = "ror_map"
+
+    @model_validator(mode="after")
+    def _check_draws(self) -> Self:
+        most = _MAX_DRAWN_BITS // max(self.max_terms, 128)  # Sorting a draw takes that many.
+        if self.function_draws * self.weight_draws > most:
+            raise ValueError(
+                f"function_draws times weight_draws is too many: with max_terms at "
+                f"{self.max_terms}, memory allows {most:,}"
+            )
+        return self
 
 
 def validated(model: type[M], values: Mapping[str, Any]) -> M:
@@ -74,7 +95,7 @@ def validated(model: type[M], values: Mapping[str, Any]) -> M:
     if problem["type"] in ("model_type", "tuple_type"):
         reason = "should hold settings" if problem["type"] == "model_type" else "should be a list"
     if problem["type"] == "value_error" and isinstance(problem["input"], Mapping):
-        raise InputError(f"{key}: {reason}")
+        raise InputError(f"{key}: {reason}" if key else reason)
     raise InputError(f"{key} is {problem['input']!r}: {reason}")
 
 

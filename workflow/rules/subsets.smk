@@ -21,9 +21,6 @@ rule generate:
 
 
 rule load:
-    input:
-        # The block's name holds a hash of the content, so the file's date says nothing.
-        lambda wildcards: ancient(str(SUBSETS.blocks[wildcards.block].file)),
     output:
         DATA,
     log:
@@ -33,8 +30,11 @@ rule load:
     params:
         script=SCRIPTS / "subsets/load.py",
         settings=block_settings,
+        # Not an input: the block's name holds a hash of the content, so the file may be touched or
+        # moved. And Snakemake would read braces in its name as a wildcard.
+        file=lambda wildcards: SUBSETS.blocks[wildcards.block].file.absolute(),
     shell:
-        RUN_SCRIPT
+        RUN_SCRIPT.replace("{input:q}", "{params.file:q}")
 
 
 for stage in SUBSETS.stages:

@@ -14,14 +14,14 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def code_key(script: Path, root: Path = _SOURCE_ROOT) -> str:
+def code_key(script: Path) -> str:
     """A hash of a script and of the package modules that it imports, directly or not."""
     reached, pending = set(), [script]
     while pending:
         if (path := pending.pop()) not in reached:
             reached.add(path)
             # A package's __init__.py is never followed: it reaches everything.
-            modules = (root / f"{name.replace('.', '/')}.py" for name in _parse(path)[1])
+            modules = (_SOURCE_ROOT / f"{name.replace('.', '/')}.py" for name in _parse(path)[1])
             pending += filter(Path.is_file, modules)
     return digest(sorted(_parse(path)[0] for path in reached))
 

@@ -174,8 +174,12 @@ def _in_standard_order(methods: tuple[Method, ...]) -> tuple[Method, ...]:
     return tuple(method for method in METHODS if method in methods)
 
 
+def _null_as_none(written: Any) -> Any:
+    return None if written == "null" else written  # --config passes every value as text.
+
+
 class Subsets(Options):
-    sweep: Sweep | None = Sweep()
+    sweep: Annotated[Sweep | None, BeforeValidator(_null_as_none)] = Sweep()
     datasets: Annotated[tuple[Dataset, ...], BeforeValidator(lambda given: given or ())] = ()
     methods: Annotated[Listed[Method], AfterValidator(_in_standard_order)] = METHODS
     test_pairs: Annotated[Count, Field(le=10**6)] = 100

@@ -126,7 +126,9 @@ def predictors(subsets: Subsets, scripts: Path) -> list[Stage]:
     thetas = {
         "ror_map": stage("theta_ror_map", weights, draws, options="epsilon gamma burn_in steps"),
         "ror_analytic": stage(
-            "theta_ror_analytic", weights, options="epsilon gamma analytic_burn_in analytic_steps"
+            "theta_ror_analytic",
+            weights,
+            options="epsilon gamma analytic_burn_in analytic_steps analytic_fixed_scale",
         ),
         "ror_degree": degree,
     }

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from statistics import mode
 
 import numpy as np
 
 from robustpref.arrays import Bools, Ints
 from robustpref.errors import InputError
-from robustpref.readers.table import Table, fold, read_table
+from robustpref.readers.table import Table, fold, read_table, to_count
 from robustpref.subsets.alternatives import describe
 from robustpref.subsets.judgements import Judgements, from_counts, from_scores
 
@@ -73,7 +74,7 @@ def _alternatives(
 ) -> tuple[tuple[str, ...], Bools]:
     if not isinstance(side, str):
         return tuple(items or side), np.column_stack([table.parse(name, _bit) for name in side])
-    width = len(items) if items else max(map(len, table.cells(side)))
+    width = len(items) if items else mode(map(len, table.cells(side)))
 
     def bits(cell: str) -> list[bool]:
         if not cell or len(cell) != width or cell.strip("01"):
@@ -108,12 +109,7 @@ def _bit_columns(table: Table, besides: str) -> list[str]:
 
 
 def _counts(table: Table, column: str | None, default: int) -> Ints:
-    def count(cell: str) -> int:
-        if not (whole := re.fullmatch(r"([0-9]{1,9})([.,]00?)?", cell)):
-            raise ValueError("a count: a whole number from 0, of at most 9 digits")
-        return int(whole[1])
-
-    return np.array(table.parse(column, count) if column else [default] * len(table.rows))
+    return np.array(table.parse(column, to_count) if column else [default] * len(table.rows))
 
 
 def _column_notes(table: Table, items: Sequence[str], used: Sequence[str]) -> Notes:

@@ -74,6 +74,14 @@ def to_number(cell: str) -> float:
     return float(text)
 
 
+def to_count(cell: str) -> int:
+    if _MAYBE_THOUSANDS.fullmatch(cell):
+        raise ValueError("a count without a thousands separator")
+    if not (count := to_number(cell)).is_integer() or not 0 <= count <= 10**9:
+        raise ValueError("a count: a whole number from 0 to a billion")
+    return int(count)
+
+
 def fold(name: str) -> str:
     """A name without the differences of case and spacing that nobody means."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -90,6 +98,9 @@ def read_table(content: bytes, columns: Sequence[str]) -> Table:
             continue
         if len(cells) < named or any(cells[len(header) :]):
             raise InputError(f"row {number} has {len(cells)} cells, but the header has {named}")
+        run_on = (line for cell in cells for line in cell.split("\n")[1:])
+        if any(line.count(delimiter) >= named - 1 for line in run_on):
+            raise InputError(f"row {number} has a quotation mark that runs on into the next rows")
         rows[number] = cells + [""] * (len(header) - len(cells))
     if not rows:
         raise InputError("there is no preference to learn from: no row follows the header")

@@ -33,6 +33,8 @@ def as_alternatives(table: ArrayLike, items: Sequence[str], role: str) -> Bools:
         if unmatched := [item for item in items if columns.count(item) != 1]:
             raise InputError(f"{role} needs exactly one column named {unmatched[0]!r}")
         grid = grid[:, [columns.index(item) for item in items]]
+    elif grid.size == 0:
+        grid = grid.reshape(0, len(items))
     if grid.shape[1] != len(items):
         raise InputError(f"{role} has {grid.shape[1]} columns, but there are {len(items)} items")
     numeric = grid.dtype.kind in "biuf"

@@ -1,6 +1,7 @@
 """The degree of R (§3.2), and the contradictions that leave R without one."""
 
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
@@ -25,9 +26,8 @@ class Candidates:
 
 def degree(preferences: Preferences) -> int:
     """The least k such that some k-additive utility satisfies every preference strictly."""
-    order = np.arange(len(preferences.pairs))
     refuse_contradictions(preferences)
-    found = find_candidates(preferences, order, _MAX_TERMS_FOR_DEGREE)
+    found = _raise_degree(preferences, np.arange(len(preferences.pairs)), _MAX_TERMS_FOR_DEGREE)
     if found.capped:
         raise InputError(
             f"the degree is above {found.degree}, and the next has over "
@@ -41,7 +41,10 @@ def find_candidates(preferences: Preferences, order: Ints, max_terms: int) -> Ca
 
     Single items are candidates whatever `max_terms` says.
     """
-    order = break_cycles(preferences, order)
+    return _raise_degree(preferences, break_cycles(preferences, order), max_terms)
+
+
+def _raise_degree(preferences: Preferences, order: Ints, max_terms: int) -> Candidates:
     n_items, size = len(preferences.items), 1
     while True:
         theta = terms_up_to(n_items, size)
@@ -66,11 +69,16 @@ def break_cycles(preferences: Preferences, order: Ints) -> Ints:
 
 
 def refuse_contradictions(preferences: Preferences) -> None:
-    every = np.arange(len(preferences.pairs))
-    for pair in np.setdiff1d(every, break_cycles(preferences, every))[:1]:
-        better, worse = preferences.pairs[pair]
+    graph: TopologicalSorter[int] = TopologicalSorter()
+    for better, worse in preferences.pairs.tolist():
+        graph.add(worse, better)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        better, worse = error.args[1][:2]
+        [pair] = np.flatnonzero((preferences.pairs == [better, worse]).all(axis=1)).tolist()
         fault = "sets an alternative above itself" if better == worse else "closes a cycle"
         raise InputError(
             f"the preferences are inconsistent: {describe_pair(preferences, pair)} {fault}. "
             "fit() accepts contradictions"
-        )
+        ) from None

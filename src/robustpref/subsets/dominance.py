@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.optimize import nnls
 
 from robustpref.arrays import Bools, Floats, Ints
@@ -52,16 +53,16 @@ class Dominance:
     """Membership of the cone of the `kept` preferences. Every answer rests on a checked proof."""
 
     def __init__(self, preferences: Preferences, theta: Bools, kept: Bools | None = None) -> None:
-        rows = differences(preferences, theta)
-        self._theta = theta
-        self._rows = rows if kept is None else rows[kept]
-        utility = find_utility(self._rows)
+        chosen = slice(None) if kept is None else kept
+        rows = differences(preferences, theta)[chosen]
+        utility = find_utility(rows)
         if utility is None:
             raise InputError(
                 "the preferences are inconsistent with theta: no utility with these terms "
                 "satisfies them all. Add terms, or let fit() choose them"
             )
-        self._utility = utility
+        self._theta, self._utility = theta, utility
+        self._rows = rows[~_implied(preferences.pairs[chosen], len(preferences.alternatives))]
         self._margins = self._rows @ utility
 
     def compare(self, a: Bools, b: Bools) -> Ints:
@@ -106,3 +107,12 @@ class Dominance:
             return candidate / length
         utility = find_utility(np.vstack([self._rows, -gap]))
         return None if utility is None else utility / np.linalg.norm(utility)
+
+
+def _implied(pairs: Ints, n_alternatives: int) -> Bools:
+    """The pairs that are the sum of two others, as most of those from scores are."""
+    shape = n_alternatives, n_alternatives
+    beats = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=shape)
+    better, worse = beats.multiply(beats @ beats).nonzero()
+    codes = better.astype(np.int64) * n_alternatives + worse
+    return np.isin(pairs @ [n_alternatives, 1], codes)

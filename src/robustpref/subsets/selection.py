@@ -19,9 +19,10 @@ class Selection:
     acceptance_rate: float
 
 
-def select(weights: Weights, chain: Chain, selected: Bools, epsilon: float) -> Selection:
+def select(
+    weights: Weights, covariance: Floats, chain: Chain, selected: Bools, epsilon: float
+) -> Selection:
     out = ~selected
-    covariance = weights.covariance
     blurred = covariance[np.ix_(out, out)] + epsilon**2 / 3 * np.eye(out.sum())
     mean = weights.mean - covariance[:, out] @ np.linalg.solve(blurred, weights.mean[out])
     return Selection(

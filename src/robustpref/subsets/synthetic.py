@@ -54,7 +54,7 @@ def draw_terms(n_items: int, alpha: float, p: float, rng: np.random.Generator) -
     """
     subsets = np.arange(2**n_items)
     sizes = np.bitwise_count(subsets).astype(np.int64)
-    chance = np.where(sizes < 2, 0, (1 - p) ** np.maximum(sizes - 2, 0))
+    chance = np.where(sizes < 2, 0, (1.0 - p) ** np.maximum(sizes - 2, 0))
     chance *= np.where(sizes < n_items, p, 1) / np.bincount(sizes)[sizes]
     reachable = np.flatnonzero(chance)
     # Adding Gumbel noise to log-probabilities sorts them as successive draws would.

@@ -60,11 +60,31 @@ class BoxLikelihood:
         swept[term, term] = 1 / pivot
 
 
+def at_fixed_scale(weights: Weights) -> Floats:
+    """The covariance of w, given that the utility keeps the scale of its mode.
+
+    The Laplace approximation lets the utility shrink to nothing at little cost, which the
+    preferences do not. Every weight is then negligible, and the empty θ can be the likeliest.
+    """
+    axis, covariance = weights.scale_axis, weights.covariance
+    if np.abs(axis).max() < 1e-12:  # The preferences cancel out, and there is no scale to keep.
+        return covariance
+    along = covariance @ axis
+    return covariance - np.outer(along, along) / (axis @ along)
+
+
 def analytic_theta(
-    weights: Weights, epsilon: float, gamma: float, burn_in: int, steps: int, seed: int
+    weights: Weights,
+    epsilon: float,
+    gamma: float,
+    burn_in: int,
+    steps: int,
+    fixed_scale: bool,
+    seed: int,
 ) -> Selection:
     """θ_map is the peak above the best state that the chain visits."""
-    likelihood = BoxLikelihood(weights.mean, weights.covariance, epsilon)
+    covariance = at_fixed_scale(weights) if fixed_scale else weights.covariance
+    likelihood = BoxLikelihood(weights.mean, covariance, epsilon)
     prior = log_prior(weights.theta, gamma)
     chain = metropolis(likelihood, prior, burn_in, steps, generator(seed, "theta_analytic"))
-    return select(weights, chain, climb(likelihood, prior, chain.best), epsilon)
+    return select(weights, covariance, chain, climb(likelihood, prior, chain.best), epsilon)

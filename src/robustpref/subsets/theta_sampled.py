@@ -55,4 +55,4 @@ def sampled_theta(
     likelihood = CountedLikelihood(draws, len(weights.theta))
     prior = log_prior(weights.theta, gamma)
     chain = metropolis(likelihood, prior, burn_in, steps, generator(seed, "theta_sampled"))
-    return select(weights, chain, chain.best, epsilon)
+    return select(weights, weights.covariance, chain, chain.best, epsilon)

@@ -19,6 +19,7 @@ class Weights:
     mean: Floats
     between: Floats  # The covariance of E[w | f], as f follows the GP's posterior.
     within: Floats  # The covariance of w given f.
+    scale_axis: Floats  # Its product with w is the covariance of w's utility with f's mean.
 
     @property
     def covariance(self) -> Floats:
@@ -33,7 +34,8 @@ def regress(alternatives: Bools, theta: Bools, f_mean: Floats, f_covariance: Flo
     total = singular**2 + noise**2
     hat = (right.T * (singular / total)) @ left.T  # E[w | f] = hat @ f
     within = np.eye(design.shape[1]) - (right.T * (singular**2 / total)) @ right
-    return Weights(theta, noise, hat @ f_mean, hat @ f_covariance @ hat.T, within)
+    scale_axis = design.T @ (f_mean - f_mean.mean()) / len(f_mean)
+    return Weights(theta, noise, hat @ f_mean, hat @ f_covariance @ hat.T, within, scale_axis)
 
 
 def _likeliest_noise(left: Floats, singular: Floats, f: Floats) -> float:
