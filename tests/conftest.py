@@ -1,0 +1,11 @@
+import pytest
+from threadpoolctl import threadpool_limits
+
+import robustpref.model  # noqa: F401  Loads the BLAS libraries, so that the limit reaches them.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """As in a Snakemake job. Threads only slow matrices this small."""
+    with threadpool_limits(1):
+        yield

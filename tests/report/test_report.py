@@ -1,0 +1,91 @@
+import io
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from robustpref.report import sweep_figures
+from robustpref.report.labels import METHODS, METRICS
+from robustpref.report.selections import comparable, learned_terms
+from robustpref.report.style import DASHES, MARKERS, print_style
+from robustpref.report.sweep_tables import sweep_tables
+from robustpref.report.text import escape, to_csv, to_latex
+
+SETTING = {"protocol": "pairs", "n_items": 8, "alpha": 0.1, "p": 0.1, "t": 12}
+GRID = {name: [value] for name, value in SETTING.items()} | {"n_preferences": [200, 250, 400]}
+
+
+def runs(sizes, values, methods=("ror_true",), **changes):
+    """Made-up metrics: at each size, a data set for each value."""
+    return pd.DataFrame(
+        SETTING
+        | changes
+        | {"n_preferences": size, "method": method}
+        | dict.fromkeys(METRICS, value)
+        for size, method, value in product(sizes, methods, values)
+    )
+
+
+def test_tables_average_defined_ratios_by_requested_size():
+    parts = [runs([200], [0.1, 0.3, np.nan]), runs([250, 400], [0.5]), runs([400], [1], alpha=0.3)]
+    texts = sweep_tables(pd.concat(parts), GRID)
+    table2, table3 = (pd.read_csv(io.StringIO(texts[f"table{n}.csv"])) for n in (2, 3))
+    assert table2["data_sets"].tolist() == [3, 2, 0]
+    assert table2["prediction_rate"].tolist() == pytest.approx([0.2, 0.5, np.nan], nan_ok=True)
+    assert table2["prediction_rate_published"].tolist() == [0.06, 0.34, 0.41]
+    assert "$0.20$ ($0.06$)" in texts["table2.tex"]
+    assert "-- ($0.41$)" in texts["table2.tex"]
+    assert table3[["data_sets", "f_score"]].to_numpy().tolist() == [[2, 0.5]]
+    assert table3["f_score_published"].isna().all()
+
+
+def test_a_parameters_figure_compares_like_with_like():
+    parts = [runs([200, 400], [0.1]), runs([400], [0.2], alpha=0.3), runs([400], [0.3], t=6)]
+    chosen = comparable(pd.concat(parts, ignore_index=True), "alpha")
+    assert chosen[["alpha", "n_preferences", "t"]].values.tolist() == [
+        [0.1, 400, 12],
+        [0.3, 400, 12],
+    ]
+
+
+def test_the_band_is_students_interval():
+    values = [0.4, 0.5, 0.55, 0.6]
+    [axes] = sweep_figures.against_size(runs([200, 400], values), GRID, ["f_score"]).axes
+    heights = axes.collections[0].get_paths()[0].vertices[:, 1]
+    expected = stats.t.interval(0.95, 3, np.mean(values), stats.sem(values))
+    assert (heights.min(), heights.max()) == pytest.approx(expected)
+    assert axes.lines[0].get_ydata() == pytest.approx([np.mean(values)] * 2)
+
+
+@pytest.mark.parametrize("sizes", [[200], [200, 400]])
+@pytest.mark.parametrize("values", [[0.5], [np.nan, np.nan], [0.5, np.nan]])
+def test_figures_survive_one_replicate_and_undefined_ratios(sizes, values):
+    with print_style():
+        figure = sweep_figures.against_size(runs(sizes, values, METHODS), GRID, ["correctness"])
+        figure.savefig(io.BytesIO())
+    assert len(figure.legends[0].get_texts()) == len(METHODS)
+
+
+def test_methods_differ_without_colour():
+    assert len(set(MARKERS.values())) == len(set(DASHES.values())) == len(METHODS)
+
+
+def test_a_term_without_evidence_is_not_shown_as_learned():
+    fits = [(None, "{a}", True, 3), (None, "{b}", True, 0), (None, "{c}", False, 3)]
+    fits += [(0, "{a}", True, 2), (1, "{a}", False, 2), (2, "{a}", True, 0), (0, "{c}", True, 2)]
+    terms = pd.DataFrame(fits, columns=["replicate", "term", "selected", "evidence"])
+    terms = terms.assign(dataset="x", protocol=None, method="m", size=1, weight=1, probability=1)
+    assert learned_terms(terms)[["term", "folds"]].values.tolist() == [["{a}", 1]]
+
+
+def test_users_text_stays_text():
+    frame = pd.DataFrame({"name": ["=1+1", "-a", "plain"], "weight": [-1.5, 0, 2]})
+    assert to_csv(frame) == "name,weight\n'=1+1,-1.5\n'-a,0\nplain,2\n"
+    assert escape(r"[\input{x}] 5% & $_") == r"{[}\textbackslash{}input\{x\}{]} 5\% \& \$\_"
+
+
+def test_a_long_table_may_break_across_pages():
+    assert "longtable" in to_latex(["x"], [["1"]] * 100, "", n_labels=1)
+    assert "longtable" not in to_latex(["x"], [["1"]] * 10, "", n_labels=1)

@@ -1,0 +1,81 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from robustpref.subsets import synthetic
+
+from support import generated
+
+
+def grow_terms(n_items, wanted, p, rng):
+    """The paper's procedure, repeated until enough distinct sets have appeared."""
+    terms = set()
+    while len(terms) < wanted:
+        order, size = rng.permutation(n_items), 2
+        while size < n_items and rng.random() >= p:
+            size += 1
+        terms.add(frozenset(order[:size]))
+    return terms
+
+
+@pytest.mark.parametrize("p", [0.1, 0.6])
+def test_terms_follow_the_papers_procedure(p):
+    rng, literal, fast = np.random.default_rng(0), Counter(), Counter()
+    for _ in range(1500):
+        literal.update(map(len, grow_terms(5, 6, p, rng)))
+        fast.update(np.bitwise_count(synthetic.draw_terms(5, 0.2, p, rng)[5:]).tolist())
+    for size in range(2, 6):
+        assert fast[size] / 1500 == pytest.approx(literal[size] / 1500, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("alpha", "p", "added"),
+    [(0.1, 0.1, 25), (0, 0.1, 0), (1, 0.1, 247), (1, 1, 28), (0.5, 0, 1), (1, 1 - 1e-12, 247)],
+)
+def test_the_generator_adds_what_it_can_reach_and_ends(alpha, p, added):
+    theta = generated(n_items=8, alpha=alpha, p=p).true_theta
+    assert len(np.unique(theta, axis=0)) == len(theta) == 8 + added
+    assert (theta[:8] == np.eye(8)).all()
+
+
+def test_a_utility_sums_the_terms_that_a_subset_holds():
+    terms, weights = np.array([1, 2, 4, 5, 14, 15]), np.random.default_rng(0).normal(size=6)
+    expected = [weights[subset & terms == terms].sum() for subset in range(16)]
+    assert synthetic.utilities(4, terms, weights) == pytest.approx(expected)
+
+
+def test_tiers_are_equal_intervals():
+    assert synthetic.assign_tiers(np.array([-2, -0.1, 0.1, 3.9, 6]), 4).tolist() == [0, 0, 1, 2, 3]
+
+
+def test_pairs_are_distinct_cross_tier_and_uniform():
+    rng, tiers = np.random.default_rng(0), np.array([2, 0, 0, 1, 0, 3, 1])
+    every = set(map(tuple, np.argwhere(tiers[:, None] > tiers)))
+    assert sorted(map(tuple, synthetic.draw_pairs(tiers, 1000, rng))) == sorted(every)
+    counts = Counter(tuple(x) for _ in range(1000) for x in synthetic.draw_pairs(tiers, 3, rng))
+    assert counts.keys() == every
+    assert stats.chisquare(list(counts.values())).pvalue > 0.001
+
+
+def test_a_tier_list_stops_at_the_first_alternative_that_brings_enough():
+    tiers = np.arange(40)  # All differ, so k alternatives give k(k − 1)/2 pairs.
+    for size, expected in [(1, 1), (10, 10), (11, 15), (10_000, 780)]:
+        pairs = synthetic.draw_tier_list(tiers, size, np.random.default_rng(0))
+        assert len(pairs) == expected
+        assert (pairs[:, 0] > pairs[:, 1]).all()
+
+
+def test_questions_are_distinct_alternatives_with_one_answer_each():
+    questions = generated(n_items=3, n_preferences=5, t=2).questions
+    assert (questions.a != questions.b).any(axis=1).all()
+    assert (questions.answers.sum(axis=1) == 1).all()
+    assert questions.answers.any(axis=0).all()
+
+
+def test_a_data_set_depends_on_its_coordinates_alone():
+    first = generated().preferences.pairs
+    assert np.array_equal(first, generated(test_pairs=7).preferences.pairs)
+    for change in ({"replicate": 1}, {"seed": 1}, {"t": 11}):
+        assert not np.array_equal(first, generated(**change).preferences.pairs)

@@ -1,0 +1,76 @@
+"""What several test modules need."""
+
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+import robustpref as rp
+from robustpref.subsets.synthetic import generate
+
+from oracles.programs import as_sets
+
+ROOT = Path(__file__).parents[1]
+QUICK = {"function_draws": 20, "weight_draws": 100, "analytic_steps": 2000}
+FITTED_METHODS = ["ror_map", "ror_analytic", "ror_degree", "svc", "gp"]
+
+
+def public_file(name):
+    path = ROOT.parent / "shared" / "data" / "subsets" / name
+    if not path.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the public file {name} is absent")
+    return path
+
+
+def rows(*subsets, items="abc"):
+    """rows("ac", "") is {a, c} and the empty set."""
+    return np.array([[item in subset for item in items] for subset in subsets])
+
+
+def stated(*comparisons, items="abc"):
+    """stated("a>b", "ac>b")"""
+    better, worse = zip(*(comparison.split(">") for comparison in comparisons), strict=True)
+    return rp.Preferences.from_pairs(
+        rows(*better, items=items), rows(*worse, items=items), [*items]
+    )
+
+
+def every_subset(n_items):
+    return np.array(list(product([False, True], repeat=n_items)))
+
+
+def set_pairs(preferences):
+    subsets = as_sets(preferences.alternatives)
+    return [(subsets[better], subsets[worse]) for better, worse in preferences.pairs]
+
+
+def generated(replicate=0, **changes):
+    cell = {"protocol": "pairs", "n_items": 5, "n_preferences": 60, "alpha": 0.1, "p": 0.1, "t": 12}
+    return generate(**cell | {"test_pairs": 100, "seed": 0} | changes, replicate=replicate)
+
+
+def noisy_preferences(rng, n_items=4, size=30):
+    """Random pairs, so with repeats, cycles and alternatives set above themselves."""
+    return rp.Preferences.from_pairs(*rng.integers(2, size=(2, size, n_items)))
+
+
+def robustpref(*arguments, cwd):
+    command = [Path(sys.executable).with_name("robustpref"), *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+
+
+def run_workflow(folder, config, *arguments):
+    """How many jobs of each rule ran, or would with --dry-run."""
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    result = robustpref("run", "--cores", "2", *arguments, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    jobs = Counter(re.findall(r"^(?:local)?rule (\w+):$", result.stdout + result.stderr, re.M))
+    del jobs["all"]
+    return jobs
