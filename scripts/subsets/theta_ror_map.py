@@ -9,16 +9,9 @@ from robustpref.subsets.weights import Weights
 
 
 def compute(
-    trial: Trial,
-    weights: Weights,
-    draws: Draws,
-    *,
-    epsilon: float,
-    gamma: float,
-    burn_in: int,
-    steps: int,
+    trial: Trial, weights: Weights, draws: Draws, *, gamma: float, burn_in: int, steps: int
 ) -> Selection:
-    return sampled_theta(weights, draws, epsilon, gamma, burn_in, steps, trial.seed)
+    return sampled_theta(weights, draws, gamma, burn_in, steps, trial.seed)
 
 
 if __name__ == "__main__":

@@ -143,7 +143,7 @@ def _select(
             seed,
         )
     draws = draw_weights(weights, o.function_draws, o.weight_draws, o.epsilon, seed)
-    return sampled_theta(weights, draws, o.epsilon, o.gamma, o.burn_in, o.steps, seed)
+    return sampled_theta(weights, draws, o.gamma, o.burn_in, o.steps, seed)
 
 
 def _frame(columns: Columns) -> "pd.DataFrame":

@@ -30,10 +30,21 @@ def test_regression_agrees_with_the_papers_formulas(n_alternatives):
     assert weights.between == pytest.approx(hat @ root @ root.T @ hat.T)
 
 
+@pytest.mark.parametrize("level", [0, -3, 5])
+def test_the_weights_shown_do_not_depend_on_the_level_of_the_utility(level):
+    subsets, theta, true = every_subset(7), terms_up_to(7, 2), np.zeros(28)
+    true[[0, 1, 9]] = 1, 0.5, -1
+    f = features(subsets, theta) @ true + level
+    effects = regress(subsets, theta, f, np.eye(128)).effects(selected=true != 0)
+    assert effects == pytest.approx(true, abs=0.1)
+
+
 def test_draws_fall_in_each_box_as_often_as_the_gaussian_says():
     rng = np.random.default_rng(0)
     between, within = (root @ root.T for root in rng.normal(0, 0.4, (2, 3, 3)))
-    weights = Weights(terms_up_to(2, 2), 0.1, np.array([0.3, -0.6, 0]), between, within, np.ones(3))
+    weights = Weights(
+        terms_up_to(2, 2), 0.1, np.array([0.3, -0.6, 0]), between, within, np.eye(3), np.ones(3)
+    )
     draws = draw_weights(weights, 10_000, 10, epsilon=0.5, seed=0)
     assert draws.counts.sum() == 100_000
     negligible = np.unpackbits(draws.masks, axis=1, count=3).astype(bool)
@@ -45,7 +56,7 @@ def test_draws_fall_in_each_box_as_often_as_the_gaussian_says():
 
 def test_masks_keep_their_terms_past_one_machine_word():
     zero = np.arange(70) % 3 == 0
-    weights = Weights(np.eye(70, dtype=bool), 0.1, 1.0 * ~zero, *np.zeros((2, 70, 70)), np.ones(70))
+    weights = Weights(np.eye(70, dtype=bool), 0.1, 1.0 * ~zero, *np.zeros((3, 70, 70)), np.ones(70))
     [mask] = np.unpackbits(draw_weights(weights, 2, 3, 0.1, seed=0).masks, axis=1, count=70)
     assert (mask == zero).all()
 

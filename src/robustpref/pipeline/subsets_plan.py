@@ -124,7 +124,7 @@ def predictors(subsets: Subsets, scripts: Path) -> list[Stage]:
     weights = stage("weights", gp, degree)
     draws = stage("draws", weights, options="function_draws weight_draws epsilon")
     thetas = {
-        "ror_map": stage("theta_ror_map", weights, draws, options="epsilon gamma burn_in steps"),
+        "ror_map": stage("theta_ror_map", weights, draws, options="gamma burn_in steps"),
         "ror_analytic": stage(
             "theta_ror_analytic",
             weights,

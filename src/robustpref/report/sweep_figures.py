@@ -70,6 +70,7 @@ def _bands(axes: Axes, runs: pd.DataFrame, x: str, y: str, methods: list[str]) -
         style="method",
         palette=COLOURS,
         markers=MARKERS,
+        markeredgewidth=0,
         dashes=DASHES,
         errorbar=confidence_interval,
         err_kws={"alpha": 0.14, "linewidth": 0},

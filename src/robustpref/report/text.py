@@ -58,7 +58,11 @@ def to_latex(
         begin = [rf"\begin{{longtable}}{{{columns}}}", rf"\caption{{{caption}}} \\"]
         lines = [*begin, *head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}"]
     else:
-        begin = [r"\begin{table}", r"\centering\footnotesize", rf"\caption{{{caption}}}"]
+        begin = [
+            r"\begin{table}",
+            r"\centering\footnotesize\tabcolsep=3pt",
+            rf"\caption{{{caption}}}",
+        ]
         tabular = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}"]
         lines = [*begin, *tabular, r"\end{table}"]
     return "\n".join(lines) + "\n"

@@ -67,7 +67,7 @@ def at_fixed_scale(weights: Weights) -> Floats:
     preferences do not. Every weight is then negligible, and the empty θ can be the likeliest.
     """
     axis, covariance = weights.scale_axis, weights.covariance
-    if np.abs(axis).max() < 1e-12:  # The preferences cancel out, and there is no scale to keep.
+    if np.abs(axis).max() < 1e-9:  # The preferences cancel out, and there is no scale to keep.
         return covariance
     along = covariance @ axis
     return covariance - np.outer(along, along) / (axis @ along)
@@ -87,4 +87,4 @@ def analytic_theta(
     likelihood = BoxLikelihood(weights.mean, covariance, epsilon)
     prior = log_prior(weights.theta, gamma)
     chain = metropolis(likelihood, prior, burn_in, steps, generator(seed, "theta_analytic"))
-    return select(weights, covariance, chain, climb(likelihood, prior, chain.best), epsilon)
+    return select(weights, chain, climb(likelihood, prior, chain.best))

@@ -43,16 +43,10 @@ class CountedLikelihood:
 
 
 def sampled_theta(
-    weights: Weights,
-    draws: Draws,
-    epsilon: float,
-    gamma: float,
-    burn_in: int,
-    steps: int,
-    seed: int,
+    weights: Weights, draws: Draws, gamma: float, burn_in: int, steps: int, seed: int
 ) -> Selection:
     """θ_map is the best state that the chain visits."""
     likelihood = CountedLikelihood(draws, len(weights.theta))
     prior = log_prior(weights.theta, gamma)
     chain = metropolis(likelihood, prior, burn_in, steps, generator(seed, "theta_sampled"))
-    return select(weights, weights.covariance, chain, chain.best, epsilon)
+    return select(weights, chain, chain.best)

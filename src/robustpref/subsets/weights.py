@@ -19,11 +19,24 @@ class Weights:
     mean: Floats
     between: Floats  # The covariance of E[w | f], as f follows the GP's posterior.
     within: Floats  # The covariance of w given f.
-    scale_axis: Floats  # Its product with w is the covariance of w's utility with f's mean.
+    # Over the training alternatives, with each term's mean taken out:
+    gram: Floats  # DᵀD
+    scale_axis: Floats  # Dᵀf, at the mode of f.
 
     @property
     def covariance(self) -> Floats:
         return self.between + self.within
+
+    def effects(self, selected: Bools) -> Floats:
+        """The weights to show: the same regression on the selected terms, with an intercept.
+
+        `mean` will not do. The paper has no intercept, so its weights also carry the arbitrary
+        level of f, which can reverse an item's sign.
+        """
+        precision = self.gram[np.ix_(selected, selected)] + self.noise**2 * np.eye(selected.sum())
+        effects = np.zeros(len(selected))
+        effects[selected] = np.linalg.solve(precision, self.scale_axis[selected])
+        return effects
 
 
 def regress(alternatives: Bools, theta: Bools, f_mean: Floats, f_covariance: Floats) -> Weights:
@@ -34,8 +47,10 @@ def regress(alternatives: Bools, theta: Bools, f_mean: Floats, f_covariance: Flo
     total = singular**2 + noise**2
     hat = (right.T * (singular / total)) @ left.T  # E[w | f] = hat @ f
     within = np.eye(design.shape[1]) - (right.T * (singular**2 / total)) @ right
-    scale_axis = design.T @ (f_mean - f_mean.mean()) / len(f_mean)
-    return Weights(theta, noise, hat @ f_mean, hat @ f_covariance @ hat.T, within, scale_axis)
+    between, centred = hat @ f_covariance @ hat.T, design - design.mean(axis=0)
+    return Weights(
+        theta, noise, hat @ f_mean, between, within, centred.T @ centred, f_mean @ centred
+    )
 
 
 def _likeliest_noise(left: Floats, singular: Floats, f: Floats) -> float:
