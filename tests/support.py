@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 import robustpref as rp
+from robustpref import rankings as rk
 from robustpref.subsets.synthetic import generate
 
 from oracles.programs import as_sets
@@ -22,8 +23,8 @@ QUICK = {"function_draws": 20, "weight_draws": 100, "analytic_steps": 2000}
 FITTED_METHODS = ["ror_map", "ror_analytic", "ror_degree", "svc", "gp"]
 
 
-def public_file(name):
-    path = ROOT.parent / "shared" / "data" / "subsets" / name
+def public_file(name, half="subsets"):
+    path = ROOT.parent / "shared" / "data" / half / name
     if not path.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the public file {name} is absent")
     return path
@@ -59,6 +60,32 @@ def generated(replicate=0, **changes):
 def noisy_preferences(rng, n_items=4, size=30):
     """Random pairs, so with repeats, cycles and alternatives set above themselves."""
     return rp.Preferences.from_pairs(*rng.integers(2, size=(2, size, n_items)))
+
+
+def random_rankings(seed, ties=True, most_labels=6):
+    """Few rankings, so often incomplete, tied, weighted, or without a finite maximum."""
+    rng = np.random.default_rng(seed)
+    n, size = rng.integers(3, most_labels + 1), rng.integers(2, 10)
+    scores = rng.normal(size=n) * rng.choice([0.3, 3]) + rng.gumbel(size=(size, n))
+    ranks = 100 - (scores.round() if ties and seed % 2 else scores)
+    ranks[rng.random(ranks.shape) < rng.choice([0, 0.3])] = np.nan
+    ranks[0, :2] = 1, 2
+    return rk.Rankings.from_ranks(ranks, rng.uniform(0.2, 3, size) if seed % 3 == 0 else None)
+
+
+def ranking_task(seed=0, size=120, n_labels=4):
+    """Features and ranks, from log-strengths that are linear in two of three features."""
+    rng = np.random.default_rng(seed)
+    features = rng.normal(size=(size, 3))
+    angles = np.linspace(0, 2 * np.pi, n_labels, endpoint=False)
+    scores = 4 * features[:, :2] @ [np.cos(angles), np.sin(angles)]
+    scores += rng.gumbel(size=scores.shape)
+    return features, (-scores).argsort(axis=1).argsort(axis=1) + 1.0
+
+
+def is_partial_order(order):
+    two_steps = order.astype(int) @ order > 0
+    return not (order & order.T).any() and not (two_steps & ~order).any()
 
 
 def robustpref(*arguments, cwd):

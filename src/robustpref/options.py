@@ -1,4 +1,4 @@
-"""The methods and their options, under the same names in `fit` and in the config."""
+"""Options that have the same names in the library and in the config."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
@@ -37,7 +37,9 @@ def _listed(value: object) -> object:
 Integer = Annotated[int, BeforeValidator(_not_a_flag)]
 Number = Annotated[float, BeforeValidator(_not_a_flag), AfterValidator(lambda x: x + 0.0)]  # No −0.
 Count = Annotated[Integer, Field(ge=1)]
+Share = Annotated[Number, Field(ge=0, le=1)]
 Scale = Annotated[Number, Field(ge=1e-12, le=1e12)]
+Name = Annotated[str, Field(min_length=1)]
 Listed = Annotated[tuple[T, ...], Field(min_length=1), BeforeValidator(_listed)]
 # Sorted and without repeats, so that the order in a file changes no cache key.
 Grid = Annotated[Listed[T], AfterValidator(lambda values: tuple(sorted(set(values))))]
@@ -73,6 +75,32 @@ class Options(Section):
                 f"{self.max_terms}, memory allows {most:,}"
             )
         return self
+
+
+def _count_or_names(written: Any) -> Any:
+    """--config and the command line pass a number as text."""
+    if isinstance(written, str):
+        return int(written) if written.isdecimal() else (written,)
+    if type(written) is int and written > 0:
+        return written
+    if isinstance(written, list | tuple) and written:
+        return tuple(map(str, written))
+    raise ValueError("should be a number of leading columns, or a list of names")
+
+
+class RankingsLayout(Section):
+    """How to read a file of rankings."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # A column may be named 2024.
+
+    layout: Literal["ranks", "orderings", "strings", "pairs"] | None = None
+    columns: Listed[Name] | None = None
+    features: Annotated[int | tuple[str, ...], BeforeValidator(_count_or_names)] | None = None
+    weight: Name | None = None
+    unlisted: Literal["unranked", "last"] = "unranked"
+    missing: Annotated[tuple[str, ...], BeforeValidator(_listed)] | None = None
+    header: bool | None = None
+    sheet: Name | None = None
 
 
 def validated(model: type[M], values: Mapping[str, Any]) -> M:

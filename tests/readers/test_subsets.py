@@ -78,7 +78,7 @@ def test_items_can_be_listed_or_be_a_bit_string():
         ("a;Rating\n1;1.200\n0;900\n", "thousands separator"),
         ('a,Rating,note\n1,1,"open\n0,2,\n1,3,\n', "row 2 .* quot"),
         ("bits,Rating\n010,1\n011,2\n", "no column holds 0 and 1"),
-        (b"PK\x03\x04", "save it as CSV"),
+        (b"PK\x03\x04", "damaged workbook"),
         (CLEAN.encode("utf-16-le"), "encoding"),
     ],
 )

@@ -1,23 +1,21 @@
-"""Delimited text, however a spreadsheet saved it. Cells stay text until a column is asked for."""
+"""A header and its rows, however a spreadsheet saved them. Cells stay text until asked for."""
 
-import codecs
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import isfinite
 from typing import TypeVar
 
 from robustpref.errors import InputError, suggestion
+from robustpref.readers.grid import Grid, Row, grids
 
 T = TypeVar("T")
 
-_DELIMITERS = ",;\t|"
-_HEADER_WITHIN = 30  # Rows; a title may stand above it.
+HEADER_WITHIN = 30  # Rows; a title may stand above it.
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_SIGNS = str.maketrans(",−", ".-")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -26,6 +24,7 @@ class Table:
     header: list[str]
     rows: dict[int, list[str]]  # By the row number that a spreadsheet shows.
     delimiter: str
+    unit: str = "row"  # What messages call one.
 
     def cells(self, column: str) -> list[str]:
         places = [i for i, name in enumerate(self.header) if fold(name) == fold(column)]
@@ -44,7 +43,7 @@ class Table:
             except ValueError as expected:
                 found = repr(cell) if cell else "an empty cell"
                 raise InputError(
-                    f"row {row}, column {column!r}: found {found}, expected {expected}"
+                    f"{self.unit} {row}, column {column!r}: found {found}, expected {expected}"
                 ) from None
         return values
 
@@ -68,10 +67,13 @@ class Table:
 
 
 def to_number(cell: str) -> float:
-    text = cell.replace(",", ".").replace("−", "-")
-    if not _NUMBER.fullmatch(text) or not isfinite(float(text)):
+    if not is_number(cell) or not isfinite(number := float(cell.translate(_SIGNS))):
         raise ValueError("a number")
-    return float(text)
+    return number
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.translate(_SIGNS)))
 
 
 def to_count(cell: str) -> int:
@@ -87,65 +89,43 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def read_table(content: bytes, columns: Sequence[str]) -> Table:
-    """The header is the first row that names all of `columns`, which also settles the delimiter."""
-    text = _decode(content)
-    delimiter, header_row, header = _find_header(text, columns)
-    named = max(i for i, name in enumerate(header, 1) if name)
-    rows = {}
-    for number, cells in _records(text, delimiter):
-        if number <= header_row:
-            continue
-        if len(cells) < named or any(cells[len(header) :]):
-            raise InputError(f"row {number} has {len(cells)} cells, but the header has {named}")
-        run_on = (line for cell in cells for line in cell.split("\n")[1:])
-        if any(line.count(delimiter) >= named - 1 for line in run_on):
-            raise InputError(f"row {number} has a quotation mark that runs on into the next rows")
-        rows[number] = cells + [""] * (len(header) - len(cells))
-    if not rows:
-        raise InputError("there is no preference to learn from: no row follows the header")
-    return Table(header, rows, delimiter)
+def read_table(content: bytes, columns: Sequence[str], sheet: str | None = None) -> Table:
+    grid, (header_row, header) = find_header(grids(content, sheet), columns)
+    return table_under(header, (row for row in grid if row[0] > header_row), grid.delimiter)
 
 
-def _decode(content: bytes) -> str:
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1")):
-        raise InputError("this is a workbook or another binary file; save it as CSV")
-    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if utf16 else ["utf-8-sig", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.rstrip("\x1a")
-    raise InputError("the encoding is not recognised; save the file as CSV in UTF-8")
+def find_header(readings: Iterable[Grid], columns: Sequence[str]) -> tuple[Grid, Row]:
+    """The first row that names all of `columns`, which also settles the delimiter."""
 
-
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, with their numbers."""
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    number = 0
-    try:
-        for number, record in enumerate(reader, 1):
-            if any(cells := [cell.strip() for cell in record]):
-                yield number, cells
-    except csv.Error as error:
-        raise InputError(f"row {number + 1} cannot be read: {error}") from None
-
-
-def _find_header(text: str, columns: Sequence[str]) -> tuple[str, int, list[str]]:
     def missing(cells: list[str]) -> list[str]:
         return [column for column in columns if fold(column) not in map(fold, cells)]
 
-    rows = [
-        (delimiter, number, cells)
-        for delimiter in _DELIMITERS
-        for number, cells in islice(_records(text, delimiter), _HEADER_WITHIN)
-    ]
+    def misfit(found: tuple[Grid, Row]) -> tuple[int, int, int]:
+        number, cells = found[1]
+        return len(missing(cells)), -sum(map(bool, cells)), number
+
+    rows = [(grid, row) for grid in readings for row in islice(grid, HEADER_WITHIN)]
     if not rows:
         raise InputError("there is no preference to learn from: the file is empty")
-    best = min(rows, key=lambda row: (len(missing(row[2])), -sum(map(bool, row[2])), row[1]))
-    if absent := missing(best[2]):
-        raise InputError(f"no column is named {absent[0]!r}; {suggestion(absent[0], best[2])}")
-    return best
+    grid, (number, cells) = min(rows, key=misfit)
+    if absent := missing(cells):
+        raise InputError(f"no column is named {absent[0]!r}; {suggestion(absent[0], cells)}")
+    return grid, (number, cells)
+
+
+def table_under(
+    header: list[str], rows: Iterable[Row], delimiter: str, unit: str = "row", ragged: bool = False
+) -> Table:
+    """With `ragged`, a row may stop short."""
+    named = max(i for i, name in enumerate(header, 1) if name)
+    padded = {}
+    for number, cells in rows:
+        if (len(cells) < named and not ragged) or any(cells[len(header) :]):
+            raise InputError(f"{unit} {number} has {len(cells)} cells, where {named} are expected")
+        run_on = (line for cell in cells for line in cell.split("\n")[1:])
+        if delimiter and any(line.count(delimiter) >= named - 1 for line in run_on):
+            raise InputError(f"{unit} {number} has a quotation mark that runs on past its end")
+        padded[number] = cells[: len(header)] + [""] * (len(header) - len(cells))
+    if not padded:
+        raise InputError("there is no preference to learn from: no row follows the header")
+    return Table(header, padded, delimiter, unit)

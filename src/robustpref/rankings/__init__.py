@@ -1,0 +1,52 @@
+"""Plackett–Luce models, precise and imprecise, and label ranking with abstention."""
+
+from typing import TYPE_CHECKING
+
+from robustpref.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from robustpref.rankings.cuts import (
+        contour_likelihood,
+        critical_betas,
+        cut_intervals,
+        likelihood_cut,
+        sampled_cut,
+    )
+    from robustpref.rankings.data import Rankings
+    from robustpref.rankings.fitting import PlackettLuce, fit_plackett_luce
+    from robustpref.rankings.imprecise import StrengthIntervals, StrengthSet
+    from robustpref.rankings.label_ranker import LabelRanker
+    from robustpref.rankings.plackett_luce import ranking_probability, sample_orderings
+    from robustpref.readers.rankings import read_rankings
+
+__all__ = [
+    "LabelRanker",
+    "PlackettLuce",
+    "Rankings",
+    "StrengthIntervals",
+    "StrengthSet",
+    "contour_likelihood",
+    "critical_betas",
+    "cut_intervals",
+    "fit_plackett_luce",
+    "likelihood_cut",
+    "ranking_probability",
+    "read_rankings",
+    "sample_orderings",
+    "sampled_cut",
+]
+
+__getattr__, __dir__ = lazy_exports(
+    __name__,
+    {
+        "rankings.cuts": (
+            "contour_likelihood critical_betas cut_intervals likelihood_cut sampled_cut"
+        ),
+        "rankings.data": "Rankings",
+        "rankings.fitting": "PlackettLuce fit_plackett_luce",
+        "rankings.imprecise": "StrengthIntervals StrengthSet",
+        "rankings.label_ranker": "LabelRanker",
+        "rankings.plackett_luce": "ranking_probability sample_orderings",
+        "readers.rankings": "read_rankings",
+    },
+)

@@ -1,0 +1,181 @@
+"""Rankings of named labels: complete or not, with ties, with weights."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robustpref.arrays import Floats
+from robustpref.errors import InputError, suggestion
+from robustpref.rankings.limits import MAX_LABELS
+from robustpref.rankings.packed import Packed, entry_rows, pack
+
+Unlisted = Literal["unranked", "last"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rankings:
+    """Build one with `from_orderings`, `from_ranks` or `read_rankings`."""
+
+    labels: tuple[Any, ...]
+    packed: Packed
+    features: Floats | None = None  # From a file that has them, a row per ranking.
+    feature_names: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # How that file was read.
+
+    @classmethod
+    def from_orderings(
+        cls,
+        orderings: Iterable[Iterable[Any]],
+        weights: ArrayLike | None = None,
+        *,
+        labels: Iterable[Hashable] | None = None,
+        unlisted: Unlisted = "unranked",
+    ) -> Self:
+        """Each ordering lists labels, best first. A list or set within it is a tie.
+
+        With `unlisted="last"` they are top-k lists: what one leaves out comes below the rest.
+        """
+        groups = [_groups(ordering, row) for row, ordering in enumerate(orderings)]
+        entries = [
+            (row, label, position)
+            for row, ordering in enumerate(groups)
+            for position, group in enumerate(ordering)
+            for label in group
+        ]
+        seen = dict.fromkeys(label for _, label, _ in entries)
+        names = _checked_labels(_sorted(seen) if labels is None else labels)
+        index = {name: k for k, name in enumerate(names)}
+        if unknown := [label for label in seen if label not in index]:
+            hint = suggestion(str(unknown[0]), map(str, names))
+            raise InputError(f"{unknown[0]!r} is not among the labels; {hint}")
+        table = np.array([(r, index[label], p) for r, label, p in entries], np.int64).reshape(-1, 3)
+        rows, columns, positions = table.T
+        packed = pack(rows, columns, positions.astype(float), _weights(weights, len(groups)))
+        return cls(names, _completed(packed, len(names), unlisted))
+
+    @classmethod
+    def from_ranks(
+        cls,
+        ranks: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        labels: Iterable[Hashable] | None = None,
+        unlisted: Unlisted = "unranked",
+    ) -> Self:
+        """ranks[i, k] is label k's position from 1, or NaN. A DataFrame names the labels."""
+        table = checked_ranks(ranks)
+        if labels is None:
+            labels = getattr(ranks, "columns", range(table.shape[1]))
+        if len(names := _checked_labels(labels)) != table.shape[1]:
+            raise InputError(f"there are {len(names)} labels for {table.shape[1]} columns of ranks")
+        rows, columns = np.nonzero(~np.isnan(table))
+        packed = pack(rows, columns, table[rows, columns], _weights(weights, len(table)))
+        return cls(names, _completed(packed, len(names), unlisted))
+
+    @property
+    def weights(self) -> Floats:
+        return self.packed.weights
+
+    @property
+    def ranks(self) -> Floats:
+        """[i, k] is label k's position from 1, or NaN. Tied labels share the best of theirs."""
+        return _ranks(self.packed, len(self.labels))
+
+    @property
+    def n_ignored(self) -> int:
+        """The rankings that set no label above another, such as those of a single label."""
+        chosen = entry_rows(self.packed)[self.packed.levels >= 0]
+        return len(self) - len(np.unique(chosen))
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} rankings of {len(self.labels)} labels>"
+
+
+def checked_ranks(ranks: ArrayLike) -> Floats:
+    try:
+        table = np.array(ranks, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("ranks must be a table of numbers, with NaN for a missing label") from None
+    if table.ndim != 2 or not 2 <= table.shape[1] <= MAX_LABELS:
+        raise InputError(
+            f"ranks must have a row per ranking and a column for each of 2 to {MAX_LABELS:,} "
+            f"labels, not the shape {table.shape}"
+        )
+    if len(wrong := np.argwhere((table < 1) | np.isinf(table))):
+        row, column = wrong[0]
+        raise InputError(
+            f"ranks[{row}, {column}] is {table[row, column]:g}; ranks count from 1, "
+            "and a missing label is NaN"
+        )
+    return table
+
+
+def _groups(ordering: Iterable[Any], row: int) -> list[list[Any]]:
+    if isinstance(ordering, str | set | frozenset | dict) or not isinstance(ordering, Iterable):
+        raise InputError(f"ordering {row} is {ordering!r}; it should be a list of labels")
+    ties = (list, tuple, set, frozenset, np.ndarray)
+    groups = [
+        [x.item() if isinstance(x, np.generic) else x for x in group]
+        for group in (place if isinstance(place, ties) else [place] for place in ordering)
+    ]
+    listed = [label for group in groups for label in group]
+    if odd := [x for x in listed if x is None or not isinstance(x, Hashable) or x != x]:
+        raise InputError(f"ordering {row} holds {odd[0]!r}, which is no label; leave it out")
+    if len(set(listed)) < len(listed):
+        raise InputError(f"ordering {row} lists {Counter(listed).most_common(1)[0][0]!r} twice")
+    return groups
+
+
+def _sorted(labels: Iterable[Any]) -> Sequence[Any]:
+    try:
+        return sorted(labels)
+    except TypeError:
+        raise InputError("labels of different kinds cannot be sorted; pass `labels`") from None
+
+
+def _checked_labels(labels: Iterable[Any]) -> tuple[Any, ...]:
+    names = tuple(x.item() if isinstance(x, np.generic) else x for x in labels)
+    if len(names) < 2:
+        raise InputError("there is no preference to learn from: fewer than two labels")
+    if len(names) > MAX_LABELS:
+        raise InputError(f"{len(names):,} labels are past the limit of {MAX_LABELS:,}")
+    if len(set(names)) < len(names):
+        raise InputError(f"the label {Counter(names).most_common(1)[0][0]!r} is named twice")
+    return names
+
+
+def _weights(weights: ArrayLike | None, size: int) -> Floats:
+    try:
+        values = np.ones(size) if weights is None else np.array(weights, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("weights must be numbers") from None
+    if values.shape != (size,):
+        raise InputError(f"there are {size} rankings, but weights has the shape {values.shape}")
+    if len(wrong := np.flatnonzero(~((values >= 0) & (values <= 1e12)))):
+        raise InputError(f"weight {wrong[0]} is {values[wrong[0]]:g}; it must be from 0 to 1e12")
+    return values
+
+
+def _ranks(data: Packed, n_labels: int) -> Floats:
+    rows, entries = entry_rows(data), np.arange(len(data.labels))
+    opens = (np.diff(data.levels, prepend=0) != 0) | (entries == data.starts[rows])
+    ranks = np.full((len(data.weights), n_labels), np.nan)
+    ranks[rows, data.labels] = np.maximum.accumulate(entries * opens) - data.starts[rows] + 1
+    return ranks
+
+
+def _completed(data: Packed, n_labels: int, unlisted: Unlisted) -> Packed:
+    if unlisted == "unranked":
+        return data
+    if unlisted != "last":
+        raise InputError(f"unlisted is {unlisted!r}; choose 'unranked' or 'last'")
+    ranks = np.nan_to_num(_ranks(data, n_labels), nan=n_labels + 1)
+    rows, columns = np.nonzero(ranks)
+    return pack(rows, columns, ranks.ravel(), data.weights)

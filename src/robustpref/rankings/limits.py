@@ -1,0 +1,5 @@
+"""The sizes past which the methods refuse to start."""
+
+MAX_LABELS = 1_000  # A fit is cubic in them.
+MAX_LABELS_FOR_MAXIMAL = 8  # Every ranking is listed.
+MAX_COEFFICIENTS = 3_000  # Of the linear ranker, whose fit is cubic in them.

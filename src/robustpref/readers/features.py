@@ -1,0 +1,52 @@
+"""Columns of features as numbers: a column of text becomes a 0/1 column per value."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from robustpref.arrays import Floats
+from robustpref.errors import InputError, suggestion
+from robustpref.readers.table import Table, fold, is_number
+
+_MAX_CATEGORIES = 100
+
+
+@dataclass(frozen=True)
+class Encoding:
+    categories: Mapping[str, Sequence[str]]  # By column. Empty for one of numbers.
+
+    @classmethod
+    def of(cls, table: Table, columns: Sequence[str]) -> Self:
+        """A column that is mostly numbers is numeric, so that a stray cell in it is refused."""
+        categories = {}
+        for column in columns:
+            cells = list(filter(None, table.cells(column)))
+            numeric = 2 * sum(map(is_number, cells)) >= len(cells)
+            categories[column] = [] if numeric else sorted(set(map(fold, cells)))
+            if len(categories[column]) > _MAX_CATEGORIES:
+                raise InputError(f"the feature {column!r} has over {_MAX_CATEGORIES} text values")
+        return cls(categories)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(
+            name
+            for column, values in self.categories.items()
+            for name in [f"{column}={value}" for value in values] or [column]
+        )
+
+    def apply(self, table: Table) -> Floats:
+        return np.column_stack([self._column(table, column) for column in self.categories])
+
+    def _column(self, table: Table, column: str) -> Floats:
+        if not (values := self.categories[column]):
+            return np.array(table.numbers(column))
+
+        def place(cell: str) -> int:
+            if fold(cell) not in values:
+                raise ValueError(f"a value seen in training; {suggestion(fold(cell), values)}")
+            return values.index(fold(cell))
+
+        return np.eye(len(values))[table.parse(column, place)]
