@@ -1,4 +1,4 @@
-"""The command line: `robustpref init` and `robustpref run`."""
+"""The command line: `robustpref init`, `run` and `rank`."""
 
 import os
 import sys
@@ -6,12 +6,14 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
 
+from robustpref.cli import rank_arguments
 from robustpref.errors import InputError, exit_on_refusal
 from robustpref.files import write_text
 
-_EXAMPLE = """example:
+_EXAMPLE = """examples:
   robustpref init
   robustpref run --cores 2
+  robustpref rank ballots.soi
 """
 
 
@@ -53,8 +55,13 @@ def main() -> None:
     writes = "write a commented config.yaml into this folder"
     commands.add_parser("init", help=writes, description=writes)
     commands.add_parser("run", help="run the pipeline in this folder; arguments go to Snakemake")
+    rank_arguments.describe(commands.add_parser("rank", help="order the labels of a rankings file"))
     with exit_on_refusal():
         if sys.argv[1:2] == ["run"]:
             run(sys.argv[2:])
-        elif parser.parse_args().command == "init":
+        elif (arguments := parser.parse_args()).command == "init":
             init()
+        else:
+            from robustpref.cli.rank import rank
+
+            rank(arguments)

@@ -1,0 +1,52 @@
+"""The arguments of `robustpref rank`, apart from its work so that --help loads no NumPy."""
+
+import csv
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from robustpref.rankings.names import RANKERS
+
+_EXAMPLES = """examples:
+  robustpref rank ballots.soi --beta 0.15 --hasse order.png
+  robustpref rank survey.xlsx --layout ranks --columns tea,coffee,juice
+  robustpref rank people.csv --features age,town --predict newcomers.csv
+"""
+
+
+def describe(parser: ArgumentParser) -> None:
+    parser.description = (
+        "Fit Plackett–Luce strengths to a file of rankings, and say which labels\n"
+        "the data order. With features, predict rankings for new rows."
+    )
+    parser.epilog, parser.formatter_class = _EXAMPLES, RawDescriptionHelpFormatter
+    add = parser.add_argument
+    add("file", type=Path, help="PrefLib, KEBI, xarff, a>b=c strings, or a CSV or XLSX table")
+    add("--beta", type=float, default=0.5, help="from 0 to 1; lower abstains more (default 0.5)")
+    add("--json", action="store_true", help="print JSON")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--hasse", type=Path, metavar="PICTURE", help="draw the order to a PNG, PDF or SVG file")
+    add("--predict", type=Path, metavar="NEW", help="a file of new rows with the same features")
+    parser.add_argument("--method", choices=RANKERS, help="for --predict (default auto)")
+    parser.add_argument("--seed", type=int, default=0, help="for --predict")
+
+    add = parser.add_argument_group("reading the file").add_argument
+    add(
+        "--layout",
+        choices=["ranks", "orderings", "strings", "pairs"],
+        help="ranks: a column per label; orderings: labels, best first; pairs: with counts",
+    )
+    add("--columns", type=_names, metavar="A,B", help="those with the rankings (default all)")
+    add("--features", type=_features, metavar="A,B|N", help="by name, or the first N columns")
+    add("--weight", metavar="COLUMN", help="how many times each row counts")
+    add("--unlisted", choices=["unranked", "last"], help="labels that a ranking leaves out")
+    add("--missing", type=_names, metavar="A,B", help="cells that mean no entry (default 0, NA, …)")
+    add("--header", choices=["yes", "no"], help="without one, columns are named 1, 2, …")
+    add("--sheet", help="of a workbook that has several")
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), [])]
+
+
+def _features(text: str) -> int | list[str]:
+    return int(text) if text.isdecimal() else _names(text)
