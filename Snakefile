@@ -3,11 +3,10 @@ import sys
 from pathlib import Path
 
 from robustpref.errors import exit_on_refusal
-from robustpref.options import validated
 from robustpref.pipeline.config_file import check_config_file
-from robustpref.pipeline.settings import Settings
+from robustpref.pipeline.plan import Plan
+from robustpref.pipeline.rankings_plan import TASK
 from robustpref.pipeline.stages import DATA
-from robustpref.pipeline.subsets_plan import SubsetsPlan
 
 SCRIPTS = Path(workflow.basedir) / "scripts"
 
@@ -18,22 +17,37 @@ with exit_on_refusal():
 
         configfile: "config.yaml"
 
-    settings = validated(Settings, config)
-    SUBSETS = SubsetsPlan(settings, SCRIPTS / "subsets")
+    PLAN = Plan(config, SCRIPTS)
     if workflow.is_main_process:
-        SUBSETS.check_files()
+        PLAN.check_files()
 
 
 rule all:
     default_target: True
     input:
-        SUBSETS.targets,
+        PLAN.targets("subsets"),
+        PLAN.targets("rankings"),
 
 
 rule subsets:
     input:
-        SUBSETS.targets,
+        PLAN.targets("subsets"),
+
+
+rule rankings:
+    input:
+        PLAN.targets("rankings"),
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/subsets.smk"
+include: "workflow/rules/summaries.smk"
+
+
+if PLAN.subsets:
+
+    include: "workflow/rules/subsets.smk"
+
+
+if PLAN.rankings:
+
+    include: "workflow/rules/rankings.smk"

@@ -2,8 +2,9 @@
 # This small sweep gives every table and figure in about three minutes on 2 cores.
 
 seed: 0         # Every random draw derives from it.
-data_dir: data  # Where the files under `datasets` are looked for.
+data_dir: data  # Where the files under `datasets` are looked for, and downloads are kept.
 
+# Write `subsets: null` or `rankings: null` to leave out that half.
 subsets:
   # Generated data sets: each combination of these lists, `replicates` times. `sweep: null` for none.
   # A value written {alone: x} shows a parameter's effect cheaply: it is crossed only with the plain
@@ -55,3 +56,40 @@ subsets:
 
   svc_c: 1            # The weight of errors against the margin.
   svc_theta: ror_map  # Whose theta_map the SVC takes: ror_map or ror_analytic.
+
+rankings:
+  # Tasks with features, cross-validated. Each is one of:
+  #   derived_iris, derived_wine, derived_diabetes or derived_breast_cancer: rankings derived from
+  #     scikit-learn's bundled data, which need no download;
+  #   a benchmark, such as bodyfat: from data_dir, or else downloaded into it;
+  #   your own file, such as {file: survey.csv, layout: ranks, features: [age, town]}.
+  datasets: [derived_wine, derived_diabetes]
+  folds: 5
+  repeats: 1
+
+  methods:
+    - nearest  # The slides' method: Plackett-Luce on the K nearest rankings.
+    - forest   # The same on neighbours that a forest weights.
+    - linear   # Log-strengths that are linear in the features.
+    - auto     # The best of those, or of a blend, on the training rows.
+
+  # Changes to the training rows, one at a time, and those of the methods that meet them too.
+  perturbed_methods: [nearest]
+  missing: [0.6]               # The chance that a label is deleted.
+  swapped: [0.6]               # The chance that two adjacent labels swap.
+  training_shares: [0.2, 0.5]  # The share of rows that is kept.
+
+  abstentions:
+    - exact      # The beta-cut, by profile likelihood.
+    - sampled    # The beta-cut, by the slides' Dirichlet draws.
+    - threshold  # Cheng's baseline: a pair's probability must pass a threshold.
+
+  neighbours: [5, 10, 15, 20]  # K is chosen among these.
+  draws: 200                   # For the sampled cut.
+
+  # The points of the curves. Changing them repeats no fit and no cut.
+  betas: [1, 0.99, 0.97, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003,
+          1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 1e-10, 1e-13, 1e-16, 1e-20, 1e-25, 1e-30, 1e-35, 1e-40,
+          1e-45, 1e-50, 1e-60, 1e-70, 1e-80, 1e-100, 1e-150, 1e-300]
+  thresholds: [0.5, 0.51, 0.52, 0.54, 0.56, 0.58, 0.6, 0.63, 0.66, 0.7, 0.75, 0.8, 0.85, 0.9, 0.93,
+               0.95, 0.98, 0.99, 0.995, 0.998, 0.999, 0.9995, 0.9999, 0.99999, 0.999999, 0.99999999]

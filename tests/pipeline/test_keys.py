@@ -3,10 +3,9 @@ import shutil
 
 import pytest
 
-from robustpref.options import Options, validated
+from robustpref.options import Options
 from robustpref.pipeline import keys
-from robustpref.pipeline.settings import Settings
-from robustpref.pipeline.subsets_plan import SubsetsPlan
+from robustpref.pipeline.plan import Plan
 
 from support import ROOT
 
@@ -16,7 +15,7 @@ SUMMARIES = {"metrics", "diagnostics", "tables", "figures"}
 
 
 def plan(root=ROOT, **subsets):
-    return SubsetsPlan(validated(Settings, {"subsets": subsets}), root / "scripts/subsets")
+    return Plan({"subsets": subsets, "rankings": None}, root / "scripts").subsets
 
 
 def paths(plan):

@@ -29,7 +29,8 @@ CONFIG = {
         "sweep": SWEEP | {"t": [6, 12], "replicates": 2},
         "datasets": [DATASET | {"folds": 2}],
         **QUICK,
-    }
+    },
+    "rankings": None,
 }
 SUMMARIES = dict.fromkeys(["metrics", "diagnostics", "tables", "figures"], 1)
 

@@ -1,6 +1,7 @@
-# The paper's experiment: 16 sizes times 25 replicates, so 400 data sets per protocol.
+# The two papers' experiments. Name the target `subsets` or `rankings` first to run one alone.
 #   snakemake --cores 8 --configfile workflow/configs/paper.yaml
 
+# 16 sizes times 25 replicates, so 400 data sets per protocol.
 subsets:
   sweep:
     protocol: [pairs, tiers]
@@ -12,3 +13,15 @@ subsets:
     replicates: 25
   datasets: []
   methods: [ror_map, ror_analytic, ror_degree, ror_true, svc, gp]
+
+# The files are taken from data_dir, or else downloaded into it.
+rankings:
+  datasets: [authorship, bodyfat, glass, housing, iris, stock, vehicle, vowel, wine, wisconsin]
+  folds: 10
+  repeats: 3
+  methods: [nearest]
+  perturbed_methods: [nearest]
+  missing: [0.3, 0.6]
+  swapped: [0.3, 0.6]
+  training_shares: [0.1, 0.25, 0.5]
+  abstentions: [exact, sampled, threshold]

@@ -21,3 +21,5 @@ subsets:
       losses: win2
       ties: tie
   methods: [ror_map, ror_analytic, ror_degree, svc, gp]
+
+rankings: null

@@ -2,10 +2,6 @@
 # which derives the cache keys from that same list.
 
 
-def block_settings(wildcards):
-    return json.dumps(SUBSETS.blocks[wildcards.block].settings)
-
-
 rule generate:
     output:
         DATA,
@@ -15,7 +11,7 @@ rule generate:
         block="subsets/generated-.+",
     params:
         script=SCRIPTS / "subsets/generate.py",
-        settings=block_settings,
+        settings=block_settings(PLAN.subsets),
     shell:
         RUN_SCRIPT
 
@@ -29,15 +25,13 @@ rule load:
         block="subsets/file-.+",
     params:
         script=SCRIPTS / "subsets/load.py",
-        settings=block_settings,
-        # Not an input: the block's name holds a hash of the content, so the file may be touched or
-        # moved. And Snakemake would read braces in its name as a wildcard.
-        file=lambda wildcards: SUBSETS.blocks[wildcards.block].file.absolute(),
+        settings=block_settings(PLAN.subsets),
+        file=lambda wildcards: PLAN.subsets.blocks[wildcards.block].file.absolute(),
     shell:
-        RUN_SCRIPT.replace("{input:q}", "{params.file:q}")
+        RUN_SCRIPT_ON_FILE
 
 
-for stage in SUBSETS.stages:
+for stage in PLAN.subsets.stages:
 
     rule:
         name:
@@ -52,23 +46,5 @@ for stage in SUBSETS.stages:
         params:
             script=stage.script,
             settings=as_json(stage.settings),
-        shell:
-            RUN_SCRIPT
-
-
-for summary in SUBSETS.summaries:
-
-    rule:
-        name:
-            summary.name
-        input:
-            summary.inputs,
-        output:
-            summary.outputs,
-        log:
-            f"results/logs/subsets/{summary.name}.log",
-        params:
-            script=summary.script,
-            settings=as_json(summary.settings),
         shell:
             RUN_SCRIPT

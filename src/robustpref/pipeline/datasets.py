@@ -1,11 +1,11 @@
 """A user's file as trials. Shared by the loading stage and the check before any job starts."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from robustpref.errors import InputError
+from robustpref.pipeline.downloads import read_unchanged
 from robustpref.readers.subsets import read_comparisons, read_scores
 from robustpref.subsets.judgements import split
 from robustpref.subsets.trial import Trial
@@ -14,9 +14,7 @@ from robustpref.subsets.trial import Trial
 def load_trials(
     path: Path, *, sha256: str, layout: Mapping[str, Any], name: str, folds: int, seed: int
 ) -> list[Trial]:
-    content = path.read_bytes()
-    if hashlib.sha256(content).hexdigest() != sha256:
-        raise InputError(f"{path} changed after the run began. Run again")
+    content = read_unchanged(path, sha256)
     try:
         if "score" in layout:
             judgements, notes = read_scores(content, **layout)

@@ -31,7 +31,8 @@ def run_stage(compute: Callable[..., object]) -> None:
     """Call `compute` on each data set of a block, and save what it returns.
 
     Its positional parameters are read from the inputs, as the types that they declare. The first
-    is the data set itself. Its keyword parameters are the stage's settings.
+    is the data set itself. An input with a single record serves them all. Its keyword parameters
+    are the stage's settings.
     """
     job = Job.from_command_line()
     kinds = [
@@ -40,6 +41,7 @@ def run_stage(compute: Callable[..., object]) -> None:
 
     def results() -> Iterator[object]:
         columns = [load(path, kind) for path, kind in zip(job.inputs, kinds, strict=True)]
+        columns = [c * len(columns[0]) if len(c) == 1 else c for c in columns]
         for records in zip(*columns, strict=True):
             try:
                 yield compute(*records, **job.settings)

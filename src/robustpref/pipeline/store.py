@@ -18,7 +18,7 @@ from robustpref.files import atomic_write
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
-_LIBRARIES = ("numpy", "scipy", "sklearn", "pandas")
+_LIBRARIES = ("numpy", "scipy", "sklearn", "pandas", "numba")
 _field_types = cache(get_type_hints)
 
 

@@ -1,14 +1,12 @@
 """The subsets half of the workflow: its blocks, its stages and its summaries."""
 
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from robustpref.errors import InputError
 from robustpref.pipeline.keys import code_key, digest
-from robustpref.pipeline.settings import GENERATOR_PARAMETERS, Dataset, Settings, Subsets, Sweep
 from robustpref.pipeline.stages import DATA, RESULTS, Block, Stage, Summary
+from robustpref.pipeline.subsets_settings import GENERATOR_PARAMETERS, Dataset, Subsets, Sweep
 
 # Replicates per job. It is fixed, so that a longer sweep or more cores move no block's bounds.
 BLOCK_SIZE = 25
@@ -17,14 +15,13 @@ _DIAGNOSTICS = ("fits", "chains", "terms", "left_out", "notes")
 
 
 class SubsetsPlan:
-    def __init__(self, settings: Settings, scripts: Path) -> None:
-        self._settings, self._subsets, self._scripts = settings, settings.subsets, scripts
-        self._predictors = predictors(settings.subsets, scripts)
+    def __init__(self, subsets: Subsets, seed: int, data_dir: str, scripts: Path) -> None:
+        self._subsets, self._seed, self._data_dir, self._scripts = subsets, seed, data_dir, scripts
+        self._predictors = predictors(subsets, scripts)
         self.stages = _needed_by(self._predictors)
         blocks = [*self._generated_blocks(), *map(self._file_block, self._subsets.datasets)]
         self.blocks = {block.name: block for block in blocks}
         self.summaries = self._summaries()
-        self.targets = [path for summary in self.summaries for path in summary.outputs]
 
     def check_files(self) -> None:
         """Read each new file now, so that a fault in it stops the run before any job starts."""
@@ -37,7 +34,7 @@ class SubsetsPlan:
     def _generated_blocks(self) -> Iterator[Block]:
         if (sweep := self._subsets.sweep) is None:
             return
-        shared = {"seed": self._settings.seed, "test_pairs": self._subsets.test_pairs}
+        shared = {"seed": self._seed, "test_pairs": self._subsets.test_pairs}
         key = digest(code_key(self._scripts / "generate.py"), shared)
         for cell in sweep.cells():
             folder = "{protocol}_n{n_items}_alpha{alpha}_p{p}_t{t}_r{n_preferences}".format(**cell)
@@ -47,20 +44,13 @@ class SubsetsPlan:
                 yield Block(name, {**cell, **shared, "start": start, "stop": stop})
 
     def _file_block(self, dataset: Dataset) -> Block:
-        path = Path(self._settings.data_dir).expanduser() / Path(dataset.file).expanduser()
-        try:
-            with path.open("rb") as stream:
-                sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
-        except OSError as error:
-            raise InputError(
-                f"cannot read {path}: {error.strerror}. Put the file there, or set data_dir"
-            ) from None
+        path, sha256 = dataset.locate(self._data_dir)
         settings = {
             "sha256": sha256,
             "layout": dataset.layout,
             "name": dataset.title,
             "folds": dataset.folds,
-            "seed": self._settings.seed,
+            "seed": self._seed,
         }
         key = digest(code_key(self._scripts / "load.py"), settings)
         return Block(f"subsets/file-{key}/{dataset.slug}", settings, path)

@@ -1,0 +1,13 @@
+"""Derive a ranking task from scikit-learn's bundled data."""
+
+from robustpref.pipeline.job import Job
+from robustpref.pipeline.store import save
+from robustpref.rankings.derived import derive
+
+
+def main(job: Job) -> None:
+    save(job.outputs[0], [derive(**job.settings)])
+
+
+if __name__ == "__main__":
+    main(Job.from_command_line())

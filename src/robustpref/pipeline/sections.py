@@ -1,0 +1,57 @@
+"""What both halves of the config have in common."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+from typing import Annotated, TypeVar
+
+from pydantic import BeforeValidator, ConfigDict
+
+from robustpref.errors import InputError
+from robustpref.options import Name, Section
+
+T = TypeVar("T")
+
+# --config passes every value as text.
+Nullable = Annotated[T | None, BeforeValidator(lambda given: None if given == "null" else given)]
+
+
+class UserFile(Section):
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # A column may be named 2024.
+
+    file: Name
+    name: Name | None = None
+    credit: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.name or PurePath(self.file).stem
+
+    @property
+    def slug(self) -> str:
+        return slug(self.title)
+
+    def locate(self, data_dir: str) -> tuple[Path, str]:
+        """Its path, and the SHA-256 of its content."""
+        path = Path(data_dir).expanduser() / Path(self.file).expanduser()
+        try:
+            with path.open("rb") as stream:
+                return path, hashlib.file_digest(stream, "sha256").hexdigest()
+        except OSError as error:
+            raise InputError(
+                f"cannot read {path}: {error.strerror}. Put the file there, or set data_dir"
+            ) from None
+
+
+def slug(title: str) -> str:
+    """The title, as part of a file name."""
+    return re.sub(r"[^\w-]+", "_", title)[:50]
+
+
+def check_distinct(titles: Iterable[str], *reserved: str) -> None:
+    taken = set(reserved)
+    for title in titles:
+        if slug(title).casefold() in taken:
+            raise ValueError(f"in datasets, the name {title!r} is taken; set another")
+        taken.add(slug(title).casefold())

@@ -1,0 +1,174 @@
+"""The `subsets` section of the config."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import product
+from math import comb
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+
+from robustpref.options import (
+    METHODS,
+    Count,
+    Grid,
+    Integer,
+    Listed,
+    Method,
+    Name,
+    Options,
+    Section,
+    Share,
+)
+from robustpref.pipeline.sections import Nullable, UserFile, check_distinct
+from robustpref.subsets.limits import MAX_ALTERNATIVES, MAX_GENERATED_ITEMS, MAX_PAIRS
+
+T = TypeVar("T")
+Cell = dict[str, Any]  # One value for each swept parameter.
+
+GENERATOR_PARAMETERS = ("n_items", "alpha", "p", "t")
+
+
+class Level(Section, Generic[T]):
+    """A swept value. Written `{alone: x}`, it is crossed only with the plain values of the other
+    parameters, and only at the largest |R|."""
+
+    value: T
+    alone: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_shorthand(cls, written: Any) -> Any:
+        if not isinstance(written, Mapping):
+            return {"value": written}
+        if set(written) != {"alone"}:
+            raise ValueError("should be a number, or {alone: number}")
+        return {"value": written["alone"], "alone": True}
+
+
+def _levels(plain: float, alone: float) -> Any:
+    return (plain, {"alone": alone})
+
+
+class Sweep(Section):
+    model_config = ConfigDict(validate_default=True)
+
+    protocol: Grid[Literal["pairs", "tiers"]] = ("pairs", "tiers")
+    n_items: Listed[Level[Annotated[Integer, Field(ge=2, le=MAX_GENERATED_ITEMS)]]] = _levels(
+        8, alone=6
+    )
+    n_preferences: Grid[Annotated[Count, Field(le=MAX_PAIRS)]] = (50, 150, 300, 450)
+    alpha: Listed[Level[Share]] = _levels(0.1, alone=0.3)
+    p: Listed[Level[Share]] = _levels(0.1, alone=0.5)
+    t: Listed[Level[Annotated[Integer, Field(ge=2, le=10**6)]]] = _levels(12, alone=6)
+    replicates: Annotated[Count, Field(le=10**6)] = 4
+
+    def values(self, parameter: str, alone: bool = False) -> list[float]:
+        return sorted({level.value for level in getattr(self, parameter) if level.alone == alone})
+
+    def grid(self) -> dict[str, list[Any]]:
+        """The values that are fully crossed."""
+        plain = {name: self.values(name) for name in GENERATOR_PARAMETERS}
+        return {"protocol": [*self.protocol], **plain, "n_preferences": [*self.n_preferences]}
+
+    def cells(self) -> list[Cell]:
+        grid = self.grid()
+        grids = [grid] + [
+            grid | {name: self.values(name, alone=True), "n_preferences": [max(self.n_preferences)]}
+            for name in GENERATOR_PARAMETERS
+        ]
+        distinct = {values for each in grids for values in product(*each.values())}
+        return [dict(zip(grid, values, strict=True)) for values in sorted(distinct)]
+
+    @model_validator(mode="after")
+    def _check_cells(self) -> Self:
+        for name in GENERATOR_PARAMETERS:
+            if not self.values(name):
+                raise ValueError(f"{name} needs a value that is not marked alone")
+        for cell in self.cells():
+            size, n_subsets = cell["n_preferences"], 2 ** cell["n_items"]
+            where = f"n_preferences is {size}, but at n_items {cell['n_items']}"
+            if size > comb(n_subsets, 2):
+                raise ValueError(f"{where} there are only {comb(n_subsets, 2)} pairs")
+            if cell["protocol"] == "pairs" and min(2 * size, n_subsets) > MAX_ALTERNATIVES:
+                raise ValueError(f"{where} that can pass {MAX_ALTERNATIVES:,} alternatives")
+        return self
+
+
+def _one_or_many(written: Any) -> Any:
+    if not isinstance(written, str | list) or not written:
+        raise ValueError("should be a column's name, or a list of them")
+    return str(written) if isinstance(written, str) else tuple(map(str, written))
+
+
+Side = Annotated[str | tuple[str, ...], BeforeValidator(_one_or_many)]
+
+
+class Dataset(UserFile):
+    """A user's file, of scores or of comparisons."""
+
+    folds: Annotated[Integer, Field(ge=2, le=1_000)] = 5
+    items: Listed[Name] | None = None
+
+    score: Name | None = None
+    best: Literal["highest", "lowest"] | None = None
+    alternative: Side | None = None
+
+    first: Side | None = None
+    second: Side | None = None
+    wins: Name | None = None
+    losses: Name | None = None
+    ties: Name | None = None
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        """What the reader needs."""
+        return self.model_dump(exclude={"file", "name", "credit", "folds"}, exclude_none=True)
+
+    @model_validator(mode="after")
+    def _check_layout(self) -> Self:
+        given = self.layout
+        given.pop("items", None)
+        if self.score:
+            if extra := sorted(given.keys() - {"score", "best", "alternative"}):
+                raise ValueError(f"{extra[0]} is for comparisons, and score for scores; use one")
+            if not given.pop("best", None):
+                raise ValueError(f"say which end of {self.score!r} is best: highest or lowest")
+        elif not (self.first and self.second):
+            raise ValueError("name the column of scores under score, or else first and second")
+        elif extra := sorted(given.keys() & {"best", "alternative"}):
+            raise ValueError(f"{extra[0]} goes with score, not with first and second")
+        elif (self.losses or self.ties) and not self.wins:
+            raise ValueError("losses and ties go with wins")
+        lists = [side for side in (*given.values(), self.items) if isinstance(side, tuple)]
+        if len(set(map(len, lists))) > 1:
+            raise ValueError("items and each list of columns must have the same length")
+        columns = [
+            c for side in given.values() for c in ([side] if isinstance(side, str) else side)
+        ]
+        if self.score and not self.alternative:
+            columns += self.items or ()
+        for names in (columns, self.items or ()):
+            if repeated := [name for name, count in Counter(names).items() if count > 1]:
+                raise ValueError(f"{repeated[0]!r} is named twice")
+        return self
+
+
+def _in_standard_order(methods: tuple[Method, ...]) -> tuple[Method, ...]:
+    return tuple(method for method in METHODS if method in methods)
+
+
+class Subsets(Options):
+    sweep: Nullable[Sweep] = Sweep()
+    datasets: Annotated[tuple[Dataset, ...], BeforeValidator(lambda given: given or ())] = ()
+    methods: Annotated[Listed[Method], AfterValidator(_in_standard_order)] = METHODS
+    test_pairs: Annotated[Count, Field(le=10**6)] = 100
+
+    @model_validator(mode="after")
+    def _check_work(self) -> Self:
+        if self.sweep is None and not self.datasets:
+            raise ValueError("there is nothing to run: give a sweep or some datasets")
+        if self.datasets and self.methods == ("ror_true",):
+            raise ValueError("methods has only ror_true, which does not apply to datasets")
+        check_distinct((dataset.title for dataset in self.datasets), "synthetic")
+        return self
