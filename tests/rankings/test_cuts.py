@@ -5,6 +5,7 @@ import pytest
 
 import robustpref as rp
 from robustpref import rankings as rk
+from robustpref.rankings import kernels
 from robustpref.rankings.critical import dirichlet_draws
 from robustpref.rankings.plackett_luce import to_strengths
 
@@ -110,3 +111,22 @@ def test_intervals_at_the_ends_of_beta():
 def test_beta_is_checked(beta):
     with pytest.raises(rp.InputError, match="beta is"):
         rk.likelihood_cut(EXAMPLE, beta)
+
+
+def test_many_labels_agree_with_a_refit_in_which_two_are_one():
+    rng = np.random.default_rng(0)
+    drawn = rk.sample_orderings(np.exp(rng.normal(size=24)), 30, rng).tolist()
+    data = rk.Rankings.from_orderings([[*ordering, 24] for ordering in drawn])
+    critical, rows = rk.critical_betas(data), np.arange(30)
+    peak = kernels.supremum(data.packed, 25)[2].sum()
+    for k, m in np.argwhere(critical[:24, :24] < 1):
+        merged = kernels.select(data.packed, rows, data.weights, np.r_[:m, k, m + 1 : 25])
+        refit = kernels.supremum(merged, 25)[2].sum()
+        assert np.log(critical[k, m]) == pytest.approx(refit - peak, abs=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_weights_of_very_different_sizes(seed):
+    ranks = random_rankings(seed, most_labels=15).ranks
+    weights = 10 ** np.random.default_rng(seed).uniform(-3, 9, len(ranks))
+    assert is_partial_order(rk.likelihood_cut(rk.Rankings.from_ranks(ranks, weights), 0.5))

@@ -88,6 +88,12 @@ def test_text_features_become_a_column_per_value(read):
     assert "Ignored columns: who." in data.notes
 
 
+def test_the_notes_show_what_could_be_a_slip(read):
+    notes = read("Our poll\ntea>coffee\ncoffee.>tea").notes
+    assert "from line 2" in notes[0]
+    assert notes[-1].endswith("'coffee' and 'coffee.'.")
+
+
 def test_workbooks(tmp_path):
     book, path = Workbook(), tmp_path / "survey.xlsx"
     for row in [["A title"], [], ["a", "b", "c"], [3, 1, 2.0], [1, "3", 1], [2, None, 1]]:
@@ -127,7 +133,11 @@ def test_workbooks(tmp_path):
         ("2,1,0\n1,0,2", ORDERINGS, "line 2 has 0 before a label"),
         ("2,1,3\n1,1,3", ORDERINGS, "line 2 lists 1 twice"),
         ("0.5,2,1\n0.7,1,2", ORDERINGS, "line 1, column '1'.*features"),
-        ("who,1st,2nd\nx,a,b\ny,b,a", {}, "nothing in column 'who' appears in another"),
+        ("who,won,lost\nx,a,b\ny,b,a", {}, "nothing in column 'who' appears in another"),
+        ("1st,2nd,seen\na,b,ok\nb,a,ok", {}, "do not all count positions"),
+        ("second,first\na,b\nb,a", {}, "do not all count positions"),
+        ("first,second", {}, "line 1 could be a header"),
+        (KEBI, {}, "no row follows the header"),
         ("a>b\nb>>a", {}, "line 2"),
         ("a>b\nb<a", {}, "line 2"),
         ("a>b\nb>a>B", {}, "line 2 lists 'b' twice"),

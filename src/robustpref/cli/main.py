@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from io import TextIOWrapper
 from pathlib import Path
 
 from robustpref.cli import rank_arguments
@@ -56,6 +57,8 @@ def main() -> None:
     commands.add_parser("init", help=writes, description=writes)
     commands.add_parser("run", help="run the pipeline in this folder; arguments go to Snakemake")
     rank_arguments.describe(commands.add_parser("rank", help="order the labels of a rankings file"))
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal without Unicode.
     with exit_on_refusal():
         if sys.argv[1:2] == ["run"]:
             run(sys.argv[2:])
@@ -64,4 +67,8 @@ def main() -> None:
         else:
             from robustpref.cli.rank import rank
 
-            rank(arguments)
+            try:
+                rank(arguments)
+                sys.stdout.flush()
+            except BrokenPipeError:  # As under `| head`. Python would flush again at exit.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
+from robustpref.compiled import announce_compiling
 from robustpref.errors import InputError
 from robustpref.options import RankingsLayout, validated
 from robustpref.rankings.checks import checked_number
@@ -32,6 +33,7 @@ def rank(arguments: Namespace) -> None:
     if arguments.method and not arguments.predict:
         raise InputError("--method goes with --predict")
     file = open_rankings(arguments.file, validated(RankingsLayout, options))
+    announce_compiling()
     if arguments.predict:
         result = _predict(file, arguments.predict, arguments.method or "auto", beta, arguments.seed)
     else:

@@ -14,6 +14,7 @@ from robustpref.errors import SolverError
 from robustpref.rankings.packed import Packed
 
 RIDGE = 1e-3  # Where no finite maximum exists, RIDGE·|θ|²/2 is taken off the log-likelihood.
+_MANY_LABELS = 20  # From here on, a new Hessian costs more than the steps that it saves.
 _EQUAL = 1e-8  # Log-strengths this close are equal but for rounding.
 
 
@@ -104,38 +105,49 @@ def _differentiate(
 
 
 @compiled
-def _solve(coupling: Floats, ridge: float, vector: Floats) -> Floats:
-    """A centred x with (Laplacian + ridge·I)·x = vector. Uses up its arguments.
+def _factor(coupling: Floats, diagonal: Floats) -> None:
+    """Eliminate in the Laplacian plus this diagonal, which is used up. The lower triangle is kept.
 
     Each pivot is a sum of what is left of its row (Grassmann, Taksar and Heyman), so nothing
     cancels, and the Laplacian's null direction is just a last pivot of zero.
     """
-    n = len(vector)
-    leak, pivots, x = np.full(n, ridge), np.empty(n), np.zeros(n)
+    n = len(diagonal)
     for k in range(n):
-        pivot = leak[k]
         for m in range(k + 1, n):
-            pivot += coupling[k, m]
-        pivots[k] = pivot = pivot if pivot > 0 else np.inf
+            coupling[k, m] = coupling[m, k]
+    for k in range(n):
+        pivot = diagonal[k] + coupling[k, k + 1 :].sum()
+        coupling[k, k] = pivot if pivot > 0 else np.inf
         for m in range(k + 1, n):
-            factor = coupling[k, m] / pivot
-            leak[m] += factor * leak[k]
-            vector[m] += factor * vector[k]
+            factor = coupling[k, m] / coupling[k, k]
+            diagonal[m] += factor * diagonal[k]
             for j in range(m + 1, n):
                 coupling[m, j] += factor * coupling[k, j]
-    for k in range(n - 1, -1, -1):
+
+
+@compiled
+def _solve(factored: Floats, vector: Floats) -> Floats:
+    """The solution, centred."""
+    n, x = len(vector), vector.copy()
+    for k in range(n):
+        x[k] /= factored[k, k]
         for m in range(k + 1, n):
-            vector[k] += coupling[k, m] * x[m]
-        x[k] = vector[k] / pivots[k]
-    _centre(x)
+            x[m] += factored[k, m] * x[k]
+    for k in range(n - 1, -1, -1):
+        pull = 0.0
+        for m in range(k + 1, n):
+            pull += factored[k, m] * x[m]
+        x[k] += pull / factored[k, k]
+    x -= x.mean()
     return x
 
 
 @compiled
-def _centre(vector: Floats) -> None:
-    mean = vector.mean()
-    for k in range(len(vector)):
-        vector[k] -= mean
+def _dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for k in range(len(a)):
+        total += a[k] * b[k]
+    return total
 
 
 @compiled
@@ -143,33 +155,50 @@ def _newton(data: Packed, theta: Floats, ridge: float) -> float:
     """Move θ to the penalised maximum, which must exist, and return its value."""
     n = len(theta)
     gradient, coupling, step = np.empty(n), np.empty((n, n)), np.zeros(n)
-    best, length, radius = -np.inf, 0.0, 2.0
-    rounding = 1e-14 * n * data.weights.sum()
-    _centre(theta)
-    for _ in range(500):
-        value = evaluate(data, theta, gradient, coupling)
-        for k in range(n):
-            value -= ridge * theta[k] ** 2 / 2
-            gradient[k] -= ridge * theta[k]
-        if not value >= best - 1e-11 * abs(best) - rounding:  # Too far: take half of the step back.
-            radius = length = length / 2
-            for k in range(n):
-                step[k] /= 2
-                theta[k] -= step[k]
+    best, radius, rounding = -np.inf, 4.0, 1e-14 * n * data.weights.sum()
+    theta -= theta.mean()
+    for attempt in range(500):
+        value = evaluate(data, theta, gradient, coupling) - ridge * _dot(theta, theta) / 2
+        if not value >= best - 1e-11 * abs(best) - rounding:  # Too far: take half of it back.
+            step /= 2
+            theta -= step
+            radius = np.abs(step).max()
             continue
-        best, step = value, _solve(coupling, ridge, gradient.copy())
-        length, gain = 0.0, 0.0
-        for k in range(n):
-            length = max(length, abs(step[k]))
-            gain += step[k] * gradient[k] / 2
-        for k in range(n):
-            step[k] *= radius / max(length, radius)
-            theta[k] += step[k]
-        if length < 1e-5 and length <= radius:  # The error left is this step's square.
+        gradient -= ridge * theta
+        _factor(coupling, np.full(n, ridge))
+        best, step = value, _solve(coupling, gradient)
+        length, gain = np.abs(step).max(), _dot(step, gradient) / 2
+        if length < 1e-5:  # The error left is this step's square.
+            theta += step
             return value + gain
-        if length > radius:
-            length, radius = radius, 2 * radius
+        if attempt > 100 and gain < rounding:  # Weights so uneven that rounding drives the steps.
+            return value
+        if not length <= radius:  # Far out, curvature vanishes. This keeps each step in the radius.
+            _factor(coupling, ridge + np.abs(gradient) / radius)
+            step, radius = _solve(coupling, gradient), 1.5 * radius
+        theta += step
     raise SolverError("Newton's method did not converge on these rankings")
+
+
+@compiled
+def _chord(data: Packed, factored: Floats, theta: Floats, k: int, m: int) -> float:
+    """The maximum with k and m held equal, reusing the curvature at θ. NaN if that is too slow."""
+    gradient, point, previous = np.zeros(len(theta)), theta.copy(), np.inf
+    gradient[k], gradient[m] = 1.0, -1.0
+    across = _solve(factored, gradient)
+    across /= across[k] - across[m]
+    point -= (point[k] - point[m]) * across
+    while True:
+        value = evaluate(data, point, gradient, np.empty((0, 0)))
+        step = _solve(factored, gradient)
+        step -= (step[k] - step[m]) * across
+        length = np.abs(step).max()
+        if length < 1e-6:
+            return value + _dot(step, gradient) / 2
+        if not length < 0.7 * previous:
+            return np.nan
+        point += step
+        previous = length
 
 
 @compiled
@@ -281,6 +310,19 @@ def estimate(data: Packed, n: int) -> tuple[Floats, Ints]:
 
 
 @compiled
+def _core(reach: Bools) -> Ints:
+    """The labels of the largest component numbered from 0, and the others −1."""
+    best = np.full(len(reach), -1)
+    for k in range(len(reach)):
+        nodes, size = np.full(len(reach), -1), 0
+        for m in range(len(reach)):
+            if reach[k, m] and reach[m, k]:
+                nodes[m], size = size, size + 1
+        best = nodes if size > best.max() + 1 else best
+    return best
+
+
+@compiled
 def profile(data: Packed, n: int, floor: float) -> Floats:
     """[k, m]: the supremum of the contour likelihood where m is at least as strong as k.
 
@@ -288,6 +330,12 @@ def profile(data: Packed, n: int, floor: float) -> Floats:
     """
     reach, theta, peaks = supremum(data, n)
     order, critical = _line_up(reach, theta, theta), np.ones((n, n))
+    core = _core(reach)
+    inner = select(data, np.arange(len(data.weights)), data.weights, core)
+    centre = theta[core >= 0]
+    factored = np.empty((len(centre), len(centre)))
+    top = evaluate(inner, centre, np.empty(len(centre)), factored)
+    _factor(factored, np.zeros(len(centre)))
     for gap in range(1, n):
         for place in range(n - gap):
             k, m = order[place], order[place + gap]
@@ -295,9 +343,12 @@ def profile(data: Packed, n: int, floor: float) -> Floats:
             for via in order[place + 1 : place + gap]:
                 bound = min(bound, max(critical[k, via], critical[via, m]))
             if bound >= floor and _leads(reach, theta, k, m):
-                value, nodes, _ = _level(data, reach, theta, k, m)
-                for j in range(n):
-                    value -= peaks[j] if nodes[j] >= 0 else 0.0
+                value = np.nan
+                if len(centre) >= _MANY_LABELS and min(core[k], core[m]) >= 0:
+                    value = _chord(inner, factored, centre, core[k], core[m]) - top
+                if np.isnan(value):
+                    value, nodes, _ = _level(data, reach, theta, k, m)
+                    value -= peaks[nodes >= 0].sum()
                 bound = min(bound, exp(value))
             critical[k, m] = bound
     return critical

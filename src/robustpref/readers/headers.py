@@ -95,8 +95,8 @@ def _is_header(rows: list[Row], layout: str | None, unit: str) -> bool:
         if not numbers:
             return True
     elif not _words(rows[:1]) & _words(rows[1:]):
-        if counts_up or not numbers:
-            return len(rows) > 1
+        if (counts_up or not numbers) and len(rows) > 1:
+            return True
     elif not counts_up or layout is None:
         return False
     raise InputError(f"{unit} {number} could be a header or a ranking; set header to yes or no")

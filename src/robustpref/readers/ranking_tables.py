@@ -12,6 +12,8 @@ from robustpref.readers.judged import Judged, Ordering
 from robustpref.readers.table import Table, fold, is_number, to_count, to_number
 
 _NOT_A_LABEL = "if this column holds no ranking, set columns or features"
+_WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_ORDINALS = {word: place for place, word in enumerate((*_WORDS, "tenth"), 1)} | {"last": 10**9}
 _WHOLE = re.compile(r"([+-]?[0-9]{1,15})([.,]0+)?")
 
 
@@ -67,6 +69,7 @@ def from_orderings(
         padding |= set(listed) - set(kept)
         orderings.append([[cell] for cell in kept])
     if guessed:
+        _refuse_out_of_place(columns)
         _refuse_foreign(columns, [[k for k in map(_key, c) if k not in blanks] for c in by_column])
     notes = [f"Padding, not labels: {', '.join(sorted(padding))}."] if padding else []
     return Judged(_named(table, orderings), [1] * len(orderings), None, notes)
@@ -147,6 +150,23 @@ def _named(
             twice = Counter(listed).most_common(1)[0][0]
             raise InputError(f"{table.unit} {number} lists {twice!r} twice")
     return named
+
+
+def _refuse_out_of_place(columns: Sequence[str]) -> None:
+    """Where the names count positions, each must count one, and in order."""
+
+    def position(name: str) -> float | None:
+        words = re.findall(r"[0-9]{1,9}|[a-z]+", fold(name))
+        found = [int(word) if word.isdigit() else _ORDINALS.get(word) for word in words]
+        return next((place for place in reversed(found) if place is not None), None)
+
+    positions = list(map(position, columns))
+    counted = [place for place in positions if place is not None]
+    if len(set(counted)) > 1 and positions != sorted(counted):
+        raise InputError(
+            f"the names {', '.join(columns)} do not all count positions in order. Set columns to "
+            "those that hold the labels, best first"
+        )
 
 
 def _refuse_foreign(columns: Sequence[str], values: Sequence[Sequence[str | int]]) -> None:

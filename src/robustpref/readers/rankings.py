@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -138,7 +138,11 @@ def _from_table(content: bytes, options: RankingsLayout) -> RankingsFile:
 def _without_types(table: Table) -> Table:
     """KEBI's files have a row of types under the header."""
     [first, *others] = table.rows.items()
-    return replace(table, rows=dict(others)) if others and is_type_row(first[1]) else table
+    if not is_type_row(first[1]):
+        return table
+    if not others:
+        raise InputError("there is no preference to learn from: no row follows the header")
+    return replace(table, rows=dict(others))
 
 
 def _known(table: Table, names: Any) -> list[str]:
@@ -213,7 +217,17 @@ def _rankings(judged: Judged, options: RankingsLayout) -> Rankings:
     if any(sum(map(len, ordering)) < len(labels) for ordering in judged.orderings):
         place = "ranked last" if options.unlisted == "last" else "unranked"
         notes = [*notes, f"Labels that a ranking leaves out are {place}."]
-    return replace(rankings, notes=tuple(notes))
+    return replace(rankings, notes=(*notes, *_lookalikes(labels)))
+
+
+def _lookalikes(labels: Sequence[str | int]) -> list[str]:
+    by_letters = defaultdict(list)
+    for label in labels:
+        by_letters[re.sub(r"\W", "", fold(str(label)))].append(repr(label))
+    alike = [" and ".join(names) for key, names in by_letters.items() if key and len(names) > 1]
+    return [f"These differ only in punctuation, and are kept apart: {'; '.join(alike)}."] * bool(
+        alike
+    )
 
 
 def _naturally(label: str | int) -> tuple[list[str | int], str]:
