@@ -282,7 +282,7 @@ def _leads(reach: Bools, theta: Floats, k: int, m: int) -> bool:
 
 @compiled
 def _line_up(reach: Bools, theta: Floats, scores: Floats) -> Ints:
-    """The labels by falling score, except that none comes before one that leads it."""
+    """The labels by falling score and then by index, but none before one that leads it."""
     n = len(theta)
     order, waiting = np.empty(n, np.int64), np.zeros(n, np.int64)
     for k in range(n):
@@ -291,7 +291,7 @@ def _line_up(reach: Bools, theta: Floats, scores: Floats) -> Ints:
     for place in range(n):
         best = -1
         for k in range(n):
-            if waiting[k] == 0 and (best < 0 or scores[k] > scores[best]):
+            if waiting[k] == 0 and (best < 0 or scores[k] > scores[best] + _EQUAL):
                 best = k
         order[place], waiting[best] = best, -1
         for m in range(n):
