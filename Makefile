@@ -11,13 +11,15 @@ all: $(ENVIRONMENT)  ## Run the sweep in config.yaml.
 environment: $(ENVIRONMENT)
 
 test: $(ENVIRONMENT)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(ENVIRONMENT)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
 
 pins:  ## After a change to the dependencies in pyproject.toml. Needs uv.
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

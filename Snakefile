@@ -1,12 +1,10 @@
-import json
-import sys
 from pathlib import Path
 
 from robustpref.errors import exit_on_refusal
 from robustpref.pipeline.config_file import check_config_file
+from robustpref.pipeline.locks import refuse_if_superseded
 from robustpref.pipeline.plan import Plan
-from robustpref.pipeline.rankings_plan import TASK
-from robustpref.pipeline.stages import DATA
+from robustpref.pipeline.runs import UPKEEP, begin_run, end_run
 
 SCRIPTS = Path(workflow.basedir) / "scripts"
 
@@ -20,13 +18,26 @@ with exit_on_refusal():
     PLAN = Plan(config, SCRIPTS)
     if workflow.is_main_process:
         PLAN.check_files()
+    else:  # A cluster job, before Snakemake clears its outputs.
+        refuse_if_superseded()
+
+
+report: "workflow/report/workflow.rst"
+
+
+onstart:
+    with exit_on_refusal():
+        begin_run(PLAN, workflow.dag_settings.targets)
+
+
+onsuccess:
+    end_run()
 
 
 rule all:
     default_target: True
     input:
-        PLAN.targets("subsets"),
-        PLAN.targets("rankings"),
+        PLAN.targets(),
 
 
 rule subsets:
@@ -39,7 +50,16 @@ rule rankings:
         PLAN.targets("rankings"),
 
 
+# partial, prune, unused and verify. They need the plan and no job, so begin_run does their work.
+for target in UPKEEP:
+
+    rule:
+        name:
+            target
+
+
 include: "workflow/rules/common.smk"
+include: "workflow/rules/stages.smk"
 include: "workflow/rules/summaries.smk"
 
 

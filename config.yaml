@@ -37,6 +37,9 @@ subsets:
     - svc           # A linear support vector classifier on theta_map.
     - gp            # The Gaussian process alone.
 
+  # Methods from files of your own, such as {name: majority, file: majority.py, options: {margin: 2}}.
+  own_methods: []
+
   # The Gaussian process. The pair with the highest evidence is used.
   gp_noises: [0.01, 0.03, 0.1, 0.3, 1]   # sigma_f
   gp_kernels: [0.01, 0.03, 0.1, 0.3, 1]  # k

@@ -2,13 +2,16 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
 from itertools import product
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
@@ -19,14 +22,23 @@ from robustpref.subsets.synthetic import generate
 from oracles.programs import as_sets
 
 ROOT = Path(__file__).parents[1]
+COMMAND = Path(sys.executable).with_name("robustpref")
+SWEEP = {
+    "protocol": "pairs",
+    "n_items": 5,
+    "n_preferences": 60,
+    "alpha": 0.1,
+    "p": 0.1,
+    "t": 12,
+    "replicates": 2,
+}
 QUICK = {"function_draws": 20, "weight_draws": 100, "analytic_steps": 2000}
 FITTED_METHODS = ["ror_map", "ror_analytic", "ror_degree", "svc", "gp"]
 
 
 def public_file(name, half="subsets"):
     path = ROOT.parent / "shared" / "data" / half / name
-    if not path.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the public file {name} is absent")
+    needed(f"the public file {name}", path.exists())
     return path
 
 
@@ -89,15 +101,67 @@ def is_partial_order(order):
 
 
 def robustpref(*arguments, cwd):
-    command = [Path(sys.executable).with_name("robustpref"), *arguments]
+    command = [COMMAND, *arguments]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
 
 
-def run_workflow(folder, config, *arguments):
-    """How many jobs of each rule ran, or would with --dry-run."""
+def start_workflow(folder, config, *arguments, checkout=None, **options):
+    """By `robustpref run`, or by Snakemake on another copy of the code. It prints to run.log."""
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    result = robustpref("run", "--cores", "2", *arguments, cwd=folder)
-    assert result.returncode == 0, result.stderr
-    jobs = Counter(re.findall(r"^(?:local)?rule (\w+):$", result.stdout + result.stderr, re.M))
-    del jobs["all"]
-    return jobs
+    command, environment = [COMMAND, "run"], dict(os.environ)
+    if checkout:
+        command = [COMMAND.with_name("snakemake"), "--snakefile", checkout / "Snakefile"]
+        environment["PYTHONPATH"] = str(checkout / "src")
+    with (folder / "run.log").open("w") as log:
+        return subprocess.Popen(
+            [*command, "--cores=2", *arguments],
+            cwd=folder,
+            env=environment,
+            stdout=log,
+            stderr=log,
+            **options,
+        )
+
+
+def run_workflow(folder, config, *arguments, **options):
+    """How many jobs of each rule ran, or would with --dry-run."""
+    status = start_workflow(folder, config, *arguments, **options).wait()
+    log = (folder / "run.log").read_text()
+    assert status == 0, log
+    table = log.partition("Job stats:")[2].partition("\ntotal")[0]
+    counts = re.findall(r"^(\w+) +(\d+)$", table, re.M)
+    return Counter(
+        {name: int(n) for name, n in counts if name not in ("all", "subsets", "rankings")}
+    )
+
+
+def failed_workflow(folder, config, *arguments, **options):
+    """What it printed."""
+    assert start_workflow(folder, config, *arguments, **options).wait() != 0
+    return (folder / "run.log").read_text()
+
+
+def read_metrics(folder, half="subsets"):
+    return pd.read_parquet(folder / "results" / half / "metrics.parquet")
+
+
+def copy_of_the_code(folder):
+    for name in ("src", "scripts", "workflow", "profiles", "envs"):
+        shutil.copytree(ROOT / name, folder / name, copy_function=shutil.copy)
+    shutil.copy(ROOT / "Snakefile", folder)
+    return folder
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+def needed(what, found):
+    """Skip a test without it, except in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is absent")
+    return found

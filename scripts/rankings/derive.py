@@ -1,6 +1,6 @@
 """Derive a ranking task from scikit-learn's bundled data."""
 
-from robustpref.pipeline.job import Job
+from robustpref.pipeline.job import Job, run_job
 from robustpref.pipeline.store import save
 from robustpref.rankings.derived import derive
 
@@ -10,4 +10,4 @@ def main(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    main(Job.from_command_line())
+    run_job(main)

@@ -1,19 +1,17 @@
 """Read a benchmark's file from data_dir, downloading it first if need be."""
 
-from robustpref.errors import exit_on_refusal
 from robustpref.pipeline.catalogue import BENCHMARK_SOURCE
 from robustpref.pipeline.downloads import obtain
-from robustpref.pipeline.job import Job
+from robustpref.pipeline.job import Job, run_job
 from robustpref.pipeline.store import save
 from robustpref.pipeline.tasks import load_task
 
 
 def main(job: Job) -> None:
     name, sha256 = job.settings["name"], job.settings["sha256"]
-    with exit_on_refusal():
-        path = obtain(job.inputs[0], f"{name}.txt", sha256, BENCHMARK_SOURCE)
-        save(job.outputs[0], [load_task(path, **job.settings)])
+    path = obtain(job.inputs[0], f"{name}.txt", sha256, BENCHMARK_SOURCE)
+    save(job.outputs[0], [load_task(path, **job.settings)])
 
 
 if __name__ == "__main__":
-    main(Job.from_command_line())
+    run_job(main)

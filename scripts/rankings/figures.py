@@ -1,14 +1,13 @@
 """Draw the rankings' figures, as PDF and PNG."""
 
-from itertools import groupby
-
 from matplotlib.figure import Figure
 
 from robustpref.pipeline.job import Job
-from robustpref.pipeline.summary import read_parquets, run_summary
+from robustpref.pipeline.parquet import read_parquets
+from robustpref.pipeline.summary import run_summary
 from robustpref.report import ranking_figures
 from robustpref.report.contour import contour_figure
-from robustpref.report.style import print_style, save_figure
+from robustpref.report.style import save_figures
 
 
 def main(job: Job) -> None:
@@ -29,9 +28,7 @@ def main(job: Job) -> None:
                 return ranking_figures.training(metrics, **datasets[slug])
         raise ValueError(f"no figure is named {name}")
 
-    with print_style():
-        for name, paths in groupby(job.outputs, key=lambda path: path.stem):
-            save_figure(draw(name), paths)
+    save_figures(job.outputs, draw, job.partial)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Split a task into folds, and perturb or thin out their training rows."""
 
-from robustpref.errors import exit_on_refusal
-from robustpref.pipeline.job import Job
+from robustpref.pipeline.job import Job, run_job
 from robustpref.pipeline.store import load, save
 from robustpref.rankings.trials import Task, split
 
@@ -9,10 +8,9 @@ from robustpref.rankings.trials import Task, split
 def main(job: Job) -> None:
     settings = dict(job.settings)
     repeats = range(settings.pop("start"), settings.pop("stop"))
-    with exit_on_refusal():
-        [task] = load(job.inputs[0], Task)
-        save(job.outputs[0], (f for r in repeats for f in split(task, repeat=r, **settings)))
+    [task] = load(job.inputs[0], Task)
+    save(job.outputs[0], (f for r in repeats for f in split(task, repeat=r, **settings)))
 
 
 if __name__ == "__main__":
-    main(Job.from_command_line())
+    run_job(main)

@@ -1,16 +1,16 @@
 """Write the rankings' tables, as CSV and LaTeX."""
 
-from robustpref.files import write_text
 from robustpref.pipeline.job import Job
-from robustpref.pipeline.summary import read_parquets, run_summary
+from robustpref.pipeline.parquet import read_parquets
+from robustpref.pipeline.summary import run_summary
 from robustpref.report.ranking_tables import ranking_tables
+from robustpref.report.text import save_tables
 
 
 def main(job: Job) -> None:
     credits = {d["name"]: d["credit"] for d in job.settings["datasets"].values()}
     texts = ranking_tables(read_parquets(job.inputs)["metrics"], credits)
-    for path in job.outputs:
-        write_text(path, texts[path.name])
+    save_tables(job.outputs, texts, job.partial)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,12 @@
 """Draw the figures, as PDF and PNG."""
 
-from itertools import groupby
-
 from matplotlib.figure import Figure
 
 from robustpref.pipeline.job import Job
-from robustpref.pipeline.summary import read_parquets, run_summary
+from robustpref.pipeline.parquet import read_parquets
+from robustpref.pipeline.summary import run_summary
 from robustpref.report import dataset_figures, sweep_figures
-from robustpref.report.style import print_style, save_figure
+from robustpref.report.style import save_figures
 
 
 def main(job: Job) -> None:
@@ -29,9 +28,7 @@ def main(job: Job) -> None:
                 return dataset_figures.held_out(metrics, credits)
         raise ValueError(f"no figure is named {name}")
 
-    with print_style():
-        for name, paths in groupby(job.outputs, key=lambda path: path.stem):
-            save_figure(draw(name), paths)
+    save_figures(job.outputs, draw, job.partial)
 
 
 if __name__ == "__main__":

@@ -2,13 +2,14 @@
 
 from robustpref.pipeline.gather import gather
 from robustpref.pipeline.job import Job
-from robustpref.pipeline.summary import by_block, run_summary, write_parquet
+from robustpref.pipeline.parquet import write_parquet
+from robustpref.pipeline.summary import by_block, run_summary
 
 
 def main(job: Job) -> None:
     tables = gather(by_block(job.inputs), [path.stem for path in job.outputs])
     for path in job.outputs:
-        write_parquet(path, tables[path.stem])
+        write_parquet(path, tables[path.stem], job.partial)
 
 
 if __name__ == "__main__":

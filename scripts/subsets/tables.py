@@ -1,10 +1,11 @@
 """Write the tables, as CSV and LaTeX."""
 
-from robustpref.files import write_text
 from robustpref.pipeline.job import Job
-from robustpref.pipeline.summary import read_parquets, run_summary
+from robustpref.pipeline.parquet import read_parquets
+from robustpref.pipeline.summary import run_summary
 from robustpref.report.dataset_tables import dataset_tables
 from robustpref.report.sweep_tables import sweep_tables
+from robustpref.report.text import save_tables
 
 
 def main(job: Job) -> None:
@@ -14,8 +15,7 @@ def main(job: Job) -> None:
         texts |= sweep_tables(results["metrics"], grid)
     if datasets := job.settings["datasets"]:
         texts |= dataset_tables(results, {d["name"]: d["credit"] for d in datasets.values()})
-    for path in job.outputs:
-        write_text(path, texts[path.name])
+    save_tables(job.outputs, texts, job.partial)
 
 
 if __name__ == "__main__":

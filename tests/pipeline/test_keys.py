@@ -11,7 +11,7 @@ from support import ROOT
 
 ANALYTIC = {"theta_ror_analytic", "repair_ror_analytic", "predict_ror_analytic"}
 SAMPLED = {"draws", "theta_ror_map", "repair_ror_map", "predict_ror_map", "predict_svc"}
-SUMMARIES = {"metrics", "diagnostics", "tables", "figures"}
+SUMMARIES = {"metrics", "diagnostics", "tables", "figures", "costs"}
 
 
 def plan(root=ROOT, **subsets):
@@ -19,7 +19,7 @@ def plan(root=ROOT, **subsets):
 
 
 def paths(plan):
-    summaries = {summary.name: summary.outputs for summary in plan.summaries}
+    summaries = {s.name.removeprefix("subsets_"): s.outputs for s in plan.summaries}
     return {"data": set(plan.blocks), **{s.name: s.output for s in plan.stages}, **summaries}
 
 
@@ -32,7 +32,7 @@ def changed(before, after):
     [
         ({"epsilon": 0.01}, ANALYTIC | SAMPLED | SUMMARIES),
         ({"analytic_steps": 5}, ANALYTIC | SUMMARIES),
-        ({"gp_threshold": 0.7}, {"predict_gp", "metrics", "tables", "figures"}),
+        ({"gp_threshold": 0.7}, {"predict_gp", "metrics", "tables", "figures", "costs"}),
         ({"sweep": {"replicates": 30}}, {"data"} | SUMMARIES),
         ({"sweep": {"n_preferences": [450, 300, 150, 50, 50]}}, set()),
         ({"methods": ["gp", "svc", "ror_true", "ror_degree", "ror_analytic", "ror_map"]}, set()),
@@ -61,7 +61,11 @@ def test_a_longer_sweep_keeps_its_full_blocks():
         ("src/robustpref/subsets/synthetic.py", "x = 1", {"data"} | SUMMARIES),
         ("src/robustpref/report/style.py", "x = 1", {"figures"}),
         ("src/robustpref/model.py", "x = 1", set()),
-        ("scripts/subsets/predict_gp.py", "x = 1", {"predict_gp", "metrics", "tables", "figures"}),
+        (
+            "scripts/subsets/predict_gp.py",
+            "x = 1",
+            {"predict_gp", "metrics", "tables", "figures", "costs"},
+        ),
     ],
 )
 def test_code_moves_only_what_imports_it(tmp_path, monkeypatch, file, addition, expected):

@@ -1,7 +1,12 @@
 """Through Snakemake, as users run it."""
 
-import copy
+import hashlib
+import html
+import json
+import os
+import re
 import shutil
+import subprocess
 
 import numpy as np
 import pandas as pd
@@ -9,6 +14,8 @@ import pytest
 import yaml
 
 import robustpref as rp
+from robustpref.options import validated
+from robustpref.pipeline.settings import Settings
 from robustpref.subsets.metrics import COUNTS, confusion
 
 from support import (
@@ -17,26 +24,48 @@ from support import (
     ROOT,
     every_subset,
     generated,
+    needed,
     public_file,
+    read_metrics,
     robustpref,
     run_workflow,
 )
 
 SWEEP = {"protocol": ["pairs"], "n_items": [5], "n_preferences": [60], "alpha": [0.1], "p": [0.1]}
-DATASET = {"file": "my {bundles}.csv", "name": "l'été $1", "score": "Rating", "best": "highest"}
+DATASET = {"file": "my {bundles}.csv", "name": "<i>l'été $1", "score": "Rating", "best": "highest"}
 CONFIG = {
     "subsets": {
         "sweep": SWEEP | {"t": [6, 12], "replicates": 2},
         "datasets": [DATASET | {"folds": 2}],
         **QUICK,
     },
-    "rankings": None,
+    "rankings": {
+        "datasets": ["derived_wine"],
+        "methods": ["nearest"],
+        "abstentions": ["exact", "threshold"],
+        "missing": [],
+        "swapped": [],
+        "training_shares": [0.5],
+    },
 }
-SUMMARIES = dict.fromkeys(["metrics", "diagnostics", "tables", "figures"], 1)
-
-
-def read_metrics(folder):
-    return pd.read_parquet(folder / "results/subsets/metrics.parquet")
+BROWSER_FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --allow-file-access-from-files"
+)
+PROBE = """<iframe src="report.html" width="400"></iframe><pre></pre><script>
+onload = () => {
+  const page = frames[0].document, all = (selector) => [...page.querySelectorAll(selector)];
+  const targets = all("[src], [href]").map((e) => e.getAttribute("src") || e.getAttribute("href"));
+  document.querySelector("pre").textContent = JSON.stringify({
+    widths: all("img").map((image) => image.naturalWidth),
+    tables: all("table").length,
+    elsewhere: targets.filter((to) => !to.startsWith("data:") && !page.getElementById(to.slice(1))),
+    italics: all("i").length,
+    overflows: page.documentElement.scrollWidth > page.documentElement.clientWidth,
+    text: page.body.innerText,
+  });
+};
+</script>"""
 
 
 @pytest.fixture(scope="module")
@@ -82,30 +111,6 @@ def test_a_files_interactions_appear_by_name(finished):
     assert r"\{a\_b, 50\%\}" in (finished / "results/tables/interactions.tex").read_text()
 
 
-def test_a_touch_repeats_nothing_and_an_edit_repeats_that_file(folder):
-    file = folder / "data" / DATASET["file"]
-    file.touch()
-    assert not run_workflow(folder, CONFIG, "--dry-run")
-    file.write_text(file.read_text() + "1,1,1,1,9\n")
-    jobs = run_workflow(folder, CONFIG, "--dry-run")
-    assert (jobs["load"], jobs["generate"], jobs["gp"]) == (1, 0, 1)
-
-
-def test_results_follow_the_config_there_and_back(folder):
-    before, smaller = read_metrics(folder), copy.deepcopy(CONFIG)
-    smaller["subsets"] |= {"datasets": [], "methods": ["gp"], "sweep": SWEEP | {"t": 6}}
-    smaller["subsets"]["sweep"]["replicates"] = 2
-    (folder / "results/figures/mine.png").touch()
-    assert run_workflow(folder, smaller) == SUMMARIES
-    figures = {path.stem for path in (folder / "results/figures").iterdir()}
-    assert figures == {"figure1", "figure2", "mine"}
-    assert len(read_metrics(folder)) == 2
-
-    shutil.rmtree(folder / ".snakemake")
-    assert run_workflow(folder, CONFIG) == SUMMARIES
-    pd.testing.assert_frame_equal(read_metrics(folder), before)
-
-
 @pytest.mark.parametrize(
     ("subsets", "message"),
     [
@@ -137,3 +142,35 @@ def test_the_public_data_runs_with_every_method_that_applies(tmp_path):
     cycles = pd.read_csv(tables / "left_out.csv").query("reason.str.contains('cycle')")
     assert set(cycles["dataset"]) == {"candy", "sound_fields"}
     assert "{chocolate, peanutyalmondy}" in set(pd.read_csv(tables / "interactions.csv")["term"])
+
+
+def test_the_manifest_repeats_the_run(finished):
+    manifest = json.loads((finished / "results/manifest.json").read_bytes())
+    assert validated(Settings, manifest["settings"]) == validated(Settings, CONFIG)
+    content = (finished / "data" / DATASET["file"]).read_bytes()
+    assert manifest["inputs"]["subsets"] == {DATASET["name"]: hashlib.sha256(content).hexdigest()}
+    assert manifest["versions"]["numpy"] == np.__version__
+
+
+def test_the_report_alone_shows_everything_in_a_browser(finished, tmp_path):
+    browser = needed("Chromium", shutil.which("chromium") or shutil.which("chromium-browser"))
+    shutil.copy(finished / "results/report.html", tmp_path)
+    (tmp_path / "probe.html").write_text(PROBE)
+    flags = ["--no-sandbox"] if os.geteuid() == 0 else []
+    flags += [f"--user-data-dir={tmp_path}/profile", *BROWSER_FLAGS.split()]
+    command = [browser, *flags, "--dump-dom", (tmp_path / "probe.html").as_uri()]
+    dumped = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    page = json.loads(html.unescape(re.search("<pre>(.*)</pre>", dumped, re.S)[1]))
+
+    assert page["widths"] == [1400] * len(list(finished.glob("results/figures/*.png")))
+    assert page["tables"] >= len(list(finished.glob("results/tables/*.csv")))
+    assert (page["elsewhere"], page["italics"], page["overflows"]) == ([], 0, False)
+    for text in [DATASET["name"], "Rankings", "median acceptance", "CPU seconds", "Settings"]:
+        assert text in page["text"]
+
+
+def test_snakemakes_own_report(folder):
+    run_workflow(folder, CONFIG, "--report", "own.html")
+    text = (folder / "own.html").read_text()
+    assert "figure1.png" in text
+    assert "kendall_tau.csv" in text

@@ -9,7 +9,7 @@ from scipy import stats
 from robustpref.report import sweep_figures
 from robustpref.report.labels import METHODS, METRICS
 from robustpref.report.selections import comparable, learned_terms
-from robustpref.report.style import DASHES, MARKERS, print_style
+from robustpref.report.style import Looks, print_style
 from robustpref.report.sweep_tables import sweep_tables
 from robustpref.report.text import escape, to_csv, to_latex
 
@@ -69,7 +69,8 @@ def test_figures_survive_one_replicate_and_undefined_ratios(sizes, values):
 
 
 def test_methods_differ_without_colour():
-    assert len(set(MARKERS.values())) == len(set(DASHES.values())) == len(METHODS)
+    looks = Looks([*METHODS, "mine"])
+    assert len(set(looks.markers.values())) == len(set(looks.dashes.values())) == len(METHODS) + 1
 
 
 def test_a_term_without_evidence_is_not_shown_as_learned():

@@ -1,20 +1,72 @@
-# Every rule calls its script this way. `script:` would rerun on a touch or a reinstall, and the
+import json
+import sys
+
+from snakemake.settings.types import DeploymentMethod
+
+from robustpref.pipeline.keys import code_key
+from robustpref.pipeline.rankings_plan import TASK
+from robustpref.pipeline.runs import nudge
+from robustpref.pipeline.stages import DATA
+from robustpref.report.captions import caption_file
+
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+# With `--sdm conda`, jobs run in the environment that this file has made. Snakemake cannot make it:
+# it moves the file first, away from the checkout that the file installs.
+ENVIRONMENT = "robustpref" if IN_CONDA else str(SCRIPTS.parent / "envs/environment.yaml")
+
+# How every script is called. Snakemake's own way would rerun on a touch or a reinstall. The
 # inputs go through a pipe because a summary has more than a command line holds.
 RUN_SCRIPT = (
-    "{sys.executable:q} -P {params.script:q} {params.settings:q} --outputs {output:q}"
+    "{params.command:q} --outputs {output:q}"
     " @<(printf '%s\\n' --inputs {input:q}) > {log:q} 2>&1"
 )
-# A user's file is no input: the output's name holds a hash of its content, so it may be touched or
-# moved. And Snakemake would read braces in its name as a wildcard.
-RUN_SCRIPT_ON_FILE = RUN_SCRIPT.replace("{input:q}", "{params.file:q}")
+RUN_SUMMARY = RUN_SCRIPT.replace("{input:q}", "{input.gathered:q}")
 
 BLOCK_LOG = "results/logs/{{block}}/{}.log"
 
 
-def as_json(settings):
-    """A function, since Snakemake would take the braces of a plain string for wildcards."""
-    return lambda wildcards: json.dumps(settings)
+def command(script, settings, own_method=None):
+    """A function, since Snakemake would take the braces in a plain string for wildcards."""
+
+    def words(wildcards):
+        chosen = settings(wildcards) if callable(settings) else settings
+        python = "python" if IN_CONDA else sys.executable
+        code = ["--code", code_key(script, own_method)]
+        own = ["--own-method", str(own_method)] if own_method else []
+        return [python, "-P", str(script), json.dumps(chosen), *code, *own]
+
+    return words
+
+
+# A user's file is not made an input. The output's name holds a hash of its content, so it may be
+# touched or moved. And Snakemake would read braces in its name as a wildcard.
+RUN_SCRIPT_ON_FILE = RUN_SCRIPT.replace("{input:q}", "{params.file:q}")
 
 
 def block_settings(half):
-    return lambda wildcards: json.dumps(half.blocks[wildcards.block].settings)
+    return lambda wildcards: half.blocks[wildcards.block].settings
+
+
+def source_of(wildcards):
+    return PLAN.rankings.sources[wildcards.task]
+
+
+def task_of(wildcards):
+    return PLAN.rankings.task_of(wildcards.block)
+
+
+def stage_inputs(half, stage):
+    """Ancient, because a path holds its file's key: dates, which copying loses, say nothing."""
+    others = [needed.output for needed in stage.inputs]
+    if half is PLAN.rankings and not others:
+        others = [task_of]
+    return [ancient(each) for each in [DATA, *others]]
+
+
+def shown_in_report(summary):
+    category = summary.name.partition("_")[0].title()
+
+    def flagged(path):
+        return report(path, str(caption_file(PLAN.captions, path)), category)
+
+    return [flagged(p) if p.endswith((".png", ".csv")) else p for p in summary.outputs]

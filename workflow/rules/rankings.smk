@@ -1,14 +1,4 @@
-# The tasks, the stages and what each rests on are listed in robustpref.pipeline.rankings_plan,
-# which derives the cache keys from that same list.
-
-
-def source_of(wildcards):
-    return PLAN.rankings.sources[wildcards.task]
-
-
-def task_of(wildcards):
-    return PLAN.rankings.task_of(wildcards.block)
-
+# Where the rankings' tasks come from, and their blocks.
 
 for origin in ("derive", "fetch", "load"):
 
@@ -19,47 +9,34 @@ for origin in ("derive", "fetch", "load"):
             TASK,
         log:
             "results/logs/rankings/{task}/task.log",
-        localrule: origin == "fetch"  # A cluster's nodes often have no network.
         wildcard_constraints:
-            task=origin + "-[^/]+",
+            task=f"{origin}-[^/]+",
+        localrule: origin == "fetch"  # A cluster's nodes often have no network.
+        conda:
+            ENVIRONMENT
         params:
-            script=SCRIPTS / f"rankings/{origin}.py",
-            settings=lambda wildcards: json.dumps(source_of(wildcards).settings),
+            command=command(SCRIPTS / f"rankings/{origin}.py", lambda w: source_of(w).settings),
             file=lambda wildcards: source_of(wildcards).place.absolute(),
+        message:
+            "{rule} {wildcards.task}"
         shell:
             RUN_SCRIPT_ON_FILE
 
 
 rule split:
     input:
-        task_of,
+        ancient(task_of),
     output:
         DATA,
     log:
         BLOCK_LOG.format("split"),
     wildcard_constraints:
         block="rankings/.+",
+    conda:
+        ENVIRONMENT
     params:
-        script=SCRIPTS / "rankings/split.py",
-        settings=block_settings(PLAN.rankings),
+        command=command(SCRIPTS / "rankings/split.py", block_settings(PLAN.rankings)),
+    message:
+        "{rule} {wildcards.block}"
     shell:
         RUN_SCRIPT
-
-
-for stage in PLAN.rankings.stages:
-
-    rule:
-        name:
-            stage.name
-        input:
-            DATA,
-            [needed.output for needed in stage.inputs] or task_of,
-        output:
-            stage.output,
-        log:
-            BLOCK_LOG.format(stage.name),
-        params:
-            script=stage.script,
-            settings=as_json(stage.settings),
-        shell:
-            RUN_SCRIPT

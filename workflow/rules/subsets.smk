@@ -1,5 +1,4 @@
-# The stages, their options and what each rests on are listed in robustpref.pipeline.subsets_plan,
-# which derives the cache keys from that same list.
+# Where the subsets' blocks come from.
 
 
 rule generate:
@@ -9,9 +8,12 @@ rule generate:
         BLOCK_LOG.format("generate"),
     wildcard_constraints:
         block="subsets/generated-.+",
+    conda:
+        ENVIRONMENT
     params:
-        script=SCRIPTS / "subsets/generate.py",
-        settings=block_settings(PLAN.subsets),
+        command=command(SCRIPTS / "subsets/generate.py", block_settings(PLAN.subsets)),
+    message:
+        "{rule} {wildcards.block}"
     shell:
         RUN_SCRIPT
 
@@ -23,28 +25,12 @@ rule load:
         BLOCK_LOG.format("load"),
     wildcard_constraints:
         block="subsets/file-.+",
+    conda:
+        ENVIRONMENT
     params:
-        script=SCRIPTS / "subsets/load.py",
-        settings=block_settings(PLAN.subsets),
+        command=command(SCRIPTS / "subsets/load.py", block_settings(PLAN.subsets)),
         file=lambda wildcards: PLAN.subsets.blocks[wildcards.block].file.absolute(),
+    message:
+        "{rule} {wildcards.block}"
     shell:
         RUN_SCRIPT_ON_FILE
-
-
-for stage in PLAN.subsets.stages:
-
-    rule:
-        name:
-            stage.name
-        input:
-            DATA,
-            [needed.output for needed in stage.inputs],
-        output:
-            stage.output,
-        log:
-            BLOCK_LOG.format(stage.name),
-        params:
-            script=stage.script,
-            settings=as_json(stage.settings),
-        shell:
-            RUN_SCRIPT

@@ -6,13 +6,19 @@ for summary in PLAN.summaries:
         name:
             summary.name
         input:
-            summary.inputs,
+            gathered=ancient(summary.inputs),
+            nudge=nudge(summary) if workflow.is_main_process else [],
         output:
-            summary.outputs,
+            shown_in_report(summary),
         log:
             f"results/logs/{summary.name}.log",
+        priority: 100
+        localrule: summary.name == "manifest"
+        conda:
+            ENVIRONMENT
         params:
-            script=summary.script,
-            settings=as_json(summary.settings),
+            command=command(summary.script, summary.settings),
+        message:
+            "{rule}"
         shell:
-            RUN_SCRIPT
+            RUN_SUMMARY

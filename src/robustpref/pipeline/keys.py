@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from robustpref.errors import InputError
+
 _SOURCE_ROOT = Path(__file__).parents[2]
 
 
@@ -14,32 +16,55 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def code_key(script: Path) -> str:
-    """A hash of a script and of the package modules that it imports, directly or not."""
-    reached, pending = set(), [script]
+@cache
+def code_key(script: Path, own_method: Path | None = None) -> str:
+    """A hash of a script, of a user's method, and of what they import, directly or not."""
+    reached, pending = set(), [(script, False), *[(own_method, True)] * bool(own_method)]
     while pending:
-        if (path := pending.pop()) not in reached:
+        path, users = pending.pop()
+        if path and path not in reached:
             reached.add(path)
-            # A package's __init__.py is never followed: it reaches everything.
-            modules = (_SOURCE_ROOT / f"{name.replace('.', '/')}.py" for name in _parse(path)[1])
-            pending += filter(Path.is_file, modules)
+            pending += _imported(path, own_method.parent if own_method and users else None)
     return digest(sorted(_parse(path)[0] for path in reached))
+
+
+def _imported(path: Path, users_folder: Path | None) -> Iterator[tuple[Path, bool]]:
+    """The package's modules and, for a user's file, the user's others. With which of the two."""
+    for name in _parse(path)[1]:
+        dotted = name.lstrip(".")
+        if ours := name.partition(".")[0] == "robustpref":
+            root = _SOURCE_ROOT
+        elif users_folder:
+            root = users_folder if dotted == name else path.parents[len(name) - len(dotted) - 1]
+        else:
+            continue
+        module = root.joinpath(*dotted.split("."))
+        candidates = [module.parent / f"{module.name}.py"] if dotted else []
+        if users_folder:  # Our own code's __init__.py is never followed: it reaches everything.
+            candidates.append(module / "__init__.py")
+        yield from ((found, not ours) for found in candidates if found.is_file())
 
 
 @cache
 def _parse(path: Path) -> tuple[str, list[str]]:
-    tree = ast.parse(path.read_bytes())
-    imports = [name for name in _imports(tree) if name.startswith("robustpref.")]
-    return digest(canonical(tree)), imports
+    try:
+        tree = ast.parse(path.read_bytes())
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    return digest(canonical(tree)), list(_imports(tree))
 
 
 def _imports(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            for alias in node.names:  # `import a.b` binds a too.
+                yield from {alias.name, alias.name.partition(".")[0]}
+        elif isinstance(node, ast.ImportFrom):
+            module = "." * node.level + (node.module or "")
+            yield module
+            yield from (module + "." * bool(node.module) + alias.name for alias in node.names)
 
 
 def canonical(node: object) -> object:

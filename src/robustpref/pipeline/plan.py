@@ -1,18 +1,24 @@
-"""The whole workflow, from the config: each half that is configured, and the targets."""
+"""The whole workflow, from the config: each configured half, the manifest and the report."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from robustpref.errors import InputError
 from robustpref.options import validated
+from robustpref.pipeline.keys import code_key
+from robustpref.pipeline.places import PARTIAL, RESULTS
 from robustpref.pipeline.rankings_plan import RankingsPlan
 from robustpref.pipeline.settings import Settings
+from robustpref.pipeline.stages import Half, Summary
 from robustpref.pipeline.subsets_plan import SubsetsPlan
 
 
 class Plan:
     def __init__(self, config: Mapping[str, Any], scripts: Path) -> None:
-        self.settings = settings = validated(Settings, config)
+        settings = validated(Settings, config)
+        self._config, self._scripts = settings.model_dump(mode="json"), scripts
+        self.captions = scripts.parent / "workflow" / "report"
         shared = settings.seed, settings.data_dir
         self.subsets: SubsetsPlan | None = None
         self.rankings: RankingsPlan | None = None
@@ -20,16 +26,55 @@ class Plan:
             self.subsets = SubsetsPlan(settings.subsets, *shared, scripts / "subsets")
         if settings.rankings:
             self.rankings = RankingsPlan(settings.rankings, *shared, scripts / "rankings")
-        self._halves: dict[str, SubsetsPlan | RankingsPlan | None] = {
-            "subsets": self.subsets,
-            "rankings": self.rankings,
-        }
-        self.summaries = [s for half in self._halves.values() if half for s in half.summaries]
+        self.halves: list[Half] = [half for half in (self.subsets, self.rankings) if half]
+        self.summaries = self._with_report({h.name: h.summaries for h in self.halves}, RESULTS)
 
-    def targets(self, name: str) -> list[str]:
-        half = self._halves[name]
-        return [path for summary in half.summaries for path in summary.outputs] if half else []
+    def targets(self, half: str | None = None) -> list[str]:
+        """A half's summaries and the manifest, or else everything."""
+        *_, manifest, _ = self.summaries
+        own = [summary for h in self.halves if h.name == half for summary in h.summaries]
+        return [path for s in ([*own, manifest] if half else self.summaries) for path in s.outputs]
+
+    def files(self) -> list[str]:
+        """Every stage file that the config uses."""
+        return [path for half in self.halves for path in half.files()]
 
     def check_files(self) -> None:
-        for half in filter(None, self._halves.values()):
+        for half in self.halves:
             half.check_files()
+
+    def partial(self) -> tuple[list[Summary], str]:
+        """Summaries of the blocks that every method has finished, and the words that mark them."""
+        summaries, progress = {}, []
+        for half in self.halves:
+            blocks = [b for b in half.blocks.values() if all(Path(f).exists() for f in b.files())]
+            summaries[half.name] = half.summarise(blocks, PARTIAL) if blocks else []
+            progress.append(f"{len(blocks):,} of {len(half.blocks):,} {half.name} blocks")
+        if not any(summaries.values()):
+            raise InputError("no block has finished yet, so there is nothing to summarise")
+        return self._with_report(
+            summaries, PARTIAL
+        ), f"PARTIAL: {' and '.join(progress)} have finished."
+
+    def _with_report(self, by_half: Mapping[str, list[Summary]], root: str) -> list[Summary]:
+        """The manifest's key moves with any other's, so a run for a new config always has a job,
+        and therefore a start at which to remove the old config's files."""
+        contents = {
+            "settings": self._config,
+            "inputs": {half.name: half.input_hashes for half in self.halves},
+            "code": {
+                stage.name: code_key(stage.script, stage.own_method)
+                for half in self.halves
+                for stage in half.stages
+            },
+            "summaries": {s.name: Path(s.outputs[-1]).stem for h in by_half.values() for s in h},
+        }
+        manifest = Summary(
+            "manifest", self._scripts / "manifest.py", contents, [], ["manifest.json"], root
+        )
+        summaries = [*(summary for half in by_half.values() for summary in half), manifest]
+        shown = {half: [file for s in own for file in s.files] for half, own in by_half.items()}
+        inputs = [path for summary in summaries for path in summary.outputs]
+        assets = sorted(self.captions.glob("[!.]*"))
+        script = self._scripts / "report.py"
+        return [*summaries, Summary("report", script, shown, inputs, ["report.html"], root, assets)]

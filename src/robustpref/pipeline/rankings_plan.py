@@ -7,10 +7,12 @@ from typing import Any
 
 from robustpref.pipeline import catalogue
 from robustpref.pipeline.keys import code_key, digest
+from robustpref.pipeline.places import CACHE
 from robustpref.pipeline.rankings_settings import Condition, RankingsDataset, RankingsSettings
-from robustpref.pipeline.stages import DATA, RESULTS, Block, Stage, Summary
+from robustpref.pipeline.sections import slug
+from robustpref.pipeline.stages import Block, Half, Stage, Summary
 
-TASK = RESULTS + "/cache/rankings/{task}/task.npz"
+TASK = CACHE + "/rankings/{task}/task.npz"
 REPEATS_A_BLOCK = 5
 
 # The slides' figures: a data set, and a perturbation of its training labels.
@@ -33,27 +35,27 @@ class Source:
     credit: str
 
 
-class RankingsPlan:
+class RankingsPlan(Half):
+    name = "rankings"
+
     def __init__(self, rankings: RankingsSettings, seed: int, data_dir: str, scripts: Path) -> None:
-        self._rankings, self._seed, self._scripts = rankings, seed, scripts
+        self._rankings, self._seed, self.scripts = rankings, seed, scripts
         sources = [self._source(dataset, data_dir) for dataset in rankings.datasets]
         self.sources = {source.name: source for source in sources}
         self._stages = {method: self._chain(method) for method in rankings.methods}
         self.stages = [stage for chain in self._stages.values() for stage in chain]
-        runs = [run for source in sources for run in self._runs(source)]
-        self.blocks = {block.name: block for block, _ in runs}
-        gathered = [
-            pattern.format(block=block.name)
-            for block, stages in runs
-            for pattern in [DATA, *(stage.output for stage in stages)]
-        ]
-        self.summaries = self._summaries(gathered)
+        self.blocks = {block.name: block for source in sources for block in self._blocks(source)}
+        self.input_hashes = {
+            s.settings["name"]: s.settings["sha256"] for s in sources if "sha256" in s.settings
+        }
+
+    def files(self) -> list[str]:
+        return [*(TASK.format(task=name) for name in self.sources), *super().files()]
 
     def task_of(self, block: str) -> str:
-        return TASK.format(task=block.split("/")[1])
+        return TASK.format(task=_source_name(block))
 
     def check_files(self) -> None:
-        """Read each new file now, so that a fault in it stops the run before any job starts."""
         for name, source in self.sources.items():
             if name.startswith("load") and not Path(TASK.format(task=name)).exists():
                 from robustpref.pipeline.tasks import load_task  # Planning needs no NumPy.
@@ -73,17 +75,17 @@ class RankingsPlan:
             script, credit = "fetch", catalogue.BENCHMARK_CREDIT
             features, sha256 = catalogue.BENCHMARKS[dataset.title]
             settings |= {"sha256": sha256, "reading": {"layout": "orderings", "features": features}}
-        key = digest(code_key(self._scripts / f"{script}.py"), settings)
+        key = digest(code_key(self.scripts / f"{script}.py"), settings)
         return Source(f"{script}-{dataset.slug}-{key}", settings, place, credit)
 
     def _chain(self, method: str) -> list[Stage]:
         """The method's fit, and then each way to abstain."""
         options = {"neighbours": self._rankings.neighbours} if method in ("nearest", "auto") else {}
-        fit = Stage(f"fit_{method}", self._scripts / f"fit_{method}.py", options)
+        fit = Stage(f"fit_{method}", self.scripts / f"fit_{method}.py", options)
         cuts = [
             Stage(
                 f"cut_{method}_{abstention}",
-                self._scripts / f"cut_{abstention}.py",
+                self.scripts / f"cut_{abstention}.py",
                 {"draws": self._rankings.draws} if abstention == "sampled" else {},
                 [fit],
             )
@@ -91,9 +93,9 @@ class RankingsPlan:
         ]
         return [fit, *cuts]
 
-    def _runs(self, source: Source) -> Iterator[tuple[Block, list[Stage]]]:
+    def _blocks(self, source: Source) -> Iterator[Block]:
         shared = {"seed": self._seed, "folds": self._rankings.folds}
-        key = digest(code_key(self._scripts / "split.py"), shared)
+        key = digest(code_key(self.scripts / "split.py"), shared)
         for condition, methods in self._rankings.runs().items():
             folder = "{}{}_share{}".format(*condition)
             stages = [stage for method in methods for stage in self._stages[method]]
@@ -101,35 +103,53 @@ class RankingsPlan:
                 stop = min(start + REPEATS_A_BLOCK, self._rankings.repeats)
                 name = f"rankings/{source.name}/{folder}-{key}/{start}-{stop - 1}"
                 settings = {**condition._asdict(), **shared, "start": start, "stop": stop}
-                yield Block(name, settings), stages
+                yield Block(name, settings, stages)
 
-    def _summaries(self, gathered: list[str]) -> list[Summary]:
+    def summarise(self, blocks: list[Block], root: str) -> list[Summary]:
         def summary(name: str, inputs: list[str], files: list[str], **settings: Any) -> Summary:
-            paths = [f"{RESULTS}/{file}" for file in files]
             return Summary(
-                f"rankings_{name}", self._scripts / f"{name}.py", settings, inputs, paths
+                f"rankings_{name}", self.scripts / f"{name}.py", settings, inputs, files, root
             )
 
-        rankings, runs = self._rankings, self._rankings.runs()
+        rankings = self._rankings
+        ran = {(_source_name(block.name), _condition(block)) for block in blocks}
+        # A data set is shown from its unperturbed run on.
+        sources = {n: source for n, source in self.sources.items() if (n, Condition()) in ran}
+        gathered = [
+            f for block in blocks if _source_name(block.name) in sources for f in block.files()
+        ]
+        if not gathered:
+            return []
         levels = {"betas": rankings.betas, "thresholds": rankings.thresholds}
         metrics = summary("metrics", gathered, ["rankings/metrics.parquet"], **levels)
-        tables = ["kendall_tau", *(["abstention"] if len(rankings.abstentions) > 1 else [])]
-        figures = ["contour", *(f"tradeoff_{dataset.slug}" for dataset in rankings.datasets)]
-        if any(condition.training_share < 1 for condition in runs):
-            figures += [f"training_{dataset.slug}" for dataset in rankings.datasets]
+
+        titles = {name: source.settings["name"] for name, source in sources.items()}
+        thinned = {name for name, condition in ran if condition.training_share < 1}
+        benchmarks = {(titles.get(name), how) for name, how in ran if name.startswith("fetch")}
+        figures = ["contour"]
+        if benchmarks.issuperset(SLIDES) and "nearest" in rankings.perturbed():
+            figures += ["slides"]
         if len(rankings.methods) > 1:
             figures += ["rankers"]
-        listed = {dataset.title for dataset in rankings.datasets if dataset.listed}
-        if all(name in listed and "nearest" in runs.get(how, ()) for name, how in SLIDES):
-            figures += ["slides"]
-        datasets = {
-            dataset.slug: {"name": dataset.title, "credit": source.credit}
-            for dataset, source in zip(rankings.datasets, self.sources.values(), strict=True)
-        }
+        figures += [f"tradeoff_{slug(title)}" for title in titles.values()]
+        figures += [f"training_{slug(title)}" for name, title in titles.items() if name in thinned]
+        tables = ["kendall_tau", *(["abstention"] if len(rankings.abstentions) > 1 else [])]
         tables = [f"tables/{name}.{kind}" for name in tables for kind in ("csv", "tex")]
         figures = [f"figures/{name}.{kind}" for name in figures for kind in ("pdf", "png")]
+        datasets = {
+            slug(title): {"name": title, "credit": sources[name].credit}
+            for name, title in titles.items()
+        }
         return [
             metrics,
             summary("tables", metrics.outputs, tables, datasets=datasets),
             summary("figures", metrics.outputs, figures, datasets=datasets, slides=SLIDES),
         ]
+
+
+def _source_name(block: str) -> str:
+    return block.split("/")[1]
+
+
+def _condition(block: Block) -> Condition:
+    return Condition(*(block.settings[name] for name in Condition._fields))

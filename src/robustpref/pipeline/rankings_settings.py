@@ -1,9 +1,16 @@
 """The `rankings` section of the config."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_serializer,
+    model_validator,
+)
 
 from robustpref.errors import suggestion
 from robustpref.options import Count, Grid, Integer, Listed, Number, RankingsLayout, Section, Share
@@ -46,6 +53,10 @@ class RankingsDataset(UserFile, RankingsLayout):
             raise ValueError(f"{hint} Your own file is written {{file: name, ...}}")
         return {"file": written, "listed": True}
 
+    @model_serializer(mode="wrap")
+    def _as_written(self, dump: Callable[[Self], dict[str, Any]]) -> Any:
+        return self.file if self.listed else dump(self)
+
     @property
     def reading(self) -> dict[str, Any]:
         return self.model_dump(include=set(RankingsLayout.model_fields), exclude_defaults=True)
@@ -84,6 +95,9 @@ class RankingsSettings(Section):
     betas: Grid[Share] = _BETAS
     thresholds: Grid[Annotated[Number, Field(ge=0.5, le=1)]] = _THRESHOLDS
 
+    def perturbed(self) -> tuple[RankerName, ...]:
+        return tuple(method for method in self.methods if method in self.perturbed_methods)
+
     def runs(self) -> dict[Condition, tuple[RankerName, ...]]:
         """Each condition of the training data, with the methods that meet it."""
         changed = [
@@ -91,7 +105,7 @@ class RankingsSettings(Section):
             *(Condition("swapped", probability) for probability in self.swapped if probability),
             *(Condition(training_share=share) for share in self.training_shares if share < 1),
         ]
-        perturbed = tuple(method for method in self.methods if method in self.perturbed_methods)
+        perturbed = self.perturbed()
         return {Condition(): self.methods, **dict.fromkeys(changed if perturbed else [], perturbed)}
 
     @model_validator(mode="after")

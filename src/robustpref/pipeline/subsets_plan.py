@@ -1,12 +1,12 @@
 """The subsets half of the workflow: its blocks, its stages and its summaries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from robustpref.pipeline.keys import code_key, digest
-from robustpref.pipeline.stages import DATA, RESULTS, Block, Stage, Summary
-from robustpref.pipeline.subsets_settings import GENERATOR_PARAMETERS, Dataset, Subsets, Sweep
+from robustpref.pipeline.stages import DATA, Block, Half, Stage, Summary
+from robustpref.pipeline.subsets_settings import GENERATOR_PARAMETERS, Dataset, Subsets
 
 # Replicates per job. It is fixed, so that a longer sweep or more cores move no block's bounds.
 BLOCK_SIZE = 25
@@ -14,17 +14,18 @@ BLOCK_SIZE = 25
 _DIAGNOSTICS = ("fits", "chains", "terms", "left_out", "notes")
 
 
-class SubsetsPlan:
+class SubsetsPlan(Half):
+    name = "subsets"
+
     def __init__(self, subsets: Subsets, seed: int, data_dir: str, scripts: Path) -> None:
-        self._subsets, self._seed, self._data_dir, self._scripts = subsets, seed, data_dir, scripts
+        self._subsets, self._seed, self._data_dir, self.scripts = subsets, seed, data_dir, scripts
         self._predictors = predictors(subsets, scripts)
         self.stages = _needed_by(self._predictors)
-        blocks = [*self._generated_blocks(), *map(self._file_block, self._subsets.datasets)]
-        self.blocks = {block.name: block for block in blocks}
-        self.summaries = self._summaries()
+        files = [self._file_block(dataset) for dataset in subsets.datasets]
+        self.blocks = {block.name: block for block in [*self._generated_blocks(), *files]}
+        self.input_hashes = {block.settings["name"]: block.settings["sha256"] for block in files}
 
     def check_files(self) -> None:
-        """Read each new file now, so that a fault in it stops the run before any job starts."""
         for block in self.blocks.values():
             if block.file and not Path(DATA.format(block=block.name)).exists():
                 from robustpref.pipeline.datasets import load_trials  # Planning needs no NumPy.
@@ -35,13 +36,13 @@ class SubsetsPlan:
         if (sweep := self._subsets.sweep) is None:
             return
         shared = {"seed": self._seed, "test_pairs": self._subsets.test_pairs}
-        key = digest(code_key(self._scripts / "generate.py"), shared)
+        key = digest(code_key(self.scripts / "generate.py"), shared)
         for cell in sweep.cells():
             folder = "{protocol}_n{n_items}_alpha{alpha}_p{p}_t{t}_r{n_preferences}".format(**cell)
             for start in range(0, sweep.replicates, BLOCK_SIZE):
                 stop = min(start + BLOCK_SIZE, sweep.replicates)
                 name = f"subsets/generated-{key}/{folder}/{start}-{stop - 1}"
-                yield Block(name, {**cell, **shared, "start": start, "stop": stop})
+                yield Block(name, {**cell, **shared, "start": start, "stop": stop}, self.stages)
 
     def _file_block(self, dataset: Dataset) -> Block:
         path, sha256 = dataset.locate(self._data_dir)
@@ -52,35 +53,36 @@ class SubsetsPlan:
             "folds": dataset.folds,
             "seed": self._seed,
         }
-        key = digest(code_key(self._scripts / "load.py"), settings)
-        return Block(f"subsets/file-{key}/{dataset.slug}", settings, path)
+        key = digest(code_key(self.scripts / "load.py"), settings)
+        stages = [stage for stage in self.stages if stage.name != "predict_ror_true"]
+        return Block(f"subsets/file-{key}/{dataset.slug}", settings, stages, path)
 
-    def _gather(self, stages: list[Stage]) -> list[str]:
-        """Every block's data and its files from these stages."""
-        anywhere = [stage for stage in stages if stage.name != "predict_ror_true"]
-        return [
-            pattern.format(block=block.name)
-            for block in self.blocks.values()
-            for pattern in [DATA, *(s.output for s in (anywhere if block.file else stages))]
-        ]
-
-    def _summaries(self) -> list[Summary]:
+    def summarise(self, blocks: list[Block], root: str) -> list[Summary]:
         def summary(name: str, inputs: list[str], files: list[str], **settings: Any) -> Summary:
-            paths = [f"{RESULTS}/{file}" for file in files]
             script = "gather" if name in ("metrics", "diagnostics") else name
-            return Summary(name, self._scripts / f"{script}.py", settings, inputs, paths)
+            return Summary(
+                f"subsets_{name}", self.scripts / f"{script}.py", settings, inputs, files, root
+            )
 
-        sweep, datasets = self._subsets.sweep, self._subsets.datasets
+        def gathered(stages: list[Stage]) -> list[str]:
+            return [path for block in blocks for path in block.files(stages)]
+
         fitting = [s for s in self.stages if s not in self._predictors and s.name != "draws"]
         selects_terms = any(stage.name.startswith("theta") for stage in self.stages)
-        metrics = summary("metrics", self._gather(self._predictors), ["subsets/metrics.parquet"])
+        metrics = summary("metrics", gathered(self._predictors), ["subsets/metrics.parquet"])
         details = [f"subsets/{name}.parquet" for name in _DIAGNOSTICS]
-        diagnostics = summary("diagnostics", self._gather(fitting), details)
+        diagnostics = summary("diagnostics", gathered(fitting), details)
 
+        grid = self._subsets.sweep.grid() if self._subsets.sweep else {}
+        cells = [block.settings for block in blocks if not block.file]
+        if not any(all(cell[name] in values for name, values in grid.items()) for cell in cells):
+            grid = {}
+        read = {block.settings["name"] for block in blocks if block.file}
+        datasets = [dataset for dataset in self._subsets.datasets if dataset.title in read]
         tables, figures = [], []
-        if sweep:
+        if grid:
             tables += ["table2.csv", "table2.tex", "table3.csv", "table3.tex"]
-            figures += ["figure1", "figure2", *(f"sweep_{name}" for name in _varied(sweep))]
+            figures += ["figure1", "figure2", *(f"sweep_{name}" for name in _varied(cells))]
         if datasets:
             tables += ["datasets.csv", "datasets.tex", "left_out.csv", "notes.csv"]
             figures += ["datasets"]
@@ -91,7 +93,7 @@ class SubsetsPlan:
         figures = [f"figures/{name}.{kind}" for name in figures for kind in ("pdf", "png")]
         inputs = metrics.outputs + diagnostics.outputs
         shown = {
-            "grid": sweep.grid() if sweep else None,
+            "grid": grid,
             "datasets": {d.slug: {"name": d.title, "credit": d.credit} for d in datasets},
         }
         return [
@@ -130,13 +132,16 @@ def predictors(subsets: Subsets, scripts: Path) -> list[Stage]:
     for method, theta in thetas.items():
         repair = stage(f"repair_{method}", degree, theta, script="repair")
         last[method] = stage(f"predict_{method}", repair, script="predict_ror")
-    return [last[method] for method in subsets.methods]
+    own = [
+        Stage(f"predict_{m.name}", scripts / "predict_own.py", m.options, own_method=m.path)
+        for m in sorted(subsets.own_methods, key=lambda method: method.name)
+    ]
+    return [*(last[method] for method in subsets.methods), *own]
 
 
 def _needed_by(stages: list[Stage]) -> list[Stage]:
     return list(dict.fromkeys(needed for stage in stages for needed in stage.lineage()))
 
 
-def _varied(sweep: Sweep) -> list[str]:
-    cells = sweep.cells()
+def _varied(cells: list[Mapping[str, Any]]) -> list[str]:
     return [name for name in GENERATOR_PARAMETERS if len({cell[name] for cell in cells}) > 1]

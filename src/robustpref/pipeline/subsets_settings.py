@@ -1,12 +1,22 @@
 """The `subsets` section of the config."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import product
 from math import comb
+from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    model_serializer,
+    model_validator,
+)
 
 from robustpref.options import (
     METHODS,
@@ -26,6 +36,7 @@ from robustpref.subsets.limits import MAX_ALTERNATIVES, MAX_GENERATED_ITEMS, MAX
 T = TypeVar("T")
 Cell = dict[str, Any]  # One value for each swept parameter.
 
+_RESERVED = (*METHODS, "additive", "lasso", "sparse")
 GENERATOR_PARAMETERS = ("n_items", "alpha", "p", "t")
 
 
@@ -44,6 +55,10 @@ class Level(Section, Generic[T]):
         if set(written) != {"alone"}:
             raise ValueError("should be a number, or {alone: number}")
         return {"value": written["alone"], "alone": True}
+
+    @model_serializer
+    def _as_written(self) -> Any:
+        return {"alone": self.value} if self.alone else self.value
 
 
 def _levels(plain: float, alone: float) -> Any:
@@ -154,6 +169,26 @@ class Dataset(UserFile):
         return self
 
 
+class OwnMethod(Section):
+    """A method from a file of the user's, which defines `fit`."""
+
+    name: str
+    file: Name
+    options: dict[str, JsonValue] = Field(default={})
+
+    @property
+    def path(self) -> Path:
+        return Path(self.file).expanduser().absolute()
+
+    @model_validator(mode="after")
+    def _check_name(self) -> Self:
+        if not re.fullmatch("[a-z][a-z0-9_]{0,39}", self.name):
+            raise ValueError("a name is up to 40 lower-case letters, digits and underscores")
+        if self.name in _RESERVED or self.name.startswith("ror_"):
+            raise ValueError(f"the name {self.name!r} is kept for the package's own methods")
+        return self
+
+
 def _in_standard_order(methods: tuple[Method, ...]) -> tuple[Method, ...]:
     return tuple(method for method in METHODS if method in methods)
 
@@ -162,13 +197,16 @@ class Subsets(Options):
     sweep: Nullable[Sweep] = Sweep()
     datasets: Annotated[tuple[Dataset, ...], BeforeValidator(lambda given: given or ())] = ()
     methods: Annotated[Listed[Method], AfterValidator(_in_standard_order)] = METHODS
+    own_methods: Annotated[tuple[OwnMethod, ...], BeforeValidator(lambda given: given or ())] = ()
     test_pairs: Annotated[Count, Field(le=10**6)] = 100
 
     @model_validator(mode="after")
     def _check_work(self) -> Self:
         if self.sweep is None and not self.datasets:
             raise ValueError("there is nothing to run: give a sweep or some datasets")
-        if self.datasets and self.methods == ("ror_true",):
+        if len({method.name for method in self.own_methods}) < len(self.own_methods):
+            raise ValueError("two of own_methods have the same name")
+        if self.datasets and self.methods == ("ror_true",) and not self.own_methods:
             raise ValueError("methods has only ror_true, which does not apply to datasets")
         check_distinct((dataset.title for dataset in self.datasets), "synthetic")
         return self

@@ -3,33 +3,34 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from robustpref.errors import exit_on_refusal
-from robustpref.files import atomic_write, write_text
-from robustpref.pipeline.job import Job
+from robustpref.files import write_text
+from robustpref.pipeline.job import Job, run_job
+from robustpref.pipeline.locks import writing_summary
 from robustpref.pipeline.store import provenance
+from robustpref.pipeline.usage import usage
 
 
-def run_summary(summarise: Callable[[Job], None]) -> None:
-    """Replace what this stage wrote for another config.
+def run_summary(summarise: Callable[[Job], list[str] | None]) -> None:
+    """`summarise` may return warnings, which the run prints at its end.
 
-    The last output is a stamp whose name holds the key. Only one stamp per stage ever exists, so
-    returning to an earlier config finds its stamp gone and runs the stage again.
+    The last output is a stamp whose name holds the key. A run starts by removing other configs'
+    stamps and files, so returning to an earlier config finds its stamp gone and runs this again.
+    The claim lists the files beforehand, in case this is killed among them.
     """
-    job = Job.from_command_line()
-    *outputs, stamp = job.outputs
-    for earlier in stamp.parent.glob("*.json"):
-        for name in json.loads(earlier.read_bytes())["files"]:
-            Path(name).unlink(missing_ok=True)
-        earlier.unlink()
-    with exit_on_refusal():
-        summarise(Job(job.settings, job.inputs, outputs))
-    write_text(stamp, json.dumps({**provenance(), "files": list(map(str, outputs))}))
+
+    def main(job: Job) -> None:
+        *outputs, stamp = job.outputs
+        files = {"files": list(map(str, outputs))}
+        with writing_summary():
+            write_text(stamp.with_suffix(".claim"), json.dumps(provenance() | files))
+            warnings = summarise(replace(job, outputs=outputs)) or []
+            done = {"usage": usage(), "warnings": warnings}
+            write_text(stamp, json.dumps(provenance() | files | done))
+
+    run_job(main)
 
 
 def by_block(inputs: Iterable[Path]) -> list[dict[str, Path]]:
@@ -38,14 +39,3 @@ def by_block(inputs: Iterable[Path]) -> list[dict[str, Path]]:
     for path in inputs:
         blocks[path.parent][path.stem.partition("-")[0]] = path
     return list(blocks.values())
-
-
-def write_parquet(path: Path, frame: pd.DataFrame) -> None:
-    table = pa.Table.from_pandas(frame, preserve_index=False)
-    metadata = {**table.schema.metadata, b"robustpref": json.dumps(provenance())}
-    with atomic_write(path) as stream:
-        pq.write_table(table.replace_schema_metadata(metadata), stream)
-
-
-def read_parquets(inputs: Iterable[Path]) -> dict[str, pd.DataFrame]:
-    return {path.stem: pd.read_parquet(path) for path in inputs if path.suffix == ".parquet"}

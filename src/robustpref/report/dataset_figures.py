@@ -7,7 +7,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from robustpref.report.labels import METHODS, METRICS
+from robustpref.report.labels import METHODS, METRICS, method_name
 from robustpref.report.selections import learned_terms
 from robustpref.report.style import add_footnote, new_figure, plain
 
@@ -20,7 +20,7 @@ def held_out(metrics: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
     rows = figure.subfigures(len(credits), 1, squeeze=False)[:, 0]
     for row, name in zip(rows, credits, strict=True):
         folds = metrics[metrics["dataset"] == name]
-        folds = folds.assign(method=folds["method"].map(METHODS))
+        folds = folds.assign(method=folds["method"].map(method_name))
         row.suptitle(plain(name))
         for axes, metric in zip(row.subplots(1, len(shown), sharey=True), shown, strict=True):
             common = {"x": metric, "y": "method", "order": folds["method"].unique(), "ax": axes}

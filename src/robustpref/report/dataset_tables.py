@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from robustpref.report.labels import METHODS, METRICS
+from robustpref.report.labels import METHODS, METRICS, method_name
 from robustpref.report.selections import learned_terms, whole_file
 from robustpref.report.text import decimal, escape, to_csv, to_latex
 
@@ -32,7 +32,11 @@ def dataset_tables(
 
 def _metrics_latex(means: pd.DataFrame, sources: str) -> str:
     rows = [
-        [escape(row["dataset"]), METHODS[row["method"]], *(decimal(row[name]) for name in METRICS)]
+        [
+            escape(row["dataset"]),
+            method_name(row["method"], latex=True),
+            *(decimal(row[name]) for name in METRICS),
+        ]
         for row in means.to_dict("records")
     ]
     caption = f"Held-out performance, as the mean over folds.{sources}"

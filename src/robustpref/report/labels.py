@@ -27,6 +27,11 @@ PARAMETERS = {
 GENERATOR = ["n_items", "alpha", "p", "t"]
 
 
+def method_name(method: str, *, latex: bool = False) -> str:
+    """A user's own method goes by its name, which needs no escaping but for underscores."""
+    return METHODS.get(method, method.replace("_", r"\_") if latex else method)
+
+
 def describe_setting(values: Mapping[str, Iterable[float]]) -> str:
     """Such as "n = 8; α = 0.1, 0.3"."""
     return "; ".join(

@@ -1,8 +1,9 @@
 """One look for every figure: a page wide, with marks that tell methods apart without colour."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 
 import matplotlib as mpl
@@ -11,14 +12,24 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from robustpref.files import atomic_write
-from robustpref.report.labels import METHODS
+from robustpref.report.labels import METHODS, method_name
 
 PAGE_WIDTH = 7.0  # Inches.
 
-_PALETTE = sns.color_palette("colorblind")
-COLOURS = dict(zip(METHODS, [_PALETTE[i] for i in (9, 0, 4, 7, 2, 1)], strict=True))
-MARKERS = dict(zip(METHODS, "osv^DP", strict=True))
-DASHES = dict(zip(METHODS, [(4, 1.5), (), (1, 1), (6, 1.5, 1, 1.5), (2, 2), (8, 2)], strict=True))
+_COLOURS = [sns.color_palette("colorblind")[i] for i in (9, 0, 4, 7, 2, 1, 3, 5, 6, 8)]
+_MARKERS = "osv^DPX<>p"
+_DASHES = [(4, 1.5), (), (1, 1), (6, 1.5, 1, 1.5), (2, 2), (8, 2), (3, 1, 1, 1, 1, 1)]
+
+
+class Looks:
+    """The package's methods always look the same, and a user's take the looks that are left."""
+
+    def __init__(self, methods: Sequence[str]) -> None:
+        places = {method: i for i, method in enumerate(dict.fromkeys([*METHODS, *methods]))}
+        self.methods = list(methods)
+        self.colours = {m: _COLOURS[places[m] % len(_COLOURS)] for m in methods}
+        self.markers = {m: _MARKERS[places[m] % len(_MARKERS)] for m in methods}
+        self.dashes = {m: _DASHES[places[m] % len(_DASHES)] for m in methods}
 
 
 @contextmanager
@@ -35,9 +46,12 @@ def new_figure(height: float) -> Figure:
     return Figure(figsize=(PAGE_WIDTH, height), layout="constrained")
 
 
-def add_legend(figure: Figure, methods: Sequence[str]) -> None:
-    lines = [Line2D([], [], color=COLOURS[m], marker=MARKERS[m], dashes=DASHES[m]) for m in methods]
-    names = [METHODS[method] for method in methods]
+def add_legend(figure: Figure, looks: Looks) -> None:
+    lines = [
+        Line2D([], [], color=looks.colours[m], marker=looks.markers[m], dashes=looks.dashes[m])
+        for m in looks.methods
+    ]
+    names = list(map(method_name, looks.methods))
     figure.legend(lines, names, loc="outside upper center", ncols=3, frameon=False, handlelength=4)
 
 
@@ -49,6 +63,16 @@ def add_footnote(figure: Figure, *lines: str) -> None:
 def plain(text: str) -> str:
     """Users' text, which Matplotlib must not read as mathematics."""
     return text.replace("$", r"\$")
+
+
+def save_figures(paths: Iterable[Path], draw: Callable[[str], Figure], mark: str = "") -> None:
+    """Draw each by its file's name, once for all of its formats. A mark is written across it."""
+    with print_style():
+        for name, formats in groupby(paths, key=lambda path: path.stem):
+            figure = draw(name)
+            across = {"ha": "center", "va": "center", "rotation": 15, "size": 11, "weight": "bold"}
+            figure.text(0.5, 0.5, mark, fontdict=across, color="firebrick", alpha=0.4)
+            save_figure(figure, formats)
 
 
 def save_figure(figure: Figure, paths: Iterable[Path]) -> None:

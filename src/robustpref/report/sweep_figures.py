@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 
 from robustpref.report.labels import METRICS, PARAMETERS, describe_setting
 from robustpref.report.selections import Grid, comparable, on_grid
-from robustpref.report.style import COLOURS, DASHES, MARKERS, add_footnote, add_legend, new_figure
+from robustpref.report.style import Looks, add_footnote, add_legend, new_figure
 
 
 def against_size(metrics: pd.DataFrame, grid: Grid, shown: Sequence[str]) -> Figure:
@@ -35,11 +35,11 @@ def _curves(runs: pd.DataFrame, x: str, shown: Sequence[str]) -> Figure:
     figure = new_figure(1.4 + 1.8 * len(shown))
     protocols = runs.groupby("protocol")
     panels = figure.subplots(len(shown), len(protocols), sharex=True, sharey="row", squeeze=False)
-    methods = list(runs["method"].unique())
+    looks = Looks(runs["method"].unique())
     draw = _bands if x == "n_preferences" and runs[x].nunique() > 1 else _bars
     for row, metric in zip(panels, shown, strict=True):
         for axes, (protocol, data) in zip(row, protocols, strict=True):
-            draw(axes, data, x, metric, methods)
+            draw(axes, data, x, metric, looks)
             axes.set(xlabel=", ".join(PARAMETERS[x]), ylabel=METRICS[metric])
             axes.set_title(f"Protocol: {protocol}" if metric == shown[0] else "")
             axes.label_outer()
@@ -48,7 +48,7 @@ def _curves(runs: pd.DataFrame, x: str, shown: Sequence[str]) -> Figure:
         floor = max(0, min([*means, 1]) - 0.1) if metric == "correctness" else 0
         margin = 0.04 * (1 - floor)
         row[0].set_ylim(floor - margin, 1 + margin)
-    add_legend(figure, methods)
+    add_legend(figure, looks)
     fixed = {name: runs[name] for name in PARAMETERS if name != x}
     pooled = any(values.nunique() > 1 for values in fixed.values())
     per_point = runs.groupby(["protocol", "method", x]).size().min()
@@ -61,17 +61,17 @@ def _curves(runs: pd.DataFrame, x: str, shown: Sequence[str]) -> Figure:
     return figure
 
 
-def _bands(axes: Axes, runs: pd.DataFrame, x: str, y: str, methods: list[str]) -> None:
+def _bands(axes: Axes, runs: pd.DataFrame, x: str, y: str, looks: Looks) -> None:
     sns.lineplot(
         runs.astype({x: float}),
         x=x,
         y=y,
         hue="method",
         style="method",
-        palette=COLOURS,
-        markers=MARKERS,
+        palette=looks.colours,
+        markers=looks.markers,
         markeredgewidth=0,
-        dashes=DASHES,
+        dashes=looks.dashes,
         errorbar=confidence_interval,
         err_kws={"alpha": 0.14, "linewidth": 0},
         legend=False,
@@ -79,7 +79,7 @@ def _bands(axes: Axes, runs: pd.DataFrame, x: str, y: str, methods: list[str]) -
     )
 
 
-def _bars(axes: Axes, runs: pd.DataFrame, x: str, y: str, methods: list[str]) -> None:
+def _bars(axes: Axes, runs: pd.DataFrame, x: str, y: str, looks: Looks) -> None:
     """Methods side by side at each value. Bands over a few values would only cover each other."""
     sns.pointplot(
         runs.assign(**{x: runs[x].map("{:g}".format)}),
@@ -87,11 +87,11 @@ def _bars(axes: Axes, runs: pd.DataFrame, x: str, y: str, methods: list[str]) ->
         y=y,
         order=[f"{value:g}" for value in sorted(runs[x].unique())],
         hue="method",
-        hue_order=methods,
-        palette=COLOURS,
-        markers=[MARKERS[method] for method in methods],
-        linestyles=[(0, DASHES[method]) for method in methods],
-        dodge=0.07 * (len(methods) - 1),
+        hue_order=looks.methods,
+        palette=looks.colours,
+        markers=list(looks.markers.values()),
+        linestyles=[(0, dashes) for dashes in looks.dashes.values()],
+        dodge=min(0.07 * (len(looks.methods) - 1), 0.6),
         errorbar=confidence_interval,
         err_kws={"linewidth": 0.7},
         linewidth=1.1,

@@ -7,7 +7,7 @@ from math import nan
 import pandas as pd
 
 from robustpref.report import published
-from robustpref.report.labels import GENERATOR, METHODS, METRICS, PARAMETERS, describe_setting
+from robustpref.report.labels import GENERATOR, METRICS, PARAMETERS, describe_setting, method_name
 from robustpref.report.selections import Grid, on_grid
 from robustpref.report.text import decimal, to_csv, to_latex
 
@@ -69,7 +69,9 @@ def _latex(means: pd.DataFrame, table: PaperTable) -> str:
         ["protocol", *varied, "method"], sort=False
     ):
         cells = [_beside(row, metric) for _, row in ranges.iterrows() for metric in table.metrics]
-        rows.append([protocol, *(f"{value:g}" for value in values), METHODS[method], *cells])
+        rows.append(
+            [protocol, *(f"{value:g}" for value in values), method_name(method, latex=True), *cells]
+        )
     labels = ["Protocol", *(PARAMETERS[name][1] for name in varied), "Method"]
     ranges = [rf"${low} \le |R| \le {high}$" for low, high in table.sizes.values()]
     ours = describe_setting({name: means[name] for name in GENERATOR})

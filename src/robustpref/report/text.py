@@ -1,9 +1,13 @@
 """Tables as CSV and LaTeX, in which users' text stays text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from io import StringIO
 from itertools import groupby
+from pathlib import Path
 
 import pandas as pd
+
+from robustpref.files import write_text
 
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 _ROWS_ON_A_PAGE = 40
@@ -31,6 +35,18 @@ def to_csv(frame: pd.DataFrame) -> str:
 
     texts = frame.select_dtypes(exclude=["number", "bool"]).astype(object).map(defuse)
     return frame.assign(**texts).to_csv(index=False, float_format="%.6g", lineterminator="\n")
+
+
+def save_tables(paths: Iterable[Path], texts: Mapping[str, str], mark: str = "") -> None:
+    """Each file's text is under its name. A mark opens each caption, and is a column in CSV."""
+    for path in paths:
+        text = texts[path.name]
+        if mark and path.suffix == ".tex":
+            text = text.replace(r"\caption{", rf"\caption{{{escape(mark)} ", 1)
+        elif mark:
+            cells = pd.read_csv(StringIO(text), dtype=str, na_filter=False)
+            text = cells.assign(partial=mark).to_csv(index=False, lineterminator="\n")
+        write_text(path, text)
 
 
 def escape(text: str) -> str:

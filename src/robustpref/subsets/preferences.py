@@ -51,6 +51,11 @@ class Preferences:
             names, table, np.arange(len(table)), score_pairs(scores, len(table))
         )
 
+    def to_pairs(self) -> tuple[Ints, Ints, Ints]:
+        """Each distinct preference's better and worse alternative, and how often it was stated."""
+        better, worse = self.alternatives.astype(np.int64)[self.pairs.T]
+        return better, worse, self.counts.copy()
+
     def __len__(self) -> int:
         """The number of preferences stated, repeats included."""
         return int(self.counts.sum())

@@ -1,0 +1,16 @@
+"""Gather each stage file's time, memory and library versions."""
+
+from robustpref.pipeline.costs import costs, mixed_versions
+from robustpref.pipeline.job import Job
+from robustpref.pipeline.parquet import write_parquet
+from robustpref.pipeline.summary import run_summary
+
+
+def main(job: Job) -> list[str]:
+    frame = costs(job.inputs)
+    write_parquet(job.outputs[0], frame)
+    return mixed_versions(frame)
+
+
+if __name__ == "__main__":
+    run_summary(main)

@@ -1,0 +1,16 @@
+"""Which caption a table or figure has. The page and `snakemake --report` share them."""
+
+from pathlib import Path
+
+_FAMILIES = ("sweep_", "interactions_", "tradeoff_", "training_")  # One per parameter or data set.
+
+
+def caption_file(folder: Path, output: str | Path) -> Path:
+    stem = Path(output).stem
+    return folder / f"{next((f[:-1] for f in _FAMILIES if stem.startswith(f)), stem)}.rst"
+
+
+def read_caption(path: Path) -> tuple[str, str]:
+    """The title, which is the first line in bold, and the text under it."""
+    title, _, text = path.read_text(encoding="utf-8").partition("\n")
+    return title.strip("*"), " ".join(text.split())

@@ -1,0 +1,103 @@
+"""The report: one HTML page that needs no other file and no network."""
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+from jinja2 import Environment, StrictUndefined
+
+from robustpref.report.captions import caption_file, read_caption
+from robustpref.report.diagnostics import sampler_table, stage_costs
+
+_MOST_ROWS = 1_000
+_TEXTS = dict.fromkeys(["dataset", "term", "better", "worse", "note", "credit"], "str")
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    name: str
+    title: str
+    caption: str
+    source: str
+    image: str = ""  # PNG, in base 64.
+    shared: Mapping[str, str] = field(default_factory=dict)  # Columns that hold a single value.
+    header: Sequence[tuple[str, bool]] = ()  # With whether the column is numeric.
+    rows: Sequence[Sequence[str]] = ()
+    n_rows: int = 0
+
+
+def render_page(
+    files: Mapping[str, Sequence[Path]],
+    read_parquet: Callable[[Path], pd.DataFrame],
+    *,
+    manifest: Mapping[str, Any],
+    stamps: Mapping[str, Mapping[str, Any]],
+    templates: Path,
+) -> str:
+    def exhibit(path: Path, frame: pd.DataFrame | None = None) -> Exhibit:
+        title, caption = read_caption(kind := caption_file(templates, path))
+        detail = path.stem.removeprefix(kind.stem).strip("_")
+        about = f"{path.stem}-{path.suffix[1:]}", title + f": {detail}" * bool(detail), caption
+        source = f"{path.parent.name}/{path.name}"
+        if frame is None:
+            return Exhibit(*about, source, image=b64encode(path.read_bytes()).decode())
+        return Exhibit(*about, source, **_table(frame))
+
+    sections: dict[str, list[Exhibit]] = {}
+    costs = []
+    for half, paths in files.items():
+        parquets = {path.stem: path for path in paths if path.suffix == ".parquet"}
+        shown = [exhibit(path) for path in paths if path.suffix == ".png"]
+        shown += [exhibit(path, _read_csv(path)) for path in paths if path.suffix == ".csv"]
+        if "chains" in parquets and len(chains := read_parquet(parquets["chains"])):
+            shown.append(exhibit(parquets["chains"], sampler_table(chains)))
+        if "costs" in parquets:
+            costs.append(read_parquet(parquets["costs"]).assign(half=half))
+        sections[half.title()] = shown
+    if costs:
+        usage = {name: stamp["usage"] for name, stamp in stamps.items()}
+        sections["Cost"] = [exhibit(Path("*/costs.parquet"), stage_costs(pd.concat(costs), usage))]
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    return environment.from_string((templates / "page.html").read_text(encoding="utf-8")).render(
+        sections={title: shown for title, shown in sections.items() if shown},
+        warnings=[warning for stamp in stamps.values() for warning in stamp["warnings"]],
+        manifest=manifest,
+        settings=yaml.safe_dump(
+            manifest["settings"], default_flow_style=None, sort_keys=False, allow_unicode=True
+        ),
+    )
+
+
+def _read_csv(path: Path) -> pd.DataFrame:
+    frame = pd.read_csv(path, dtype=_TEXTS, keep_default_na=False, na_values=[""])
+    # The apostrophe that keeps a spreadsheet from running a cell is no part of its text.
+    return frame.drop(columns="partial", errors="ignore").replace(r"^'(?=[=+@-])", "", regex=True)
+
+
+def _table(frame: pd.DataFrame) -> dict[str, Any]:
+    numeric = set(frame.select_dtypes("number"))
+    texts = pd.DataFrame({name: _cells(frame[name], name in numeric) for name in frame})
+    same = [name for name in texts if len(texts) > 1 and texts[name].nunique() == 1]
+    varying = texts.drop(columns=same)
+    return {
+        "shared": {_words(name): texts[name].iloc[0] for name in same if texts[name].iloc[0]},
+        "header": [(_words(name), name in numeric) for name in varying],
+        "rows": varying.head(_MOST_ROWS).to_numpy().tolist(),
+        "n_rows": len(frame),
+    }
+
+
+def _cells(column: pd.Series, numeric: bool) -> pd.Series:
+    present = column.dropna()
+    if numeric:
+        places = next((p for p in range(3) if (present.round(p) == present).all()), 3)
+        present = present.map(f"{{:,.{places}f}}".format)
+    return present.astype(str).reindex(column.index, fill_value="")
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")

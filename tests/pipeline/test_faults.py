@@ -1,0 +1,211 @@
+"""Interruptions, failures and damage. KILLS=20 in the environment tries that many random kills."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+
+from robustpref.pipeline.plan import Plan
+
+from support import (
+    ROOT,
+    SWEEP,
+    failed_workflow,
+    generated,
+    run_workflow,
+    start_workflow,
+    wait_for,
+)
+
+CONFIG = {
+    "subsets": {"sweep": SWEEP | {"t": [6, 12]}, "methods": ["ror_true", "gp"]},
+    "rankings": None,
+}
+# It abstains on everything, waits on the cell t = 12 while told to, and fails when told to.
+TROUBLE = """
+import pathlib, time
+import numpy as np
+
+class Silent:
+    def compare(self, a, b):
+        return np.zeros(len(a))
+
+def fit(preferences, seed):
+    if pathlib.Path("fail").exists() and seed == int(pathlib.Path("fail").read_text()):
+        raise ZeroDivisionError("the method's own bug")
+    while pathlib.Path("hold").exists() and seed == int(pathlib.Path("hold").read_text()):
+        pathlib.Path("holding").touch()
+        time.sleep(0.05)
+    return Silent()
+"""
+OWN = {"own_methods": [{"name": "trouble", "file": "trouble.py"}]}
+TROUBLED = CONFIG | {"subsets": CONFIG["subsets"] | OWN}
+SEED = str(generated(replicate=1).seed)
+
+
+def results(folder):
+    """The bytes of the metrics, the tables and the figures."""
+    names = ["subsets/metrics.parquet", "tables/*", "figures/*"]
+    return {
+        path.name: path.read_bytes() for name in names for path in folder.glob(f"results/{name}")
+    }
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    """A run without a fault on one core, and the seconds that it took."""
+    folder, start = tmp_path_factory.mktemp("clean"), time.monotonic()
+    run_workflow(folder, CONFIG, "--cores=1")
+    assert len(results(folder)) == 11
+    return folder, time.monotonic() - start
+
+
+@pytest.fixture
+def folder(clean, tmp_path):
+    folder = shutil.copytree(clean[0], tmp_path / "dossier d'été")
+    (folder / "trouble.py").write_text(TROUBLE)
+    return folder
+
+
+@pytest.fixture
+def held(folder):
+    """A run that has finished one block, and is stuck in the other."""
+    (folder / "hold").write_text(SEED)
+    run = start_workflow(folder, TROUBLED, start_new_session=True)
+    wait_for(
+        lambda: (folder / "holding").exists() and list(folder.glob("**/*_t6_*/*/predict_tr*.npz"))
+    )
+    yield run
+    (folder / "hold").unlink(missing_ok=True)
+    with suppress(ProcessLookupError):
+        os.killpg(run.pid, signal.SIGKILL)
+    run.wait()
+
+
+@pytest.mark.parametrize("trial", range(int(os.environ.get("KILLS", "4"))))
+def test_a_run_killed_at_a_random_moment_resumes_to_the_same_results(clean, tmp_path, trial):
+    folder = tmp_path / "dossier d'été"
+    folder.mkdir()
+    run = start_workflow(folder, CONFIG, start_new_session=True)
+    time.sleep(np.random.default_rng(trial).uniform(0.1, 0.55) * clean[1])
+    match trial % 4:
+        case 0:  # Its jobs live on as orphans.
+            run.kill()
+        case 1:  # The machine is lost.
+            os.killpg(run.pid, signal.SIGKILL)
+        case 2:  # Ctrl-C.
+            os.killpg(run.pid, signal.SIGINT)
+        case 3:  # One job, as by the out-of-memory killer.
+            wait_for(lambda: run.poll() is not None or kill_a_job(run))
+    print("Status of the interrupted run:", run.wait())
+    kept = {path: path.stat().st_mtime_ns for path in folder.glob("results/cache/**/*.npz")}
+    run_workflow(folder, CONFIG)
+    assert results(folder) == results(clean[0])
+    assert kept == {path: path.stat().st_mtime_ns for path in kept}
+
+
+def kill_a_job(run):
+    with suppress(psutil.Error):
+        for child in psutil.Process(run.pid).children(recursive=True):
+            if "--code" in child.cmdline():
+                child.kill()
+                return True
+    return False
+
+
+def test_a_second_run_is_refused_but_may_look_at_the_first(folder, held):
+    assert not results(folder)  # They were the earlier config's.
+    assert f"another run is using this folder (process {held.pid}" in failed_workflow(
+        folder, TROUBLED
+    )
+
+    run_workflow(folder, TROUBLED, "partial")
+    partial, mark = folder / "results/partial", "PARTIAL: 1 of 2 subsets blocks have finished."
+    metrics = pd.read_parquet(partial / "subsets/metrics.parquet")
+    assert (set(metrics["t"]), len(metrics), metrics["partial"].all()) == ({6}, 6, True)
+    for name in ("report.html", "tables/table2.tex", "tables/table2.csv", "manifest.json"):
+        assert mark in (partial / name).read_text()
+    assert not results(folder)
+
+    (folder / "hold").unlink()
+    assert held.wait() == 0
+
+
+def test_an_orphans_work_is_kept(folder, held):
+    held.kill()
+    (folder / "hold").unlink()
+    wait_for(lambda: list(folder.glob("**/*_t12_*/*/predict_trouble*.npz")))
+    assert "predict_trouble" not in run_workflow(folder, TROUBLED, "subsets_metrics")
+
+
+def test_an_orphaned_summary_cannot_overwrite_a_later_run(folder):
+    [manifest] = [s for s in Plan(CONFIG, ROOT / "scripts").summaries if s.name == "manifest"]
+    command = [sys.executable, manifest.script, "{}", "--outputs", *manifest.outputs]
+    before, old = (folder / "results/manifest.json").read_text(), {"ROBUSTPREF_RUN": "earlier"}
+    orphan = subprocess.run(
+        command, cwd=folder, env=os.environ | old, capture_output=True, text=True
+    )
+    assert "a later one has taken over" in orphan.stderr
+    assert (folder / "results/manifest.json").read_text() == before
+
+
+def test_code_that_changes_during_a_run_writes_nothing_under_the_old_key(folder):
+    (folder / "trouble.py").write_text(TROUBLE + "\nopen(__file__, 'a').write('x = 1\\n')\n")
+    assert "the code changed after the run began" in failed_workflow(folder, TROUBLED, "--cores=1")
+    assert len(list(folder.glob("**/predict_trouble*.npz"))) == 1
+
+
+def test_a_failing_data_set_is_named_and_can_be_rerun_alone(folder):
+    (folder / "fail").write_text(SEED)
+    lines = failed_workflow(folder, TROUBLED).splitlines()
+    [place] = [i for i, line in enumerate(lines) if line.startswith("In the data set")]
+    assert "t=12, replicate=1" in lines[place]
+    assert [path.parts[-3][-7:] for path in folder.glob("**/predict_trouble*.npz")] == ["_t6_r60"]
+
+    def alone():
+        return subprocess.run(
+            lines[place + 1], shell=True, cwd=folder, capture_output=True, text=True
+        )
+
+    assert "the method's own bug" in alone().stderr
+    (folder / "fail").unlink()
+    assert "No failure" in alone().stdout
+
+
+def test_a_write_that_runs_out_of_room_leaves_no_file(tmp_path):
+    [block] = Plan({"subsets": {"sweep": SWEEP}}, ROOT / "scripts").subsets.blocks.values()
+    command = [sys.executable, ROOT / "scripts/subsets/generate.py", json.dumps(block.settings)]
+    job = subprocess.run(
+        [*command, "--outputs", tmp_path / "data.npz"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert (job.returncode, job.stderr) == (
+        2,
+        "robustpref: File too large. Make room, and run again\n",
+    )
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_damaged_file_is_named_with_a_remedy_that_works(clean, folder):
+    [file] = folder.glob("results/cache/**/*_t6_*/*/predict_gp-*.npz")
+    file.write_bytes(file.read_bytes()[:-50])
+    name = str(file.relative_to(folder))
+    assert name in failed_workflow(folder, CONFIG, "verify")
+    (folder / "results/subsets/metrics.parquet").unlink()
+    assert f"{name} is damaged. Delete it and run again" in failed_workflow(folder, CONFIG)
+    file.unlink()
+    assert run_workflow(folder, CONFIG)["predict_gp"] == 1
+    assert results(folder) == results(clean[0])
