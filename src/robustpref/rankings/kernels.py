@@ -289,9 +289,9 @@ def _line_up(reach: Bools, theta: Floats, scores: Floats) -> Ints:
         for m in range(n):
             waiting[m] += _leads(reach, theta, k, m)
     for place in range(n):
-        best = -1
+        best = n
         for k in range(n):
-            if waiting[k] == 0 and (best < 0 or scores[k] > scores[best] + _EQUAL):
+            if waiting[k] == 0 and (best == n or scores[k] > scores[best] + _EQUAL):
                 best = k
         order[place], waiting[best] = best, -1
         for m in range(n):
