@@ -1,6 +1,6 @@
 # From the project's root: conda env create --file envs/environment.yaml
 name: robustpref
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.12
   - pip

@@ -3,6 +3,7 @@ import yaml
 
 import robustpref as rp
 from robustpref.options import validated
+from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.settings import Settings
 
 from support import ROOT
@@ -89,3 +90,9 @@ def test_one_message_names_the_setting(subsets, message):
         validated(Settings, {"subsets": subsets})
     assert message in str(refusal.value)
     assert "\n" not in str(refusal.value)
+
+
+def test_the_slurm_profile_sizes_every_stage_and_summary():
+    plan, sized = Plan({}, ROOT / "scripts"), read("profiles/slurm/config.yaml")["set-resources"]
+    rules = [*(stage for half in plan.halves for stage in half.stages), *plan.summaries]
+    assert {rule.name for rule in rules} - sized.keys() == {"manifest"}  # That one runs locally.

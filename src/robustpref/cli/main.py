@@ -42,6 +42,11 @@ def run(arguments: Sequence[str]) -> None:
         "snakemake",
         f"--snakefile={workflow_folder() / 'Snakefile'}",
     ]
+    arguments = list(arguments)
+    for place, flag in enumerate(arguments[:-1], 1):  # Without a checkout, use the wheel's profile.
+        packaged = workflow_folder() / arguments[place]
+        if flag == "--profile" and packaged.is_dir() and not Path(arguments[place]).exists():
+            arguments[place] = str(packaged)
     os.execv(sys.executable, [*snakemake, *arguments])  # So signals reach Snakemake itself.
 
 
