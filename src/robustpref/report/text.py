@@ -73,6 +73,7 @@ def to_latex(
     if len(rows) > _ROWS_ON_A_PAGE:
         begin = [rf"\begin{{longtable}}{{{columns}}}", rf"\caption{{{caption}}} \\"]
         lines = [*begin, *head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}"]
+        lines = [r"\begingroup\footnotesize\tabcolsep=3pt", *lines, r"\endgroup"]
     else:
         begin = [
             r"\begin{table}",
