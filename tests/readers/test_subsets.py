@@ -1,7 +1,11 @@
+import io
+
 import numpy as np
 import pytest
+from openpyxl import Workbook
 
 import robustpref as rp
+from robustpref.pipeline.subsets_settings import Dataset
 from robustpref.readers.subsets import read_comparisons, read_scores
 
 from support import public_file
@@ -126,3 +130,14 @@ def test_the_candy_has_nine_items_and_29_alternatives():
     judgements, _ = scores(public_file("candy-data.csv").read_bytes(), score="winpercent")
     assert judgements.table.shape == (85, 9)
     assert len(np.unique(judgements.table, axis=0)) == 29
+
+
+def test_a_workbooks_sheet_can_be_named():
+    book, stream = Workbook(), io.BytesIO()
+    book.active.append(["Read me"])
+    data = book.create_sheet("Data")
+    for row in [["a", "b", "score"], [1, 0, 2], [0, 1, 1]]:
+        data.append(row)
+    book.save(stream)
+    entry = Dataset(file="x.xlsx", score="score", best="highest", sheet="Data")
+    assert read_scores(stream.getvalue(), **entry.layout)[1][0] == "Items: a, b."

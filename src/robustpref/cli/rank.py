@@ -16,7 +16,7 @@ from robustpref.options import RankingsLayout, validated
 from robustpref.rankings.checks import checked_number
 from robustpref.rankings.cuts import likelihood_cut
 from robustpref.rankings.data import Rankings
-from robustpref.rankings.fitting import fit_plackett_luce
+from robustpref.rankings.fitting import fit_plackett_luce, ignored_notes
 from robustpref.rankings.orders import covers
 from robustpref.readers.rankings import RankingsFile, open_rankings, read_new_rows
 
@@ -91,8 +91,7 @@ def _predict(file: RankingsFile, new: Path, method: Any, beta: float, seed: int)
         )
     ]
     notes = [*data.notes, f"Features: {', '.join(data.feature_names)}."]
-    if data.n_ignored:
-        notes.append(f"Rankings ignored, since they set no label above another: {data.n_ignored}.")
+    notes += ignored_notes(data.n_ignored)
     return {
         "labels": data.labels,
         "model": ranker.choice_,

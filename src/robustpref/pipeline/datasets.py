@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from robustpref.errors import InputError
 from robustpref.pipeline.downloads import read_unchanged
+from robustpref.readers.grid import naming
 from robustpref.readers.subsets import read_comparisons, read_scores
 from robustpref.subsets.judgements import split
 from robustpref.subsets.trial import Trial
@@ -15,11 +15,9 @@ def load_trials(
     path: Path, *, sha256: str, layout: Mapping[str, Any], name: str, folds: int, seed: int
 ) -> list[Trial]:
     content = read_unchanged(path, sha256)
-    try:
+    with naming(path):
         if "score" in layout:
             judgements, notes = read_scores(content, **layout)
         else:
             judgements, notes = read_comparisons(content, **layout)
         return split(judgements, name, folds, seed, notes)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

@@ -7,13 +7,15 @@ from urllib.request import urlopen
 
 from robustpref.errors import InputError
 from robustpref.files import atomic_write
+from robustpref.readers.grid import MAX_BYTES, naming, read_bytes
 
 _TIMEOUT = 30  # Seconds.
-_MAX_BYTES = 50 * 2**20
 
 
 def read_unchanged(path: Path, sha256: str) -> bytes:
-    if _sha256(content := path.read_bytes()) != sha256:
+    with naming(path):
+        content = read_bytes(path)
+    if _sha256(content) != sha256:
         raise InputError(f"{path} changed after the run began. Run again")
     return content
 
@@ -31,7 +33,7 @@ def obtain(folder: Path, name: str, sha256: str, source: str) -> Path:
     remedy = f"Save that file as {path}, or set data_dir to a folder that has it"
     try:
         with urlopen(url, timeout=_TIMEOUT) as response:
-            content = response.read(_MAX_BYTES)
+            content = response.read(MAX_BYTES)
     except (OSError, HTTPException) as error:
         reason = getattr(error, "reason", error)
         raise InputError(f"cannot download {url}: {reason}. {remedy}") from None

@@ -124,6 +124,7 @@ class Dataset(UserFile):
 
     folds: Annotated[Integer, Field(ge=2, le=1_000)] = 5
     items: Listed[Name] | None = None
+    sheet: Name | None = None
 
     score: Name | None = None
     best: Literal["highest", "lowest"] | None = None
@@ -144,6 +145,7 @@ class Dataset(UserFile):
     def _check_layout(self) -> Self:
         given = self.layout
         given.pop("items", None)
+        given.pop("sheet", None)
         if self.score:
             if extra := sorted(given.keys() - {"score", "best", "alternative"}):
                 raise ValueError(f"{extra[0]} is for comparisons, and score for scores; use one")

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from robustpref.arrays import Floats
 from robustpref.errors import InputError
 
+NOTHING_RANKED = "there is no preference to learn from: no label is ranked above another"
+
 
 def checked_strengths(strengths: ArrayLike, ndim: int = 1) -> Floats:
     """Scaled to sum to 1 along the last axis."""

@@ -9,7 +9,7 @@ import numpy as np
 from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError
 from robustpref.rankings import kernels
-from robustpref.rankings.checks import checked_choice
+from robustpref.rankings.checks import NOTHING_RANKED, checked_choice
 from robustpref.rankings.data import Rankings
 from robustpref.rankings.newton import laplacian
 from robustpref.rankings.plackett_luce import to_strengths
@@ -61,7 +61,11 @@ def check_informative(data: Rankings) -> None:
         raise InputError(f"expected Rankings, not {type(data).__name__}; see from_orderings")
     starts, _, levels, weights = data.packed
     if not (levels[starts[:-1][(np.diff(starts) > 0) & (weights > 0)]] >= 0).any():
-        raise InputError("there is no preference to learn from: no label is ranked above another")
+        raise InputError(NOTHING_RANKED)
+
+
+def ignored_notes(count: int) -> list[str]:
+    return [f"Rankings ignored, since they set no label above another: {count:,}."] if count else []
 
 
 def _efron(data: Rankings, algorithm: str, tie_parameter: float | None = None) -> PlackettLuce:
@@ -123,8 +127,7 @@ def _result(
             f"never both win and lose against {'the rest' if size else 'each other'}, even "
             f"indirectly: {', '.join(loose)}."
         )
-    if ignored:
-        notes.append(f"Rankings ignored, since they set no label above another: {ignored:,}.")
+    notes += ignored_notes(ignored)
     return PlackettLuce(
         data.labels, theta, covariance, value, bool(loose), tuple(notes), tie_parameter
     )

@@ -9,6 +9,7 @@ import numpy as np
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.rankings import kernels
+from robustpref.rankings.checks import NOTHING_RANKED
 from robustpref.rankings.packed import Packed, pack_ranks
 
 
@@ -70,5 +71,5 @@ def informative(features: Floats, ranks: Floats) -> tuple[Floats, Floats]:
     """The rows that set any label above another."""
     kept = np.fmax.reduce(ranks, axis=1) > np.fmin.reduce(ranks, axis=1)
     if not kept.any():
-        raise InputError("there is no preference to learn from: no label is ranked above another")
+        raise InputError(NOTHING_RANKED)
     return features[kept], ranks[kept]

@@ -61,7 +61,7 @@ class _Cut:
 
     def least(self, k: int) -> float:
         edges = [self._edge(self._axes[m] - self._axes[k]) for m in range(self._n) if m != k]
-        edges.sort(key=lambda x: self._log_share(x, k)[0])
+        edges.sort(key=lambda x: self._log_share(x, k))
         return self._extreme(k, 1, [np.zeros(self._n), *edges[:_RIVALS]])
 
     def _edge(self, direction: Floats) -> Floats:
@@ -79,10 +79,9 @@ class _Cut:
         value = kernels.evaluate(self._data, theta, gradient, np.empty((0, 0)))
         return 1 + (value - self._peak) / self._depth, gradient @ self._axes / self._depth
 
-    def _log_share(self, x: Floats, k: int) -> tuple[float, Floats]:
+    def _log_share(self, x: Floats, k: int) -> float:
         theta = self._centre + self._axes @ x
-        logs = theta - np.logaddexp.reduce(theta)
-        return logs[k], self._axes[k] - np.exp(logs) @ self._axes
+        return theta[k] - np.logaddexp.reduce(theta)
 
     def _extreme(self, k: int, sign: int, starts: list[Floats]) -> float:
         # The log-odds, unlike the share, do not flatten out near 1.
@@ -109,7 +108,7 @@ class _Cut:
                 options={"ftol": self._tolerance, "maxiter": 1_000},
             )
             if result.success and abs(self._room(result.x)[0]) < 1e3 * self._tolerance:
-                found.append(sign * self._log_share(result.x, k)[0])
+                found.append(sign * self._log_share(result.x, k))
         if not found:
             raise SolverError("the search for a strength's range over the cut did not converge")
         return min(float(np.exp(sign * (min(found) - _OUTWARD))), 1)

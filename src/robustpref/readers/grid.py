@@ -5,6 +5,7 @@ import csv
 import io
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZipFile
@@ -29,6 +30,15 @@ class Grid:
         if isinstance(self.source, str):
             return _records(self.source, self.delimiter)
         return iter(self.source)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before any refusal."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def read_bytes(path: Path) -> bytes:

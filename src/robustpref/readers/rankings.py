@@ -3,8 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from robustpref.options import RankingsLayout, validated
 from robustpref.rankings.data import Rankings
 from robustpref.readers import preflib, ranking_tables
 from robustpref.readers.features import Encoding
-from robustpref.readers.grid import decode, is_workbook, read_bytes
+from robustpref.readers.grid import decode, is_workbook, naming, read_bytes
 from robustpref.readers.headers import BEATS, is_type_row, open_table
 from robustpref.readers.judged import Judged
 from robustpref.readers.table import Table, fold, is_number, to_number
@@ -47,7 +46,7 @@ def read_rankings(path: str | os.PathLike[str], **options: Any) -> Rankings:
 def open_rankings(
     path: Path, options: RankingsLayout, content: bytes | None = None
 ) -> RankingsFile:
-    with _naming(path):
+    with naming(path):
         content = read_bytes(path) if content is None else content
         text, suffix = "" if is_workbook(content) else decode(content), path.suffix[1:].lower()
         if suffix in preflib.KINDS or preflib.is_preflib(text):
@@ -58,7 +57,7 @@ def open_rankings(
 
 def read_new_rows(path: Path, encoding: Encoding) -> tuple[list[int], Floats]:
     """Each row's number in the file, and its features."""
-    with _naming(path):
+    with naming(path):
         content, names = read_bytes(path), list(encoding.categories)
         if not is_workbook(content) and is_xarff(text := decode(content)):
             table = read_xarff(text)[0]
@@ -67,14 +66,6 @@ def read_new_rows(path: Path, encoding: Encoding) -> tuple[list[int], Floats]:
             table = _without_types(open_table(content, "ranks", names, header, None)[0])
         _known(table, names)
         return list(table.rows), encoding.apply(table)
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _refuse_options(options: RankingsLayout, kind: str, *allowed: str) -> None:

@@ -27,10 +27,11 @@ def read_scores(
     best: str,
     alternative: Side | None = None,
     items: Sequence[str] | None = None,
+    sheet: str | None = None,
 ) -> tuple[Judgements, Notes]:
     """Without `alternative`, the item columns are `items`, or else all that hold 0 and 1."""
     side = alternative or items
-    table = read_table(content, [score, *_columns(side or [])])
+    table = read_table(content, [score, *_columns(side or [])], sheet)
     side = side or _bit_columns(table, besides=score)
     names, alternatives = _alternatives(table, side, items)
     scores = np.array(table.numbers(score)) * (1 if best == "highest" else -1)
@@ -52,10 +53,11 @@ def read_comparisons(
     losses: str | None = None,
     ties: str | None = None,
     items: Sequence[str] | None = None,
+    sheet: str | None = None,
 ) -> tuple[Judgements, Notes]:
     """Counts are from the first alternative's side. Without any, it won once."""
     used = [*_columns(first), *_columns(second), *filter(None, (wins, losses, ties))]
-    table = read_table(content, used)
+    table = read_table(content, used, sheet)
     names, firsts = _alternatives(table, first, items)
     _, seconds = _alternatives(table, second, names)
     outcomes = np.column_stack(
