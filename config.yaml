@@ -16,6 +16,7 @@ subsets:
     alpha: [0.1, {alone: 0.3}]          # The share of all subsets that interact.
     p: [0.1, {alone: 0.5}]              # The chance that an interaction stops growing at each item.
     t: [12, {alone: 6}]                 # The number of tiers.
+    noise: [0]                          # The share of answers that are mistaken.
     replicates: 4
   test_pairs: 100                       # Per generated data set.
 
@@ -28,7 +29,7 @@ subsets:
   #        items: [wifi, pool, gym]}
   datasets: []
 
-  # Robust ordinal regression (ROR) on four sets of terms, and two baselines.
+  # The paper's methods: robust ordinal regression (ROR) on four sets of terms, and two baselines.
   methods:
     - ror_map       # theta_map from the paper's sampled posterior.
     - ror_analytic  # theta_map from that posterior in closed form.
@@ -36,9 +37,23 @@ subsets:
     - ror_true      # The generator's terms. Skipped for your own files.
     - svc           # A linear support vector classifier on theta_map.
     - gp            # The Gaussian process alone.
+    # Beyond the paper. `sparse` also brings the tables and figures that compare it with the rest.
+    # - ror_simplest  # Where all the simplest sets of terms agree.
+    # - lasso         # Interactions under an L1 penalty.
+    # - additive      # `sparse` without interactions.
+    # - sparse        # A posterior over interactions, within max_error.
+
+  # Simulated interviews, chosen questions against random ones: {questions: 200, batch: 10}.
+  elicitation: null
 
   # Methods from files of your own, such as {name: majority, file: majority.py, options: {margin: 2}}.
   own_methods: []
+
+  # `sparse` and `additive`.
+  max_error: 0.05       # The share of verdicts that may be expected to point the wrong way.
+  min_difference: null  # No verdict on a gap of fewer standard deviations. null: learned from ties, or 0.2.
+  sparse_chains: 4
+  sparse_sweeps: 600    # Per chain. The first third is a warm-up.
 
   # The Gaussian process. The pair with the highest evidence is used.
   gp_noises: [0.01, 0.03, 0.1, 0.3, 1]   # sigma_f
@@ -59,6 +74,14 @@ subsets:
 
   svc_c: 1            # The weight of errors against the margin.
   svc_theta: ror_map  # Whose theta_map the SVC takes: ror_map or ror_analytic.
+
+  # The ROR methods.
+  mistakes: 0           # A verdict must hold even if any this many preferences are wrong.
+  repair: greedy        # Or optimal: drop the fewest preferences...
+  repair_seconds: 10    # ...that this much search per data set can find.
+  simplest_proofs: 300  # ror_simplest stops after ruling out this many families of terms.
+
+  lasso_threshold: 0.65  # `lasso` answers when its probability is above this.
 
 rankings:
   # Tasks with features, cross-validated. Each is one of:

@@ -17,6 +17,7 @@ import yaml
 
 import robustpref as rp
 from robustpref import rankings as rk
+from robustpref.options import METHODS
 from robustpref.subsets.synthetic import generate
 
 from oracles.programs import as_sets
@@ -32,8 +33,8 @@ SWEEP = {
     "t": 12,
     "replicates": 2,
 }
-QUICK = {"function_draws": 20, "weight_draws": 100, "analytic_steps": 2000}
-FITTED_METHODS = ["ror_map", "ror_analytic", "ror_degree", "svc", "gp"]
+QUICK = {"function_draws": 20, "weight_draws": 100, "analytic_steps": 2000, "sparse_sweeps": 300}
+FITTED_METHODS = [method for method in METHODS if method != "ror_true"]
 
 
 def public_file(name, half="subsets"):

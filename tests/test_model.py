@@ -63,7 +63,7 @@ def test_an_alternative_in_two_tiers_is_named_by_both_rows(method):
     assert "{b} over {b} (rows 1 and 3)" in str(rp.fit(preferences, method, **QUICK))
 
 
-@pytest.mark.parametrize("method", ["ror_map", "ror_analytic", "ror_degree"])
+@pytest.mark.parametrize("method", ["ror_map", "ror_analytic", "ror_degree", "ror_simplest"])
 def test_dominance_drops_one_preference_of_a_cycle_and_names_it(method):
     model = rp.fit(stated("a>b", "b>c", "c>a"), method, **QUICK)
     [dropped] = model.left_out().itertuples()
@@ -80,10 +80,11 @@ def test_the_minority_of_a_repeated_comparison_is_dropped():
     assert model.left_out()["better_row"].tolist() == [1]
 
 
-def test_a_planted_interaction_is_found_by_name():
+@pytest.mark.parametrize("method", ["ror_analytic", "sparse"])
+def test_a_planted_interaction_is_found_by_name(method):
     subsets = every_subset(5)
     utility = subsets @ [1, 2, 3, 4, 5] - 9 * (subsets[:, 3] & subsets[:, 4])
-    terms = rp.fit(rp.Preferences.from_scores(subsets, utility, [*"abcde"])).terms()
+    terms = rp.fit(rp.Preferences.from_scores(subsets, utility, [*"abcde"]), method).terms()
     heaviest = terms.loc[terms["weight"].abs().idxmax()]
     assert (heaviest["term"], heaviest["size"]) == ("{d, e}", 2)
     assert heaviest["weight"] < 0
@@ -91,7 +92,7 @@ def test_a_planted_interaction_is_found_by_name():
 
 
 def test_a_theta_without_terms_abstains_and_says_why():
-    model = rp.fit(stated("a>b"), epsilon=100)
+    model = rp.fit(stated("a>b"), "ror_analytic", epsilon=100)
     assert model.terms().empty
     assert model.compare(rows("a"), rows("b")).tolist() == [0]
     assert "No term was selected" in str(model)

@@ -34,12 +34,17 @@ set-resources:
   predict_ror_degree: *small
   predict_ror_true: *small
   predict_gp: *small
+  predict_lasso: *small
+  predict_ror_simplest: *small
+  predict_additive: *small
+  predict_sparse: *small
   split: *small
 
   # Under 300 MB and 30 seconds, with the first job's compiling.
   predict_svc: &medium
     mem_mb: 1000 * 2 ** (attempt - 1)
     runtime: 10 * 2 ** (attempt - 1)
+  lasso: *medium
   derive_task: *medium
   load_task: *medium
   fit_nearest: *medium
@@ -57,6 +62,15 @@ set-resources:
   cut_auto_sampled: *medium
   cut_auto_threshold: *medium
 
+  # Under 400 MB and 5 minutes.
+  posterior_sparse: &long
+    mem_mb: 1200 * 2 ** (attempt - 1)
+    runtime: 30 * 2 ** (attempt - 1)
+  posterior_additive: *long
+  simplest: *long
+  elicit_chosen: *long
+  elicit_random: *long
+
   # 370 MB and 130 seconds.
   fit_forest: &forest
     mem_mb: 1200 * 2 ** (attempt - 1)
@@ -68,6 +82,7 @@ set-resources:
     mem_mb: 1400 * 2 ** (attempt - 1)
     runtime: 15 * 2 ** (attempt - 1)
   subsets_diagnostics: *summary
+  subsets_curves: *summary
   subsets_tables: *summary
   subsets_figures: *summary
   subsets_costs: *summary

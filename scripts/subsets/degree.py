@@ -1,8 +1,9 @@
 """Break contradictions, likeliest preferences first, and find the degree of the rest."""
 
 from robustpref.pipeline.job import run_stage
-from robustpref.subsets.degree import Candidates, find_candidates
-from robustpref.subsets.gp import GaussianProcess, Posterior
+from robustpref.subsets.degree import find_candidates
+from robustpref.subsets.gp import Posterior
+from robustpref.subsets.records import Candidates, GaussianProcess
 from robustpref.subsets.trial import Trial
 
 

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from robustpref.pipeline.job import Job
 from robustpref.pipeline.parquet import read_parquets
 from robustpref.pipeline.summary import run_summary
-from robustpref.report import dataset_figures, sweep_figures
+from robustpref.report import comparison_figures, dataset_figures, sweep_figures
 from robustpref.report.style import save_figures
 
 
@@ -26,6 +26,16 @@ def main(job: Job) -> None:
             case ["datasets"]:
                 credits = {d["name"]: d["credit"] for d in datasets.values()}
                 return dataset_figures.held_out(metrics, credits)
+            case ["comparison"]:
+                return comparison_figures.paired(metrics, results["curves"], grid)
+            case ["coverage"]:
+                return comparison_figures.coverage(metrics, results["curves"], grid)
+            case ["calibration"]:
+                return comparison_figures.calibration(results["curves"], grid)
+            case ["recovery"]:
+                return comparison_figures.recovery(results["recovery"], grid)
+            case ["elicitation"]:
+                return comparison_figures.elicitation(results["elicitation"])
         raise ValueError(f"no figure is named {name}")
 
     save_figures(job.outputs, draw, job.partial)

@@ -1,7 +1,8 @@
 """Fit the Gaussian process, with σ_f and k by grid search on the evidence."""
 
 from robustpref.pipeline.job import run_stage
-from robustpref.subsets.gp import GaussianProcess, fit_gp
+from robustpref.subsets.gp import fit_gp
+from robustpref.subsets.records import GaussianProcess
 from robustpref.subsets.trial import Trial
 
 

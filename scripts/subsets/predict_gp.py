@@ -1,13 +1,15 @@
 """Answer the test pairs on which the Gaussian process passes its threshold."""
 
 from robustpref.pipeline.job import run_stage
-from robustpref.subsets.gp import GaussianProcess, Posterior, gp_verdicts
+from robustpref.subsets.gp import Posterior
+from robustpref.subsets.linear import past_threshold
+from robustpref.subsets.records import GaussianProcess
 from robustpref.subsets.trial import Trial, Verdicts
 
 
 def compute(trial: Trial, gp: GaussianProcess, *, gp_threshold: float) -> Verdicts:
-    posterior = Posterior(trial.preferences, gp)
-    return Verdicts(gp_verdicts(posterior, trial.questions.a, trial.questions.b, gp_threshold))
+    probability = Posterior(trial.preferences, gp).probability(trial.questions.a, trial.questions.b)
+    return Verdicts(past_threshold(probability, gp_threshold), probability)
 
 
 if __name__ == "__main__":

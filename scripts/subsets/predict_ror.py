@@ -2,12 +2,12 @@
 
 from robustpref.pipeline.job import run_stage
 from robustpref.subsets.dominance import Dominance
-from robustpref.subsets.repair import Repair
+from robustpref.subsets.records import Repair
 from robustpref.subsets.trial import Trial, Verdicts
 
 
-def compute(trial: Trial, repair: Repair) -> Verdicts:
-    dominance = Dominance(trial.preferences, repair.theta, repair.kept)
+def compute(trial: Trial, repair: Repair, *, mistakes: int) -> Verdicts:
+    dominance = Dominance(trial.preferences, repair.theta, repair.kept, mistakes)
     return Verdicts(dominance.compare(trial.questions.a, trial.questions.b))
 
 

@@ -1,12 +1,21 @@
-"""Answer the test pairs by dominance under the generator's θ, which needs no repair."""
+"""Answer the test pairs by dominance under the generator's θ. Only noise calls for a repair."""
 
 from robustpref.pipeline.job import run_stage
+from robustpref.subsets import repair as repairs
+from robustpref.subsets.degree import break_cycles
 from robustpref.subsets.dominance import Dominance
+from robustpref.subsets.gp import Posterior
+from robustpref.subsets.records import GaussianProcess
 from robustpref.subsets.trial import Trial, Verdicts
 
 
-def compute(trial: Trial) -> Verdicts:
-    dominance = Dominance(trial.preferences, trial.true_theta)
+def compute(
+    trial: Trial, gp: GaussianProcess, *, mistakes: int, repair: str, repair_seconds: float = 0
+) -> Verdicts:
+    preferences, theta = trial.preferences, trial.true_theta
+    order = break_cycles(preferences, Posterior(preferences, gp).likeliest_first())
+    kept = repairs.repair(preferences, theta, order, repair, repair_seconds).kept
+    dominance = Dominance(preferences, theta, kept, mistakes)
     return Verdicts(dominance.compare(trial.questions.a, trial.questions.b))
 
 

@@ -1,13 +1,15 @@
 """Keep the preferences that θ can satisfy, and record why each other one was dropped."""
 
 from robustpref.pipeline.job import run_stage
-from robustpref.subsets.degree import Candidates
-from robustpref.subsets.repair import Repair, repair
+from robustpref.subsets import repair as repairs
+from robustpref.subsets.records import Candidates, Repair
 from robustpref.subsets.trial import Terms, Trial
 
 
-def compute(trial: Trial, candidates: Candidates, terms: Terms) -> Repair:
-    return repair(trial.preferences, terms.theta, candidates.order)
+def compute(
+    trial: Trial, candidates: Candidates, terms: Terms, *, repair: str, repair_seconds: float = 0
+) -> Repair:
+    return repairs.repair(trial.preferences, terms.theta, candidates.order, repair, repair_seconds)
 
 
 if __name__ == "__main__":

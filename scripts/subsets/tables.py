@@ -3,9 +3,11 @@
 from robustpref.pipeline.job import Job
 from robustpref.pipeline.parquet import read_parquets
 from robustpref.pipeline.summary import run_summary
+from robustpref.report.comparison_tables import comparison_tables
+from robustpref.report.comparisons import questions_needed
 from robustpref.report.dataset_tables import dataset_tables
 from robustpref.report.sweep_tables import sweep_tables
-from robustpref.report.text import save_tables
+from robustpref.report.text import save_tables, to_csv
 
 
 def main(job: Job) -> None:
@@ -15,6 +17,11 @@ def main(job: Job) -> None:
         texts |= sweep_tables(results["metrics"], grid)
     if datasets := job.settings["datasets"]:
         texts |= dataset_tables(results, {d["name"]: d["credit"] for d in datasets.values()})
+    wanted = {path.stem for path in job.outputs}
+    if "comparison" in wanted:
+        texts |= comparison_tables(results)
+    if "elicitation" in wanted:
+        texts["elicitation.csv"] = to_csv(questions_needed(results["elicitation"]))
     save_tables(job.outputs, texts, job.partial)
 
 

@@ -1,7 +1,7 @@
 """Run the chain over θ on the analytic posterior."""
 
 from robustpref.pipeline.job import run_stage
-from robustpref.subsets.selection import Selection
+from robustpref.subsets.records import Selection
 from robustpref.subsets.theta_analytic import analytic_theta
 from robustpref.subsets.trial import Trial
 from robustpref.subsets.weights import Weights

@@ -2,7 +2,7 @@
 
 from robustpref.pipeline.job import run_stage
 from robustpref.subsets.draws import Draws
-from robustpref.subsets.selection import Selection
+from robustpref.subsets.records import Selection
 from robustpref.subsets.theta_sampled import sampled_theta
 from robustpref.subsets.trial import Trial
 from robustpref.subsets.weights import Weights

@@ -1,7 +1,8 @@
 """Regress the Gaussian process's utility on θ_d."""
 
 from robustpref.pipeline.job import run_stage
-from robustpref.subsets.gp import GaussianProcess, Posterior
+from robustpref.subsets.gp import Posterior
+from robustpref.subsets.records import GaussianProcess
 from robustpref.subsets.trial import Terms, Trial
 from robustpref.subsets.weights import Weights, regress
 

@@ -7,7 +7,8 @@ from robustpref.errors import InputError, SolverError
 from robustpref.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from robustpref.model import Model, fit
+    from robustpref.fitting import fit
+    from robustpref.model import Model
     from robustpref.subsets.degree import degree
     from robustpref.subsets.dominance import RobustOrder
     from robustpref.subsets.preferences import Preferences
@@ -26,7 +27,8 @@ __all__ = [
 __getattr__, __dir__ = lazy_exports(
     __name__,
     {
-        "model": "Model fit",
+        "fitting": "fit",
+        "model": "Model",
         "subsets.degree": "degree",
         "subsets.dominance": "RobustOrder",
         "subsets.preferences": "Preferences",

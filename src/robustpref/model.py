@@ -1,40 +1,23 @@
-"""`fit`: the pipeline's stages, composed in memory."""
+"""A fitted model of preferences between subsets, as users see it."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Bools, Ints
-from robustpref.errors import InputError, suggestion
-from robustpref.options import METHODS, Options, validated
-from robustpref.subsets.alternatives import as_pairs
-from robustpref.subsets.degree import Candidates, find_candidates
-from robustpref.subsets.dominance import Dominance
-from robustpref.subsets.draws import draw_weights
-from robustpref.subsets.findings import (
-    Columns,
-    data_notes,
-    degree_notes,
-    left_out_columns,
-    span_notes,
-    term_columns,
-)
-from robustpref.subsets.gp import Posterior, fit_gp, gp_verdicts
-from robustpref.subsets.preferences import Preferences, describe_pair
-from robustpref.subsets.repair import Repair, repair
-from robustpref.subsets.selection import Selection
-from robustpref.subsets.theta_analytic import analytic_theta
-from robustpref.subsets.theta_sampled import sampled_theta
-from robustpref.subsets.weights import regress
+from robustpref.arrays import Floats, Ints
+from robustpref.errors import InputError
+from robustpref.subsets.alternatives import as_alternatives, as_pairs
+from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.findings import Columns, data_notes, left_out_columns, left_out_notes
+from robustpref.subsets.interview import next_questions
+from robustpref.subsets.learned import Learned
+from robustpref.subsets.overview import method_notes, term_table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_NAMED_IN_NOTES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,108 +25,74 @@ class Model:
     """What `fit` returns. Printing it gives a summary."""
 
     method: str
-    _preferences: Preferences = field(repr=False)
-    _verdicts: Callable[[Bools, Bools], Ints] = field(repr=False)
-    _candidates: Candidates | None = field(default=None, repr=False)
-    _selection: Selection | None = field(default=None, repr=False)
-    _repair: Repair | None = field(default=None, repr=False)
+    _seed: int = field(repr=False)
+    _options: Mapping[str, Any] = field(repr=False)  # Those that the user set.
+    _learned: Learned = field(repr=False)
 
     @property
     def items(self) -> tuple[str, ...]:
-        return self._preferences.items
+        return self._learned.preferences.items
 
     def compare(self, a: ArrayLike, b: ArrayLike) -> Ints:
         """Per row of two 0/1 arrays: +1 if a is better, −1 if worse, 0 if undecided."""
-        return self._verdicts(*as_pairs(a, b, self.items))
+        return self._learned.verdicts(*as_pairs(a, b, self.items))
+
+    def probability(self, a: ArrayLike, b: ArrayLike) -> Floats:
+        """Per row, the probability that a is the better."""
+        probability = self._learned.probability(*as_pairs(a, b, self.items))
+        if probability is None:
+            raise InputError(f"{self.method} has no probabilities; sparse, gp and lasso do")
+        return probability
 
     def terms(self) -> "pd.DataFrame":
-        """The terms of θ_map: `term`, `size`, `probability`, `weight` and `evidence`."""
-        if self._selection is None:
-            raise InputError(f"{self.method} selects no terms; ror_analytic, ror_map and svc do")
-        terms = _frame(term_columns(self._preferences, self._selection))
-        return terms[terms.pop("selected")].reset_index(drop=True)
+        """The single items and the interactions that the method found, a row each."""
+        if (columns := term_table(self._learned)) is None:
+            raise InputError(f"{self.method} selects no terms; sparse and ror_analytic do")
+        return _frame(columns)
+
+    def tiers(self, alternatives: ArrayLike, error: float = 0.1) -> "pd.DataFrame":
+        """Each one's `worst`, `typical` and `best` tier. It falls outside with at most `error`."""
+        posterior, preferences = self._posterior("a range of tiers"), self._learned.preferences
+        if len(posterior.tier_scores) == 0:
+            raise InputError("a range of tiers needs a model that was fitted on tiers")
+        if not 0 < error < 1:
+            raise InputError(f"error is {error!r}: should be between 0 and 1")
+        table = as_alternatives(alternatives, self.items, "alternatives")
+        scores = posterior.tier_scores[posterior.tier_ranges(table, error)]
+        if preferences.tiers:  # The outer tiers that were used take in any beyond them.
+            scores[scores[:, 0] == posterior.tier_scores[0], 0] = 0
+            scores[scores[:, 2] == posterior.tier_scores[-1], 2] = len(preferences.tiers) - 1
+        worst, typical, best = np.vectorize(preferences.as_stated, otypes=[object])(scores).T
+        return _frame({"worst": worst, "typical": typical, "best": best}).infer_objects()
+
+    def next(self, n: int = 1, among: ArrayLike | None = None) -> Ints:
+        """The questions that will teach the most, from `among` or from bundles like the user's.
+
+        After scores or tiers, a row per alternative to rate. Otherwise, two per pair to compare.
+        """
+        posterior = self._posterior("choosing questions")
+        pool = None if among is None else as_alternatives(among, self.items, "among")
+        return next_questions(self._learned.preferences, posterior, pool, n).astype(np.int64)
 
     def left_out(self) -> "pd.DataFrame":
         """The preferences that a dominance method dropped, with their rows and the reason."""
-        return _frame(left_out_columns(self._preferences, self._repair))
+        return _frame(left_out_columns(self._learned.preferences, self._learned.repair))
 
     @property
     def notes(self) -> list[str]:
         """Gaps in the evidence, contradictions, and limits that the fit met."""
-        notes = data_notes(self._preferences) + degree_notes(self._candidates)
-        notes += span_notes(self._preferences, self._repair)
-        if self._repair is not None:
-            [dropped] = (~self._repair.kept).nonzero()
-            for pair in dropped[:_NAMED_IN_NOTES]:
-                notes.append(f"Left out: {describe_pair(self._preferences, pair)}.")
-            if len(dropped) > _NAMED_IN_NOTES:
-                notes.append(f"Left out {len(dropped) - _NAMED_IN_NOTES} more; see left_out().")
-        return notes
+        preferences, repair = self._learned.preferences, self._learned.repair
+        notes = data_notes(preferences) + method_notes(self._learned)
+        return notes + left_out_notes(preferences, repair)
 
     def __str__(self) -> str:
-        size = f"{len(self._preferences)} preferences over {len(self.items)} items"
+        size = f"{len(self._learned.preferences)} preferences over {len(self.items)} items"
         return "\n".join([f"{self.method}, fitted on {size}.", *self.notes])
 
-
-def fit(
-    preferences: Preferences, method: str = "ror_analytic", *, seed: int = 0, **options: Any
-) -> Model:
-    """Learn from preferences, which may contradict each other.
-
-    `method` and the options have the names and defaults that they have in config.yaml.
-    """
-    _check_arguments(preferences, method, seed)
-    settings = validated(Options, options)
-    posterior = Posterior(preferences, fit_gp(preferences, settings.gp_noises, settings.gp_kernels))
-    if method == "gp":
-        verdicts = partial(gp_verdicts, posterior, threshold=settings.gp_threshold)
-        return Model(method, preferences, verdicts)
-
-    candidates = find_candidates(preferences, posterior.likeliest_first(), settings.max_terms)
-    theta, selection = candidates.theta, None
-    if method != "ror_degree":
-        sampler = settings.svc_theta if method == "svc" else method
-        selection = _select(preferences, posterior, theta, sampler, settings, int(seed))
-        theta = selection.theta
-    if method == "svc":
-        from robustpref.subsets.svc import fit_svc, svc_verdicts  # scikit-learn is slow to load.
-
-        verdicts = partial(svc_verdicts, theta, fit_svc(preferences, theta, settings.svc_c))
-        return Model(method, preferences, verdicts, candidates, selection)
-
-    repaired = repair(preferences, theta, candidates.order)
-    dominance = Dominance(preferences, theta, repaired.kept)
-    return Model(method, preferences, dominance.compare, candidates, selection, repaired)
-
-
-def _check_arguments(preferences: object, method: str, seed: object) -> None:
-    if not isinstance(preferences, Preferences):
-        raise InputError("fit takes Preferences; build them with from_pairs or from_scores")
-    if method == "ror_true":
-        raise InputError("ror_true needs the generator's theta; use RobustOrder with your own")
-    if method not in METHODS:
-        known = (name for name in METHODS if name != "ror_true")
-        raise InputError(f"unknown method {method!r}; {suggestion(str(method), known)}")
-    if not isinstance(seed, Integral):
-        raise InputError(f"seed is {seed!r}: should be an integer")
-
-
-def _select(
-    preferences: Preferences, gp: Posterior, theta: Bools, sampler: str, o: Options, seed: int
-) -> Selection:
-    weights = regress(preferences.alternatives, theta, gp.mean, gp.covariance())
-    if sampler == "ror_analytic":
-        return analytic_theta(
-            weights,
-            o.epsilon,
-            o.gamma,
-            o.analytic_burn_in,
-            o.analytic_steps,
-            o.analytic_fixed_scale,
-            seed,
-        )
-    draws = draw_weights(weights, o.function_draws, o.weight_draws, o.epsilon, seed)
-    return sampled_theta(weights, draws, o.gamma, o.burn_in, o.steps, seed)
+    def _posterior(self, purpose: str) -> Posterior:
+        if self._learned.posterior is None:
+            raise InputError(f"{purpose} needs the method sparse or additive, not {self.method}")
+        return self._learned.posterior
 
 
 def _frame(columns: Columns) -> "pd.DataFrame":

@@ -15,8 +15,21 @@ from pydantic import (
 
 from robustpref.errors import InputError, suggestion
 
-Method = Literal["ror_map", "ror_analytic", "ror_degree", "ror_true", "svc", "gp"]
+Method = Literal[
+    "ror_map",
+    "ror_analytic",
+    "ror_degree",
+    "ror_true",
+    "svc",
+    "gp",
+    "ror_simplest",
+    "lasso",
+    "additive",
+    "sparse",
+]
 METHODS: tuple[Method, ...] = get_args(Method)
+PAPER_METHODS = METHODS[:6]
+BAYESIAN = ("additive", "sparse")
 
 _MAX_DRAWN_BITS = 2 * 10**9
 
@@ -41,6 +54,8 @@ Share = Annotated[Number, Field(ge=0, le=1)]
 Scale = Annotated[Number, Field(ge=1e-12, le=1e12)]
 Name = Annotated[str, Field(min_length=1)]
 Listed = Annotated[tuple[T, ...], Field(min_length=1), BeforeValidator(_listed)]
+# --config passes every value as text.
+Nullable = Annotated[T | None, BeforeValidator(lambda given: None if given == "null" else given)]
 # Sorted and without repeats, so that the order in a file changes no cache key.
 Grid = Annotated[Listed[T], AfterValidator(lambda values: tuple(sorted(set(values))))]
 
@@ -50,6 +65,10 @@ class Section(BaseModel):
 
 
 class Options(Section):
+    max_error: Annotated[Number, Field(gt=0, le=0.5)] = 0.05
+    min_difference: Nullable[Annotated[Number, Field(ge=0, le=100)]] = None
+    sparse_chains: Annotated[Integer, Field(ge=2, le=100)] = 4
+    sparse_sweeps: Annotated[Integer, Field(ge=30, le=10**6)] = 600
     gp_noises: Grid[Annotated[Number, Field(ge=1e-4, le=1e4)]] = (0.01, 0.03, 0.1, 0.3, 1.0)
     gp_kernels: Grid[Scale] = (0.01, 0.03, 0.1, 0.3, 1.0)
     gp_threshold: Annotated[Number, Field(ge=0.5, lt=1)] = 0.65
@@ -65,6 +84,11 @@ class Options(Section):
     analytic_fixed_scale: bool = True
     svc_c: Scale = 1.0
     svc_theta: Literal["ror_map", "ror_analytic"] = "ror_map"
+    mistakes: Annotated[Integer, Field(ge=0, le=10)] = 0
+    repair: Literal["greedy", "optimal"] = "greedy"
+    repair_seconds: Annotated[Number, Field(gt=0, le=10**6)] = 10.0
+    simplest_proofs: Annotated[Count, Field(le=10**6)] = 300
+    lasso_threshold: Annotated[Number, Field(ge=0.5, lt=1)] = 0.65
 
     @model_validator(mode="after")
     def _check_draws(self) -> Self:

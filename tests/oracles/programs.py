@@ -2,7 +2,9 @@
 
 from itertools import combinations
 
+import numpy as np
 import pulp
+from scipy.optimize import linprog
 
 
 def as_sets(rows):
@@ -70,3 +72,19 @@ def greedy_repair(pairs, theta):
         if flags[-1]:
             kept.append(pair)
     return flags
+
+
+def satisfiable(rows):
+    """Whether some w has rows @ w > 0, by one plain linear program."""
+    if rows.shape[1] == 0 or len(rows) == 0:
+        return len(rows) == 0
+    result = linprog(np.zeros(rows.shape[1]), -rows, -np.ones(len(rows)), bounds=(None, None))
+    return result.status == 0
+
+
+def deletions(counts, budget):
+    """As masks of the rows kept: every way to drop rows of a total count within the budget."""
+    for size in range(budget + 1):
+        for dropped in combinations(range(len(counts)), size):
+            if counts[list(dropped)].sum() <= budget:
+                yield ~np.isin(range(len(counts)), dropped)

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from robustpref.options import Options
+from robustpref.options import METHODS, Options
 from robustpref.pipeline import keys
 from robustpref.pipeline.plan import Plan
 
@@ -43,8 +43,9 @@ def test_a_setting_moves_only_what_rests_on_it(change, expected):
 
 
 def test_every_option_reaches_a_stage():
-    reached = {option for stage in plan().stages for option in stage.settings}
-    assert reached == Options.model_fields.keys() - {"svc_theta"}
+    stages = plan(methods=METHODS, repair="optimal").stages
+    reached = {option for stage in stages for option in stage.settings}
+    assert reached - {"interactions"} == Options.model_fields.keys() - {"svc_theta"}
     assert "predict_svc" in changed(paths(plan()), paths(plan(svc_theta="ror_analytic")))
 
 

@@ -93,6 +93,10 @@ def test_one_message_names_the_setting(subsets, message):
 
 
 def test_the_slurm_profile_sizes_every_stage_and_summary():
-    plan, sized = Plan({}, ROOT / "scripts"), read("profiles/slurm/config.yaml")["set-resources"]
+    everything = read("workflow/configs/comparison.yaml") | {"rankings": {}}
+    plan, sized = (
+        Plan(everything, ROOT / "scripts"),
+        read("profiles/slurm/config.yaml")["set-resources"],
+    )
     rules = [*(stage for half in plan.halves for stage in half.stages), *plan.summaries]
     assert {rule.name for rule in rules} - sized.keys() == {"manifest"}  # That one runs locally.

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 import robustpref as rp
-from robustpref.options import validated
+from robustpref.options import METHODS, validated
 from robustpref.pipeline.settings import Settings
 from robustpref.subsets.metrics import COUNTS, confusion
 
@@ -37,6 +37,8 @@ CONFIG = {
     "subsets": {
         "sweep": SWEEP | {"t": [6, 12], "replicates": 2},
         "datasets": [DATASET | {"folds": 2}],
+        "methods": list(METHODS),
+        "elicitation": {"questions": 20, "batch": 10},
         **QUICK,
     },
     "rankings": {
@@ -86,7 +88,7 @@ def folder(finished, tmp_path):
 
 def test_there_is_a_row_per_data_set_and_method(finished):
     metrics = read_metrics(finished)
-    assert metrics["dataset"].value_counts().to_dict() == {"synthetic": 24, DATASET["name"]: 10}
+    assert metrics["dataset"].value_counts().to_dict() == {"synthetic": 40, DATASET["name"]: 18}
     synthetic = metrics[metrics["dataset"] == "synthetic"]
     assert (synthetic[list(COUNTS)].sum(axis=1) == 100).all()
     assert not metrics.loc[metrics["method"] == "ror_true", ["BW", "WB"]].any(axis=None)
@@ -99,15 +101,31 @@ def test_the_pipeline_and_fit_agree(finished, method):
     verdicts = model.compare(trial.questions.a, trial.questions.b)
     [row] = read_metrics(finished).query(here)[list(COUNTS)].to_dict("records")
     assert row == confusion(verdicts, trial.questions.answers)
-    if method in ("ror_map", "ror_analytic"):
+    if method in ("ror_map", "ror_analytic", "lasso", "sparse"):
         terms = pd.read_parquet(finished / "results/subsets/terms.parquet").query(here)
         shown = ["probability", "weight"]
-        np.testing.assert_allclose(terms.loc[terms["selected"], shown], model.terms()[shown])
+        np.testing.assert_allclose(
+            terms.loc[terms["selected"] | (method == "sparse"), shown], model.terms()[shown]
+        )
+
+
+def test_the_comparison_is_paired_by_data_set(finished):
+    table = pd.read_csv(finished / "results/tables/comparison.csv").query("t == 12")
+    scores = read_metrics(finished).query("t == 12").pivot(index="replicate", columns="method")
+    leads = (scores["f_score"]["sparse"] - scores["f_score"]["gp"]).astype(float)
+    gp, best = (table.set_index("method").loc[name] for name in ("gp", "gp_best"))
+    assert gp["f_lead"] == pytest.approx(leads.mean(), abs=1e-5)
+    assert gp["f_lead_margin"] == pytest.approx(12.706 * leads.sem(), rel=1e-3)
+    assert best["f_score"] >= gp["f_score"]
+    asked = pd.read_parquet(finished / "results/subsets/elicitation.parquet")
+    assert asked.groupby(["strategy", "questions"]).size().tolist() == [4] * 4
 
 
 def test_a_files_interactions_appear_by_name(finished):
     terms = pd.read_csv(finished / "results/tables/interactions.csv")
-    assert terms.query("size == 2 and weight < -0.3")["term"].unique().tolist() == ["{a_b, 50%}"]
+    assert terms.query(
+        "size == 2 and weight < -0.3 and method != 'lasso' and method != 'ror_simplest'"
+    )["term"].unique().tolist() == ["{a_b, 50%}"]
     assert r"\{a\_b, 50\%\}" in (finished / "results/tables/interactions.tex").read_text()
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import robustpref as rp
-from robustpref.subsets.gp import Likelihood, Posterior, fit_gp, gp_verdicts
+from robustpref.subsets.gp import Likelihood, Posterior, fit_gp
+from robustpref.subsets.linear import past_threshold
 
 from oracles import gaussian
 from support import every_subset, generated, noisy_preferences, rows, stated
@@ -26,7 +27,10 @@ def test_derivatives_agree_with_finite_differences(preferences, noise):
 
 @pytest.mark.parametrize(("noise", "kernel"), [(0.1, 1), (0.3, 0.3), (1, 2)])
 def test_agrees_with_the_explicit_formulas(preferences, noise, kernel):
-    alternatives, pairs = preferences.alternatives, preferences.pairs[preferences.stated_pair]
+    alternatives, pairs = (
+        preferences.alternatives,
+        preferences.pairs[preferences.strict.stated_pair],
+    )
     mode, covariance, log_evidence = gaussian.laplace(alternatives, pairs, noise, kernel)
     gp = fit_gp(preferences, [noise], [kernel])
     posterior = Posterior(preferences, gp)
@@ -43,7 +47,7 @@ def test_agrees_with_the_explicit_formulas(preferences, noise, kernel):
 
 def test_a_repeated_preference_counts_each_time():
     preferences = stated("a>b", "a>b", "a>b", "b>a")
-    pairs = preferences.pairs[preferences.stated_pair]
+    pairs = preferences.pairs[preferences.strict.stated_pair]
     mode, _, _ = gaussian.laplace(preferences.alternatives, pairs, 0.3, 1)
     assert abs(mode[0]) > 0.1
     assert Posterior(preferences, fit_gp(preferences, [0.3], [1])).mean == pytest.approx(mode, 1e-5)
@@ -77,9 +81,9 @@ def test_the_threshold_decides_when_to_answer():
     posterior = Posterior(preferences, fit_gp(preferences, [0.3], [1]))
     a, b = rows("a", "b", "a"), rows("b", "a", "a")
     chance = posterior.probability(a, b)[0]
-    assert gp_verdicts(posterior, a, b, 0.5).tolist() == [1, -1, 0]
-    assert gp_verdicts(posterior, a, b, chance - 0.01).tolist() == [1, -1, 0]
-    assert gp_verdicts(posterior, a, b, chance + 0.01).tolist() == [0, 0, 0]
+    assert past_threshold(posterior.probability(a, b), 0.5).tolist() == [1, -1, 0]
+    assert past_threshold(posterior.probability(a, b), chance - 0.01).tolist() == [1, -1, 0]
+    assert past_threshold(posterior.probability(a, b), chance + 0.01).tolist() == [0, 0, 0]
 
 
 def test_too_many_alternatives_are_refused_at_once():

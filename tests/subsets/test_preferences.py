@@ -60,7 +60,8 @@ def test_later_changes_to_the_input_do_not_reach_the_preferences():
         (np.eye(2), [1, 2], ["a", "a"], "two items are named 'a'"),
         (np.eye(2), [1, 2], ["a"], "2 columns, but there are 1 items"),
         (np.eye(2), [1, 2], "ab", "list of names"),
-        (np.ones((2001, 2)), np.arange(2001), None, "past the limit of 2,000"),
+        (np.ones((100_001, 2)), np.arange(100_001), None, "past the limit of 100,000"),
+        (np.eye(101), np.arange(101), None, "101 items are past the limit"),
     ],
 )
 def test_refusals(alternatives, scores, items, message):
@@ -71,3 +72,30 @@ def test_refusals(alternatives, scores, items, message):
 def test_both_sides_need_as_many_rows():
     with pytest.raises(ValueError, match="better has 2 rows, but worse has 1"):
         rp.Preferences.from_pairs(rows("a", "b"), rows("c"))
+
+
+def test_named_tiers_follow_their_order():
+    preferences = rp.Preferences.from_tiers(rows("a", "b", "c"), ["A", "S", "A"], order="SAB")
+    assert sorted(set_pairs(preferences), key=str) == [({1}, {0}), ({1}, {2})]
+    with pytest.raises(rp.InputError, match="order lacks 'C'"):
+        rp.Preferences.from_tiers(rows("a", "b"), ["A", "C"], order="SAB")
+
+
+def test_the_chosen_beats_the_rest_of_its_own_group():
+    table = rows("a", "b", "c", "ab", "")
+    preferences = rp.Preferences.from_choices(table, [7, 3, 7, 3, 7], [0, 1, 1, 0, 0])
+    assert {(*a, "over", *b) for a, b in set_pairs(preferences)} == {
+        (2, "over", 0),
+        (2, "over"),
+        (1, "over", 0, 1),
+    }
+    with pytest.raises(rp.InputError, match="group 7 has 2 chosen rows"):
+        rp.Preferences.from_choices(table, [7, 3, 7, 3, 7], [1, 1, 1, 0, 0])
+
+
+def test_many_scores_are_counted_without_listing_their_pairs():
+    table = np.random.default_rng(0).integers(2, size=(50_000, 5))
+    preferences = rp.Preferences.from_scores(table, np.arange(50_000) % 2)
+    assert len(preferences) == 25_000**2
+    with pytest.raises(rp.InputError, match=r"50,000 scored rows .* use sparse"):
+        rp.fit(preferences, "gp")

@@ -5,7 +5,8 @@ import pytest
 import robustpref as rp
 from robustpref.subsets.degree import break_cycles
 from robustpref.subsets.feasibility import find_utility
-from robustpref.subsets.repair import Fate, keep_greedily, repair
+from robustpref.subsets.records import Fate
+from robustpref.subsets.repair import keep_greedily, repair
 from robustpref.subsets.terms import differences, terms_up_to
 
 from oracles import programs
@@ -37,8 +38,8 @@ def test_agrees_with_the_literal_repair_on_generated_data(protocol):
 
 def test_each_dropped_preference_has_its_reason():
     preferences = stated("a>b", "c>c", "b>a", "bc>ac")
-    order = break_cycles(preferences, preferences.stated_pair)
-    fates = repair(preferences, terms_up_to(3, 1), order).fates[preferences.stated_pair]
+    order = break_cycles(preferences, preferences.strict.stated_pair)
+    fates = repair(preferences, terms_up_to(3, 1), order).fates[preferences.strict.stated_pair]
     assert fates.tolist() == [Fate.KEPT, Fate.SAME_ALTERNATIVE, Fate.CYCLE, Fate.OUTSIDE_THETA]
 
 

@@ -14,16 +14,16 @@ from support import generated, noisy_preferences, rows, stated
 )
 def test_agrees_with_the_papers_classifier(preferences):
     theta = terms_up_to(5, 2)
-    vectors = differences(preferences, theta)[preferences.stated_pair]
+    vectors = differences(preferences, theta)[preferences.strict.stated_pair]
     literal = SVC(kernel="linear", C=1, tol=1e-8)
     literal.fit(np.vstack([vectors, -vectors]), np.repeat([1, 0], len(vectors)))
-    assert svc.fit_svc(preferences, theta, 1) == pytest.approx(literal.coef_[0], abs=1e-3)
+    assert svc.fit_svc(preferences, theta, 1).weights == pytest.approx(literal.coef_[0], abs=1e-3)
 
 
 def test_an_exact_tie_is_undecided():
     theta = terms_up_to(3, 1)
-    weights = svc.fit_svc(stated("a>c", "b>c"), theta, 1)
-    verdicts = svc.svc_verdicts(theta, weights, rows("a", "a", "c"), rows("b", "c", "b"))
+    utility = svc.fit_svc(stated("a>c", "b>c"), theta, 1)
+    verdicts = utility.signs(rows("a", "a", "c"), rows("b", "c", "b"))
     assert verdicts.tolist() == [0, 1, -1]
 
 

@@ -79,3 +79,20 @@ def test_a_data_set_depends_on_its_coordinates_alone():
     assert np.array_equal(first, generated(test_pairs=7).preferences.pairs)
     for change in ({"replicate": 1}, {"seed": 1}, {"t": 11}):
         assert not np.array_equal(first, generated(**change).preferences.pairs)
+
+
+@pytest.mark.parametrize("protocol", ["pairs", "tiers"])
+def test_noise_changes_that_share_of_the_answers_and_nothing_else(protocol):
+    setting = {
+        "protocol": protocol,
+        "n_items": 9,
+        "n_preferences": 900 if protocol == "pairs" else 50_000,
+    }
+    clean, noisy = generated(**setting), generated(**setting, noise=0.2)
+    before, after = (
+        np.r_[t.preferences.values, t.preferences.outcomes.reshape(-1, 3)[:, 0]]
+        for t in (clean, noisy)
+    )
+    assert (before != after).mean() == pytest.approx(0.2, abs=0.06)
+    assert (clean.preferences.table == noisy.preferences.table).all()
+    assert (clean.questions.answers == noisy.questions.answers).all()

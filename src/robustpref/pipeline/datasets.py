@@ -7,17 +7,24 @@ from typing import Any
 from robustpref.pipeline.downloads import read_unchanged
 from robustpref.readers.grid import naming
 from robustpref.readers.subsets import read_comparisons, read_scores
-from robustpref.subsets.judgements import split
+from robustpref.subsets.folds import split
+from robustpref.subsets.preferences import refuse_if_too_large
 from robustpref.subsets.trial import Trial
 
 
 def load_trials(
-    path: Path, *, sha256: str, layout: Mapping[str, Any], name: str, folds: int, seed: int
+    path: Path,
+    *,
+    sha256: str,
+    layout: Mapping[str, Any],
+    name: str,
+    folds: int,
+    seed: int,
+    lists_pairs: bool = False,
 ) -> list[Trial]:
     content = read_unchanged(path, sha256)
     with naming(path):
-        if "score" in layout:
-            judgements, notes = read_scores(content, **layout)
-        else:
-            judgements, notes = read_comparisons(content, **layout)
-        return split(judgements, name, folds, seed, notes)
+        preferences = (read_scores if "score" in layout else read_comparisons)(content, **layout)
+        if lists_pairs:
+            refuse_if_too_large(preferences)
+        return split(preferences, name, folds, seed)

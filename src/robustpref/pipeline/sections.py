@@ -4,17 +4,11 @@ import hashlib
 import re
 from collections.abc import Iterable
 from pathlib import Path, PurePath
-from typing import Annotated, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict
+from pydantic import ConfigDict
 
 from robustpref.errors import InputError
 from robustpref.options import Name, Section
-
-T = TypeVar("T")
-
-# --config passes every value as text.
-Nullable = Annotated[T | None, BeforeValidator(lambda given: None if given == "null" else given)]
 
 
 class UserFile(Section):

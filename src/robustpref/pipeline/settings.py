@@ -4,9 +4,8 @@ from typing import Self
 
 from pydantic import ConfigDict, model_validator
 
-from robustpref.options import Integer, Name, Section
+from robustpref.options import Integer, Name, Nullable, Section
 from robustpref.pipeline.rankings_settings import RankingsSettings
-from robustpref.pipeline.sections import Nullable
 from robustpref.pipeline.subsets_settings import Subsets
 
 

@@ -20,24 +20,25 @@ from pydantic import (
 
 from robustpref.options import (
     METHODS,
+    PAPER_METHODS,
     Count,
     Grid,
     Integer,
     Listed,
     Method,
     Name,
+    Nullable,
     Options,
     Section,
     Share,
 )
-from robustpref.pipeline.sections import Nullable, UserFile, check_distinct
+from robustpref.pipeline.sections import UserFile, check_distinct
 from robustpref.subsets.limits import MAX_ALTERNATIVES, MAX_GENERATED_ITEMS, MAX_PAIRS
 
 T = TypeVar("T")
 Cell = dict[str, Any]  # One value for each swept parameter.
 
-_RESERVED = (*METHODS, "additive", "lasso", "sparse")
-GENERATOR_PARAMETERS = ("n_items", "alpha", "p", "t")
+GENERATOR_PARAMETERS = ("n_items", "alpha", "p", "t", "noise")
 
 
 class Level(Section, Generic[T]):
@@ -76,6 +77,7 @@ class Sweep(Section):
     alpha: Listed[Level[Share]] = _levels(0.1, alone=0.3)
     p: Listed[Level[Share]] = _levels(0.1, alone=0.5)
     t: Listed[Level[Annotated[Integer, Field(ge=2, le=10**6)]]] = _levels(12, alone=6)
+    noise: Listed[Level[Annotated[Share, Field(le=0.5)]]] = (0.0,)  # type: ignore[assignment]
     replicates: Annotated[Count, Field(le=10**6)] = 4
 
     def values(self, parameter: str, alone: bool = False) -> list[float]:
@@ -186,9 +188,14 @@ class OwnMethod(Section):
     def _check_name(self) -> Self:
         if not re.fullmatch("[a-z][a-z0-9_]{0,39}", self.name):
             raise ValueError("a name is up to 40 lower-case letters, digits and underscores")
-        if self.name in _RESERVED or self.name.startswith("ror_"):
+        if self.name in METHODS or self.name.startswith("ror_"):
             raise ValueError(f"the name {self.name!r} is kept for the package's own methods")
         return self
+
+
+class Elicitation(Section):
+    questions: Annotated[Count, Field(le=5_000)] = 200
+    batch: Annotated[Count, Field(le=200)] = 10
 
 
 def _in_standard_order(methods: tuple[Method, ...]) -> tuple[Method, ...]:
@@ -198,14 +205,17 @@ def _in_standard_order(methods: tuple[Method, ...]) -> tuple[Method, ...]:
 class Subsets(Options):
     sweep: Nullable[Sweep] = Sweep()
     datasets: Annotated[tuple[Dataset, ...], BeforeValidator(lambda given: given or ())] = ()
-    methods: Annotated[Listed[Method], AfterValidator(_in_standard_order)] = METHODS
+    methods: Annotated[Listed[Method], AfterValidator(_in_standard_order)] = PAPER_METHODS
     own_methods: Annotated[tuple[OwnMethod, ...], BeforeValidator(lambda given: given or ())] = ()
     test_pairs: Annotated[Count, Field(le=10**6)] = 100
+    elicitation: Nullable[Elicitation] = None
 
     @model_validator(mode="after")
     def _check_work(self) -> Self:
         if self.sweep is None and not self.datasets:
             raise ValueError("there is nothing to run: give a sweep or some datasets")
+        if self.elicitation and self.sweep is None:
+            raise ValueError("elicitation is simulated on generated data, so it needs a sweep")
         if len({method.name for method in self.own_methods}) < len(self.own_methods):
             raise ValueError("two of own_methods have the same name")
         if self.datasets and self.methods == ("ror_true",) and not self.own_methods:

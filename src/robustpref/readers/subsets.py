@@ -10,7 +10,7 @@ from robustpref.arrays import Bools, Ints
 from robustpref.errors import InputError
 from robustpref.readers.table import Table, fold, read_table, to_count
 from robustpref.subsets.alternatives import describe
-from robustpref.subsets.judgements import Judgements, from_counts, from_scores
+from robustpref.subsets.preferences import Preferences
 
 Notes = tuple[str, ...]
 # One name is a column of bit strings. A list of names is a 0/1 column per item.
@@ -28,7 +28,7 @@ def read_scores(
     alternative: Side | None = None,
     items: Sequence[str] | None = None,
     sheet: str | None = None,
-) -> tuple[Judgements, Notes]:
+) -> Preferences:
     """Without `alternative`, the item columns are `items`, or else all that hold 0 and 1."""
     side = alternative or items
     table = read_table(content, [score, *_columns(side or [])], sheet)
@@ -41,7 +41,9 @@ def read_scores(
         for end, i in (("Best", scores.argmax()), ("Worst", scores.argmin()))
     ]
     notes = (*_column_notes(table, names, [score, *_columns(side)]), *extremes)
-    return from_scores(names, alternatives, rows, scores), notes
+    return Preferences(
+        names, "scores", alternatives, rows, values=scores, negated=best != "highest", reading=notes
+    )
 
 
 def read_comparisons(
@@ -54,7 +56,7 @@ def read_comparisons(
     ties: str | None = None,
     items: Sequence[str] | None = None,
     sheet: str | None = None,
-) -> tuple[Judgements, Notes]:
+) -> Preferences:
     """Counts are from the first alternative's side. Without any, it won once."""
     used = [*_columns(first), *_columns(second), *filter(None, (wins, losses, ties))]
     table = read_table(content, used, sheet)
@@ -63,8 +65,10 @@ def read_comparisons(
     outcomes = np.column_stack(
         [_counts(table, wins, 1), _counts(table, losses, 0), _counts(table, ties, 0)]
     )
-    judgements = from_counts(names, firsts, seconds, np.array(list(table.rows)), outcomes)
-    return judgements, _column_notes(table, names, used)
+    both, rows = np.vstack([firsts, seconds]), np.tile(list(table.rows), 2)
+    return Preferences(
+        names, "pairs", both, rows, outcomes, reading=_column_notes(table, names, used)
+    )
 
 
 def _columns(side: Side) -> list[str]:

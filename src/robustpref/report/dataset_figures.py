@@ -16,7 +16,7 @@ _MOST_TERMS = 15
 
 def held_out(metrics: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
     shown = ["prediction_rate", "correctness", "f_score"]
-    figure = new_figure(0.7 + 1.7 * len(credits))
+    figure = new_figure(0.7 + (0.8 + 0.18 * metrics["method"].nunique()) * len(credits))
     rows = figure.subfigures(len(credits), 1, squeeze=False)[:, 0]
     for row, name in zip(rows, credits, strict=True):
         folds = metrics[metrics["dataset"] == name]
@@ -42,20 +42,21 @@ def held_out(metrics: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
 
 
 def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
-    """A panel for each posterior over θ."""
-    terms = terms[terms["dataset"] == name]
+    """A panel for each method that weighs terms."""
+    terms = terms[(terms["dataset"] == name) & (terms["method"] != "ror_simplest")]
+    n_folds = terms["replicate"].nunique()
     learned = learned_terms(terms)
     tables = {m: learned[learned["method"] == m] for m in terms["method"].unique()}
     heights = [min(len(table), _MOST_TERMS) + 2 for table in tables.values()]
     figure = new_figure(1.3 + 0.2 * sum(heights))
     figure.suptitle(f"Terms learned from {plain(name)}")
-    panels = figure.subplots(len(tables), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+    panels = figure.subplots(len(tables), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (method, table) in zip(panels, tables.items(), strict=True):
         top = table.head(_MOST_TERMS)
         shades = ["0.7" if size == 1 else "0.25" for size in top["size"]]
         bars = axes.barh(range(len(top)), top["weight"], color=shades)
         notes = [
-            f"{row.probability:.0%}, {row.folds}/{terms['replicate'].nunique()}"
+            f"{row.probability:.0%}, " * pd.notna(row.probability) + f"{row.folds}/{n_folds}"
             for row in top.itertuples()
         ]
         axes.bar_label(bars, notes, padding=3, fontsize=7)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from robustpref.report.labels import METHODS, METRICS, method_name
+from robustpref.report.labels import METRICS, method_name
 from robustpref.report.selections import learned_terms, whole_file
 from robustpref.report.text import decimal, escape, to_csv, to_latex
 
@@ -47,7 +47,7 @@ def _terms_latex(terms: pd.DataFrame, sources: str) -> str:
     rows = [
         [
             escape(row.dataset),
-            METHODS[row.method],
+            method_name(row.method, latex=True),
             escape(row.term),
             decimal(row.weight),
             decimal(row.probability),

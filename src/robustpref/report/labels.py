@@ -9,6 +9,10 @@ METHODS = {
     "ror_true": r"ROR, $\theta_\mathrm{true}$",
     "svc": "SVC",
     "gp": "GP",
+    "ror_simplest": r"ROR, simplest $\theta$",
+    "lasso": "Lasso",
+    "additive": "Additive",
+    "sparse": "Sparse",
 }
 METRICS = {
     "prediction_rate": "Prediction rate",
@@ -22,9 +26,10 @@ PARAMETERS = {
     "alpha": ("Share of subsets that interact", r"$\alpha$"),
     "p": ("Chance that a term stops growing", "$p$"),
     "t": ("Tiers", "$t$"),
+    "noise": ("Share of mistaken answers", r"$\eta$"),
     "n_preferences": ("Preferences", "$|R|$"),
 }
-GENERATOR = ["n_items", "alpha", "p", "t"]
+GENERATOR = ["n_items", "alpha", "p", "t", "noise"]
 
 
 def method_name(method: str, *, latex: bool = False) -> str:

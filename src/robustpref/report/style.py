@@ -16,9 +16,23 @@ from robustpref.report.labels import METHODS, method_name
 
 PAGE_WIDTH = 7.0  # Inches.
 
-_COLOURS = [sns.color_palette("colorblind")[i] for i in (9, 0, 4, 7, 2, 1, 3, 5, 6, 8)]
-_MARKERS = "osv^DPX<>p"
-_DASHES = [(4, 1.5), (), (1, 1), (6, 1.5, 1, 1.5), (2, 2), (8, 2), (3, 1, 1, 1, 1, 1)]
+_COLOURS = [
+    *(sns.color_palette("colorblind")[i] for i in (9, 0, 4, 7, 2, 1, 5, 3)),
+    *sns.color_palette(["#7a6fd0", "#000000", "#8b0000", "#6b8e23", "#e377c2"]),
+]
+_MARKERS = "osv^DP<X>*phd"
+_DASHES = [
+    (4, 1.5),
+    (),
+    (1, 1),
+    (6, 1.5, 1, 1.5),
+    (2, 2),
+    (8, 2),
+    (3, 1, 1, 1, 1, 1),
+    (5, 3),
+    (1, 2),
+    (),
+]
 
 
 class Looks:

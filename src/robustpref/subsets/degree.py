@@ -1,27 +1,17 @@
 """The degree of R (§3.2), and the contradictions that leave R without one."""
 
-from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
+from robustpref.arrays import Ints
 from robustpref.errors import InputError
 from robustpref.subsets.feasibility import find_utility
 from robustpref.subsets.preferences import Preferences, describe_pair
+from robustpref.subsets.records import Candidates
 from robustpref.subsets.terms import count_terms, differences, terms_up_to
 
 _MAX_TERMS_FOR_DEGREE = 25_000
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """The terms to choose from, and the preferences that they should fit."""
-
-    theta: Bools  # θ_d
-    degree: int
-    capped: bool  # The true degree is higher, but would bring too many terms.
-    order: Ints  # The pairs that survive the breaking of contradictions, likeliest first.
 
 
 def degree(preferences: Preferences) -> int:

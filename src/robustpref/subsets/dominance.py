@@ -9,18 +9,17 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.optimize import nnls
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.subsets.alternatives import as_alternatives, as_pairs
+from robustpref.subsets.cone import REFUTATION_MARGIN, Cone, Overturning
 from robustpref.subsets.degree import refuse_contradictions
 from robustpref.subsets.feasibility import MIN_MARGIN, find_utility
+from robustpref.subsets.limits import MAX_MISTAKES
 from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.terms import Term, as_theta, differences, features
 
-_COMBINATION_TOLERANCE = 1e-10
-_REFUTATION_MARGIN = 1e-6
 _QUESTIONS_AT_ONCE = 8192
 
 
@@ -28,13 +27,19 @@ class RobustOrder:
     """The partial order on which all θ-additive utilities that satisfy `preferences` agree.
 
     Each term of `theta` is a collection of item names or indices. Raises InputError if no such
-    utility exists.
+    utility exists. With `mistakes`, so must all those that break up to that many preferences.
     """
 
-    def __init__(self, preferences: Preferences, theta: Iterable[Term]) -> None:
+    def __init__(
+        self, preferences: Preferences, theta: Iterable[Term], *, mistakes: int = 0
+    ) -> None:
+        if not isinstance(mistakes, int | np.integer) or not 0 <= mistakes <= MAX_MISTAKES:
+            raise InputError(f"mistakes is {mistakes!r}: should be from 0 to {MAX_MISTAKES}")
         refuse_contradictions(preferences)
-        self._items = preferences.items
-        self._dominance = Dominance(preferences, as_theta(theta, preferences.items))
+        self._items: tuple[str, ...] = preferences.items
+        self._dominance: Dominance = Dominance(
+            preferences, as_theta(theta, preferences.items), None, mistakes
+        )
 
     def compare(self, a: ArrayLike, b: ArrayLike) -> Ints:
         """Per row of two 0/1 arrays: +1 if a is better, −1 if worse, 0 if undecided."""
@@ -50,10 +55,12 @@ class RobustOrder:
 
 
 class Dominance:
-    """Membership of the cone of the `kept` preferences. Every answer rests on a checked proof."""
+    """Membership of the cone of the `kept` preferences, even without any `mistakes` of them."""
 
-    def __init__(self, preferences: Preferences, theta: Bools, kept: Bools | None = None) -> None:
-        chosen = slice(None) if kept is None else kept
+    def __init__(
+        self, preferences: Preferences, theta: Bools, kept: Bools | None = None, mistakes: int = 0
+    ) -> None:
+        chosen = np.arange(len(preferences.pairs)) if kept is None else np.flatnonzero(kept)
         rows = differences(preferences, theta)[chosen]
         utility = find_utility(rows)
         if utility is None:
@@ -61,52 +68,50 @@ class Dominance:
                 "the preferences are inconsistent with theta: no utility with these terms "
                 "satisfies them all. Add terms, or let fit() choose them"
             )
-        self._theta, self._utility = theta, utility
-        self._rows = rows[~_implied(preferences.pairs[chosen], len(preferences.alternatives))]
-        self._margins = self._rows @ utility
+        self.theta, self.pairs, self.mistakes = theta, chosen, mistakes
+        self.cone, self.costs = Cone(rows, utility), preferences.counts[chosen]
+        implied = _implied(preferences.pairs[chosen], len(preferences.alternatives))
+        self._quick_cone = Cone(rows[~implied], utility)
 
     def compare(self, a: Bools, b: Bools) -> Ints:
         verdicts = np.zeros(len(a), dtype=np.int64)
         for start in range(0, len(a), _QUESTIONS_AT_ONCE):
             chunk = slice(start, start + _QUESTIONS_AT_ONCE)
-            gaps = features(a[chunk], self._theta) - features(b[chunk], self._theta)
+            gaps = features(a[chunk], self.theta) - features(b[chunk], self.theta)
             # One utility is known to fit, so only the direction that it favours can hold. A gap
             # in the cone takes coefficients that sum to 1 or more, hence a full margin.
-            lead = gaps @ self._utility
+            lead = gaps @ self.cone.utility
             direction = np.where(np.abs(lead) < MIN_MARGIN / 2, 0, np.sign(lead))
             asked = np.flatnonzero(direction)
             direction[asked] *= self._contains(gaps[asked] * direction[asked, None])
             verdicts[chunk] = direction
         return verdicts
 
+    def refute(self, gap: Floats) -> Floats | None:
+        """An admissible utility under which the gap is negative, if there is one."""
+        utility = self._quick_cone.decide(gap)[1]
+        if utility is None and self.mistakes:
+            return Overturning(self.cone, self.costs, gap).search(self.mistakes)
+        return utility
+
     def _contains(self, gaps: Floats) -> Bools:
         inside = np.ones(len(gaps), dtype=bool)
         for index, gap in enumerate(gaps):
-            if inside[index] and (utility := self._refute(gap)) is not None:
+            if inside[index] and (utility := self.refute(gap)) is not None:
                 inside[index] = False
                 # A utility that refutes one question usually refutes many.
-                inside[index:] &= gaps[index:] @ utility > -_REFUTATION_MARGIN
+                inside[index:] &= gaps[index:] @ utility > -REFUTATION_MARGIN
         return inside
 
-    def _refute(self, gap: Floats) -> Floats | None:
-        """A unit w with Mw ≥ 0 and gap·w < 0, or None if the gap is in the cone."""
-        try:
-            coefficients = np.maximum(nnls(self._rows.T, gap)[0], 0)
-        except RuntimeError:  # Its iteration limit.
-            coefficients = np.zeros(len(self._rows))
-        # The residual that nnls reports can be wrong on degenerate matrices.
-        residual = coefficients @ self._rows - gap
-        if np.abs(residual).max() <= _COMBINATION_TOLERANCE:
-            return None
-        # At the optimum, the residual refutes. Lean on the known utility to absorb rounding.
-        residual /= np.linalg.norm(residual)
-        shortfall = max(0, -(self._rows @ residual / self._margins).min())
-        candidate = residual + 2 * shortfall * self._utility
-        length = float(np.linalg.norm(candidate))
-        if gap @ candidate < -_REFUTATION_MARGIN * max(length, 1):
-            return candidate / length
-        utility = find_utility(np.vstack([self._rows, -gap]))
-        return None if utility is None else utility / np.linalg.norm(utility)
+
+def unanimous(orders: Iterable[Dominance], a: Bools, b: Bools) -> Ints:
+    """The verdicts that all of them give."""
+    first, *others = orders
+    verdicts = first.compare(a, b)
+    for order in others:
+        [given] = verdicts.nonzero()
+        verdicts[given] *= order.compare(a[given], b[given]) == verdicts[given]
+    return verdicts
 
 
 def _implied(pairs: Ints, n_alternatives: int) -> Bools:

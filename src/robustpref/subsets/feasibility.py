@@ -26,7 +26,16 @@ class Feasibility:
         self._differences = differences
         self._n_terms = differences.shape[1]
         self._margins = np.zeros(len(differences))  # Under the last utility returned.
+        self._allowed = np.ones(self._n_terms, dtype=bool)
+        # After an answer of None: the rows that conflict, and the mixture of them that is zero.
+        self.conflict: Ints = np.empty(0, np.int64)
+        self.mixture: Floats = np.empty(0)
         self._start_solver(tolerance=1e-7)
+
+    def allow(self, terms: Bools) -> None:
+        """Hold the other terms' weights at zero from now on."""
+        self._allowed, reach = terms, np.where(terms, np.inf, 0.0)
+        self._highs.changeColsBounds(self._n_terms, np.arange(self._n_terms), -reach, reach)
 
     def utility(self, selected: Bools) -> Floats | None:
         """Weights that give each selected row at least MIN_MARGIN, or None if none exist."""
@@ -47,7 +56,7 @@ class Feasibility:
         self._highs.setOptionValue("dual_feasibility_tolerance", tolerance)
         # Presolve loses the basis, and can call a feasible program with equal columns infeasible.
         self._highs.setOptionValue("presolve", "off")
-        free = np.full(self._n_terms, np.inf)
+        free = np.where(self._allowed, np.inf, 0.0)
         self._highs.addVars(self._n_terms + 1, np.append(-free, 0), np.append(free, np.inf))
         self._highs.changeColCost(self._n_terms, 1)
 
@@ -77,9 +86,10 @@ class Feasibility:
             return np.array(weights)
         # Gordan's theorem: no utility exists iff some convex combination of the rows is zero.
         mixture = np.maximum(solution.row_dual, 0)
-        residual = np.abs(mixture @ self._differences[self._loaded]).max(initial=0)
+        residual = np.abs(mixture @ self._differences[self._loaded])[self._allowed].max(initial=0)
         if not residual < _PROOF_TOLERANCE * mixture.sum():
             raise SolverError("HiGHS found the preferences inconsistent, but its proof fails")
+        self.conflict, self.mixture = self._loaded[mixture > 0], mixture[mixture > 0]
         return None
 
     def _load(self, rows: Ints) -> None:

@@ -5,29 +5,31 @@ from typing import Any
 
 import numpy as np
 
+from robustpref.arrays import Ints
 from robustpref.subsets.alternatives import describe
-from robustpref.subsets.degree import Candidates
-from robustpref.subsets.preferences import Preferences, describe_pair
-from robustpref.subsets.repair import Fate, Repair
-from robustpref.subsets.selection import Selection
+from robustpref.subsets.pairs import distinct
+from robustpref.subsets.preferences import Preferences, describe_pair, describe_rows
+from robustpref.subsets.records import Candidates, Fate, Repair, Selection
 from robustpref.subsets.terms import differences
 
 Columns = dict[str, Any]
 
+_NAMED_IN_NOTES = 5
 _REASONS = {
     Fate.SAME_ALTERNATIVE: "the same items on both sides",
     Fate.CYCLE: "closes a cycle with likelier preferences",
     Fate.OUTSIDE_THETA: "the terms cannot fit it along with likelier preferences",
+    Fate.OUTNUMBERED: "keeping it would cost at least as many others",
 }
 
 
 def data_notes(preferences: Preferences) -> list[str]:
     """What no method can learn from these preferences."""
-    notes = []
-    better, worse = preferences.pairs.T
-    together = defaultdict(list)
-    for item, held in zip(preferences.items, preferences.alternatives.T, strict=True):
-        if (held[better] != held[worse]).any():
+    notes, together = [], defaultdict(list)
+    for item, held, varies in zip(
+        preferences.items, preferences.table.T, preferences.varying(), strict=True
+    ):
+        if varies:
             together[held.tobytes()].append(repr(item))
         elif held.all() or not held.any():
             notes.append(
@@ -40,10 +42,36 @@ def data_notes(preferences: Preferences) -> list[str]:
         for group in together.values()
         if len(group) > 1
     ]
-    notes += [
-        f"An alternative is set above itself: {describe_pair(preferences, int(pair))}."
-        for pair in np.flatnonzero(better == worse)
-    ]
+    found = self_contradictions(preferences)
+    for better, worse in found[:_NAMED_IN_NOTES]:
+        name, rows = describe(preferences.table[better], preferences.items), preferences.rows
+        where = describe_rows(rows[better], rows[worse])
+        notes.append(f"An alternative is set above itself: {name} over {name} ({where}).")
+    if len(found) > _NAMED_IN_NOTES:
+        notes.append(f"{len(found) - _NAMED_IN_NOTES} more alternatives are set above themselves.")
+    return notes
+
+
+def self_contradictions(preferences: Preferences) -> Ints:
+    """For each alternative that beats itself, a better and a worse place in the table."""
+    index = distinct(preferences.table)[1]
+    if preferences.kind == "scores":
+        order = np.lexsort((preferences.values, index))
+        firsts = np.flatnonzero(np.diff(index[order], prepend=-1))
+        ends = np.column_stack([order[np.append(firsts[1:], 0) - 1], order[firsts]])
+        ends = ends[preferences.values[ends[:, 0]] > preferences.values[ends[:, 1]]]
+    else:
+        ends, outcomes = preferences.comparisons()
+        ends = ends[(index[ends[:, 0]] == index[ends[:, 1]]) & outcomes[:, :2].any(axis=1)]
+        ends = ends[np.unique(index[ends[:, 0]], return_index=True)[1]]
+    return ends[np.argsort(ends.min(axis=1))]
+
+
+def left_out_notes(preferences: Preferences, repair: Repair | None) -> list[str]:
+    dropped = [] if repair is None else np.flatnonzero(~repair.kept).tolist()
+    notes = [f"Left out: {describe_pair(preferences, p)}." for p in dropped[:_NAMED_IN_NOTES]]
+    if len(dropped) > _NAMED_IN_NOTES:
+        notes.append(f"Left out {len(dropped) - _NAMED_IN_NOTES} more; see left_out().")
     return notes
 
 
@@ -53,10 +81,20 @@ def degree_notes(candidates: Candidates | None) -> list[str]:
     return [f"The degree is above {candidates.degree}, but max_terms stops it there."]
 
 
-def span_notes(preferences: Preferences, repair: Repair | None) -> list[str]:
-    """The usual reason why a dominance method answers little."""
+def repair_notes(preferences: Preferences, repair: Repair | None) -> list[str]:
     if repair is None:
         return []
+    notes = _span_notes(preferences, repair)
+    if repair.least_dropped >= 0:
+        notes.append(
+            f"repair_seconds ran out. The repair drops {preferences.counts @ ~repair.kept} "
+            f"preferences, and the best one drops at least {repair.least_dropped}."
+        )
+    return notes
+
+
+def _span_notes(preferences: Preferences, repair: Repair) -> list[str]:
+    """The usual reason why a dominance method answers little."""
     n_terms = len(repair.theta)
     if n_terms == 0:
         return ["No term was selected, so every pair is undecided."]
@@ -83,9 +121,18 @@ def term_columns(preferences: Preferences, selection: Selection) -> Columns:
 
 def left_out_columns(preferences: Preferences, repair: Repair | None) -> Columns:
     """A row per statement that the repair dropped."""
-    fates = np.full(len(preferences.pairs), Fate.KEPT) if repair is None else repair.fates
-    dropped = fates[preferences.stated_pair] != Fate.KEPT
-    pairs, rows = preferences.stated_pair[dropped], preferences.stated_rows[dropped]
+    if repair is None:
+        texts, rows = np.empty(0, object), np.empty(0, np.int64)
+        return {
+            "better": texts,
+            "worse": texts,
+            "better_row": rows,
+            "worse_row": rows,
+            "reason": texts,
+        }
+    fates = repair.fates
+    dropped = fates[preferences.strict.stated_pair] != Fate.KEPT
+    pairs, rows = preferences.strict.stated_pair[dropped], preferences.strict.stated_rows[dropped]
     names = np.array([describe(row, preferences.items) for row in preferences.alternatives], object)
     return {
         "better": names[preferences.pairs[pairs, 0]],

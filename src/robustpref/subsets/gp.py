@@ -5,7 +5,6 @@ nearly singular for small k, is never inverted.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg, sparse, special
@@ -13,18 +12,11 @@ from scipy import linalg, sparse, special
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import SolverError
 from robustpref.subsets.preferences import Preferences, refuse_if_too_large
+from robustpref.subsets.records import GaussianProcess
 
 _MAX_NEWTON_STEPS = 200
 _TOLERANCE = 1e-10  # On the decrease that a Newton step promises, relative to the cost.
 _PAIRS_AT_ONCE = 2048
-
-
-@dataclass(frozen=True)
-class GaussianProcess:
-    noise: float  # σ_f
-    kernel: float  # k
-    alpha: Floats
-    log_evidence: float
 
 
 def kernel_matrix(a: Bools, b: Bools, kernel: float) -> Floats:
@@ -138,8 +130,3 @@ class Posterior:
 
     def _kernel_to(self, alternatives: Bools) -> Floats:
         return kernel_matrix(alternatives, self._preferences.alternatives, self._gp.kernel)
-
-
-def gp_verdicts(posterior: Posterior, a: Bools, b: Bools, threshold: float) -> Ints:
-    probability = posterior.probability(a, b)
-    return (probability > threshold).astype(np.int64) - (1 - probability > threshold)

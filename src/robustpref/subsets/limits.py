@@ -2,12 +2,18 @@
 
 from robustpref.errors import InputError
 
+MAX_ITEMS = 100
+MAX_ROWS = 100_000
+MAX_GENERATED_ITEMS = 16  # The generator lists every subset.
+
+# For every method but `sparse` and `additive`:
 MAX_ALTERNATIVES = 2_000  # The Gaussian process is cubic in them.
 MAX_PAIRS = 50_000  # Each is a dense row of the linear programs.
 MAX_SCORED_ROWS = 2_000  # Their pairs are listed.
-MAX_GENERATED_ITEMS = 16  # The generator lists every subset.
+MAX_MISTAKES = 10  # The search for them is exponential at worst.
+USE_SPARSE = " for this method; use sparse or additive"
 
 
-def refuse_past(limit: int, size: int, what: str) -> None:
+def refuse_past(limit: int, size: int, what: str, advice: str = "") -> None:
     if size > limit:
-        raise InputError(f"{size:,} {what} are past the limit of {limit:,}")
+        raise InputError(f"{size:,} {what} are past the limit of {limit:,}{advice}")

@@ -1,20 +1,9 @@
-"""What either posterior over θ concludes."""
+"""From a chain over θ to its conclusion."""
 
-from dataclasses import dataclass
-
-from robustpref.arrays import Bools, Floats
+from robustpref.arrays import Bools
 from robustpref.subsets.chain import Chain
+from robustpref.subsets.records import Selection
 from robustpref.subsets.weights import Weights
-
-
-@dataclass(frozen=True)
-class Selection:
-    candidates: Bools  # θ_d. The next three fields have an entry for each of its terms.
-    selected: Bools
-    inclusion: Floats
-    weights: Floats
-    theta: Bools  # θ_map
-    acceptance_rate: float
 
 
 def select(weights: Weights, chain: Chain, selected: Bools) -> Selection:

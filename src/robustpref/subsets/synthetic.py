@@ -1,15 +1,46 @@
 """The paper's generator (§4.1): a θ-additive utility, its tiers, preferences and test pairs."""
 
+from dataclasses import dataclass
 from math import floor
 
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.seeds import derive_seed, generator
-from robustpref.subsets.preferences import merge_statements
+from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.trial import Coordinates, Questions, Trial
 
 # In this module a subset is an integer, with bit i set when it holds item i.
+
+
+@dataclass(frozen=True)
+class Judge:
+    """The simulated person, who knows every subset's tier and errs at the rate `noise`."""
+
+    n_items: int
+    terms: Ints
+    tiers: Ints
+    t: int
+    noise: float
+
+    def compare(self, a: Ints, b: Ints, rng: np.random.Generator) -> Preferences:
+        """A mistake turns a preference round."""
+        lead = (self.tiers[a] - self.tiers[b]) * np.where(rng.random(len(a)) < self.noise, -1, 1)
+        outcomes = np.column_stack([lead > 0, lead < 0, lead == 0]) * 1
+        subsets = np.concatenate([a, b])
+        return Preferences(self._items, "pairs", as_rows(subsets, self.n_items), subsets, outcomes)
+
+    def rate(self, subsets: Ints, rng: np.random.Generator) -> Preferences:
+        """A mistake is any other tier."""
+        slips, shifts = rng.random((len(subsets), 2)).T
+        shifts = (slips < self.noise) * (1 + np.floor(shifts * (self.t - 1)))
+        values = (self.tiers[subsets] + shifts) % self.t
+        table = as_rows(subsets, self.n_items)
+        return Preferences(self._items, "scores", table, subsets, values=values)
+
+    @property
+    def _items(self) -> tuple[str, ...]:
+        return tuple(f"a{i + 1}" for i in range(self.n_items))
 
 
 def generate(
@@ -23,7 +54,9 @@ def generate(
     replicate: int,
     test_pairs: int,
     seed: int,
+    noise: float = 0.0,
 ) -> Trial:
+    """Data sets that differ only in `noise` are the same but for the mistakes."""
     place: Coordinates = {
         "protocol": protocol,
         "n_items": n_items,
@@ -31,19 +64,29 @@ def generate(
         "alpha": alpha,
         "p": p,
         "t": t,
+        "noise": noise,
         "replicate": replicate,
     }
     seed = derive_seed(seed, protocol, n_items, n_preferences, float(alpha), float(p), t, replicate)
     rng = generator(seed, "generate")
+    judge = draw_judge(n_items, alpha, p, t, noise, rng)
+    mistakes = generator(seed, "noise")
+    if protocol == "pairs":
+        better, worse = draw_pairs(judge.tiers, n_preferences, rng).T
+        preferences = judge.compare(better, worse, mistakes)
+    else:
+        preferences = judge.rate(draw_tier_list(judge.tiers, n_preferences, rng), mistakes)
+    questions = draw_questions(judge, test_pairs, generator(seed, "questions"))
+    theta = as_rows(judge.terms, n_items)
+    return Trial({"dataset": "synthetic", **place}, seed, preferences, questions, theta)
+
+
+def draw_judge(
+    n_items: int, alpha: float, p: float, t: int, noise: float, rng: np.random.Generator
+) -> Judge:
     terms = draw_terms(n_items, alpha, p, rng)
     tiers = assign_tiers(utilities(n_items, terms, rng.normal(0, 10, len(terms))), t)
-    statements = {"pairs": draw_pairs, "tiers": draw_tier_list}[protocol](tiers, n_preferences, rng)
-    subsets = np.arange(len(tiers))
-    table = _as_rows(subsets, n_items)
-    items = tuple(f"a{i + 1}" for i in range(n_items))
-    preferences = merge_statements(items, table, subsets, statements)
-    questions = _draw_questions(table, tiers, test_pairs, generator(seed, "questions"))
-    return Trial({"dataset": "synthetic", **place}, seed, preferences, questions, table[terms])
+    return Judge(n_items, terms, tiers, t, noise)
 
 
 def draw_terms(n_items: int, alpha: float, p: float, rng: np.random.Generator) -> Ints:
@@ -96,17 +139,17 @@ def draw_tier_list(tiers: Ints, size: int, rng: np.random.Generator) -> Ints:
     while n_pairs < size and n_listed < len(tiers):
         n_pairs += (tiers[shuffled[:n_listed]] != tiers[shuffled[n_listed]]).sum()
         n_listed += 1
-    listed = shuffled[:n_listed]
-    return listed[np.argwhere(tiers[listed, None] > tiers[listed])]
+    return shuffled[:n_listed]
 
 
-def _draw_questions(table: Bools, tiers: Ints, size: int, rng: np.random.Generator) -> Questions:
+def draw_questions(judge: Judge, size: int, rng: np.random.Generator) -> Questions:
     """Uniform pairs of distinct alternatives. Ties and members of R are not excluded."""
+    tiers = judge.tiers
     a = rng.integers(len(tiers), size=size)
     b = (a + rng.integers(1, len(tiers), size=size)) % len(tiers)
     answers = np.column_stack([tiers[a] > tiers[b], tiers[a] < tiers[b], tiers[a] == tiers[b]])
-    return Questions(table[a], table[b], answers.astype(np.int64))
+    return Questions(as_rows(a, judge.n_items), as_rows(b, judge.n_items), answers.astype(np.int64))
 
 
-def _as_rows(subsets: Ints, n_items: int) -> Bools:
+def as_rows(subsets: Ints, n_items: int) -> Bools:
     return (subsets[:, None] >> np.arange(n_items)) & 1 == 1

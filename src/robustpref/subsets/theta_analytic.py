@@ -13,7 +13,8 @@ from robustpref.arrays import Floats
 from robustpref.errors import SolverError
 from robustpref.seeds import generator
 from robustpref.subsets.chain import climb, log_prior, metropolis
-from robustpref.subsets.selection import Selection, select
+from robustpref.subsets.records import Selection
+from robustpref.subsets.selection import select
 from robustpref.subsets.weights import Weights
 
 _FLIPS_BETWEEN_REFRESHES = 500  # Rank-one updates gather rounding error.

@@ -8,7 +8,8 @@ from robustpref.arrays import Bools, Ints
 from robustpref.seeds import generator
 from robustpref.subsets.chain import log_prior, metropolis
 from robustpref.subsets.draws import Draws
-from robustpref.subsets.selection import Selection, select
+from robustpref.subsets.records import Selection
+from robustpref.subsets.selection import select
 from robustpref.subsets.weights import Weights
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import robustpref as rp
-from robustpref.subsets.judgements import from_counts, from_scores, split
+from robustpref.subsets.folds import split
 
 from oracles.programs import as_sets
 from support import rows, set_pairs
@@ -21,7 +21,7 @@ def test_scores_hold_out_whole_alternatives():
     rng = np.random.default_rng(0)
     table, scores = rng.random((50, 4)) < 0.5, rng.integers(5, size=50)
     subsets = as_sets(table)
-    whole, *folds = split(from_scores(ITEMS, table, np.arange(50), scores), "x", 4, seed=0)
+    whole, *folds = split(rp.Preferences.from_scores(table, scores), "x", 4, seed=0)
     assert set_pairs(whole.preferences) == set_pairs(rp.Preferences.from_scores(table, scores))
     assert not asked(whole)
     times_held_out = Counter()
@@ -44,7 +44,8 @@ def test_pairs_hold_out_whole_comparisons_with_their_counts():
         wins.update({(a, b): won})
         wins.update({(b, a): lost})
         ties.update({frozenset([a, b]): tied})
-    _, *folds = split(from_counts(ITEMS, first, second, np.arange(200), outcomes), "x", 5, seed=0)
+    counted = rp.Preferences(ITEMS, "pairs", np.vstack([first, second]), np.arange(400), outcomes)
+    _, *folds = split(counted, "x", 5, seed=0)
     for fold in folds:
         learned = dict(zip(set_pairs(fold.preferences), fold.preferences.counts, strict=True))
         assert all(count == wins[pair] for pair, count in learned.items())
@@ -55,8 +56,17 @@ def test_pairs_hold_out_whole_comparisons_with_their_counts():
     assert total == outcomes[(first != second).any(axis=1)].sum()
 
 
+def test_choices_are_held_out_whole():
+    table, groups = np.random.default_rng(0).random((60, 20)) < 0.5, np.arange(60) % 20
+    _, *folds = split(rp.Preferences.from_choices(table, groups, np.arange(60) < 20), "x", 4, 0)
+    for fold in folds:
+        assert np.bincount(fold.preferences.groups).tolist() == [3] * 15
+        assert fold.questions.answers.sum() == 10
+        assert not set(as_sets(fold.questions.a)) & set(as_sets(fold.preferences.table))
+
+
 def test_too_many_folds_are_refused():
-    judgements = from_scores(ITEMS[:3], rows("a", "b", "c", "ab", "bc"), np.arange(5), np.arange(5))
-    assert len(split(judgements, "x", 2, seed=0)) == 3
+    preferences = rp.Preferences.from_scores(rows("a", "b", "c", "ab", "bc"), np.arange(5))
+    assert len(split(preferences, "x", 2, seed=0)) == 3
     with pytest.raises(rp.InputError, match="too little data for 3 folds"):
-        split(judgements, "x", 3, seed=0)
+        split(preferences, "x", 3, seed=0)

@@ -1,0 +1,84 @@
+"""The sampler's linear algebra, on the first rows of arrays that have room to grow."""
+
+from math import sqrt
+
+import numpy as np
+
+from robustpref.arrays import Floats
+from robustpref.compiled import inlined, vectorised
+from robustpref.subsets.bayes.layout import Flags
+
+
+@vectorised
+def project(features: Flags, n_terms: int, values: Floats, result: Floats) -> None:
+    """features @ values"""
+    for j in range(n_terms):
+        total = 0.0
+        for a in range(len(values)):
+            total += features[j, a] * values[a]
+        result[j] = total
+
+
+@vectorised
+def combine(features: Flags, n_terms: int, weights: Floats, result: Floats) -> None:
+    """weights @ features"""
+    for a in range(len(result)):
+        result[a] = 0.0
+    for j in range(n_terms):
+        weight = weights[j]
+        for a in range(len(result)):
+            result[a] += weight * features[j, a]
+
+
+@vectorised
+def multiply(matrix: Floats, size: int, vector: Floats, result: Floats) -> None:
+    for i in range(size):
+        total = 0.0
+        for j in range(size):
+            total += matrix[i, j] * vector[j]
+        result[i] = total
+
+
+@vectorised
+def dot(first: Floats, second: Floats, size: int) -> float:
+    total = 0.0
+    for i in range(size):
+        total += first[i] * second[i]
+    return total
+
+
+@inlined
+def copy(source: Floats, target: Floats) -> None:
+    """A loop compiles in a fraction of the time that a slice takes."""
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
+@vectorised
+def add_outer(matrix: Floats, size: int, vector: Floats, factor: float) -> None:
+    for i in range(size):
+        scaled = factor * vector[i]
+        for j in range(size):
+            matrix[i, j] += scaled * vector[j]
+
+
+@vectorised
+def invert(matrix: Floats, inverse: Floats) -> None:
+    """Overwrites the lower triangle of a positive definite matrix with its Cholesky factor."""
+    size = len(matrix)
+    rows = np.zeros((size, size))  # Of the factor's inverse.
+    for i in range(size):
+        for j in range(i + 1):
+            rest = matrix[i, j]
+            for k in range(j):
+                rest -= matrix[i, k] * matrix[j, k]
+            matrix[i, j] = sqrt(rest) if i == j else rest / matrix[j, j]
+        rows[i, i] = 1 / matrix[i, i]
+        for j in range(i):
+            factor = matrix[i, j] / matrix[i, i]
+            for k in range(j + 1):
+                rows[i, k] -= factor * rows[j, k]
+        for j in range(size):
+            inverse[i, j] = 0.0
+    for i in range(size):
+        add_outer(inverse, i + 1, rows[i], 1.0)

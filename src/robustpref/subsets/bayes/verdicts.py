@@ -1,0 +1,77 @@
+"""From a posterior to verdicts that point the wrong way no more often than the user allows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from robustpref.arrays import Floats, Ints
+from robustpref.subsets.bayes.posterior import Posterior
+
+# Without ties or tiers: a fifth of a standard deviation, Cohen's convention for a small effect.
+DEFAULT_WIDTH = 0.2
+_PARTNERS = 12  # Per alternative of the reference.
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A verdict follows the mean utility, so verdicts form no cycle."""
+
+    width: float  # The mean lead must pass this...
+    cutoff: float  # ...and the probability of leading must reach this.
+    expected_error: float
+    expected_coverage: float
+
+    def verdicts(self, lead: Floats, chance: Floats) -> Ints:
+        answered = (np.abs(lead) > self.width) & (sureness(lead, chance) >= self.cutoff)
+        return np.sign(lead).astype(np.int64) * answered
+
+
+def sureness(lead: Floats, chance: Floats) -> Floats:
+    """The probability of the side that leads. Rounded, so that both ways of asking agree."""
+    return np.round(0.5 + np.sign(lead) * (chance - 0.5), 9)
+
+
+class Calibration:
+    """What the posterior expects of its own verdicts on random pairs of the reference."""
+
+    def __init__(self, posterior: Posterior, min_difference: float | None = None) -> None:
+        self._width = posterior.tie_width or DEFAULT_WIDTH * posterior.spread
+        if min_difference is not None:
+            self._width = min_difference * posterior.spread
+        utilities = posterior.utilities(posterior.reference)
+        shifts = range(1, _PARTNERS + 1)
+        gaps = (utilities - np.roll(utilities, shift, axis=0) for shift in shifts)
+        lead, chance, right, wrong = np.hstack([_outcomes(posterior, each) for each in gaps])
+        self._n_pairs = max(np.count_nonzero(lead), 1)
+        sure = sureness(lead, chance)
+        order = np.argsort(-sure, kind="stable")
+        order = order[np.abs(lead[order]) > self._width]
+        self._sureness = sure[order]
+        self._errors = np.cumsum(wrong[order]) / np.cumsum(right[order] + wrong[order])
+
+    def rule(self, max_error: float) -> Rule:
+        """The loosest cut-off at which the verdicts' mean chance of error is within `max_error`."""
+        last_of_equals = np.diff(self._sureness, append=0) < 0
+        allowed = (self._errors <= max_error) & last_of_equals & (self._sureness > 0.5)
+        if not allowed.any():
+            return Rule(self._width, 1 - max_error, 0.0, 0.0)
+        last = np.flatnonzero(allowed)[-1]
+        # A verdict that is within the bound on its own needs no others to make up for it.
+        cutoff = min(self._sureness[last], 1 - max_error)
+        return Rule(self._width, cutoff, self._errors[last], (last + 1) / self._n_pairs)
+
+
+def _outcomes(posterior: Posterior, gaps: Floats) -> Floats:
+    """Each pair's lead and chance, and how likely a verdict is to be right, and to be wrong.
+
+    On a pair that the judge would tie, it is neither.
+    """
+    lead, chance = posterior.summarise(gaps)
+    ahead, width = gaps * np.sign(lead)[:, None], posterior.tie_width
+    if width == 0:
+        right = sureness(lead, chance)
+        return np.array([lead, chance, right, 1 - right])
+    # Where the tiers part is as good as random, so the chance of a tie falls evenly with the gap.
+    softness = 2 * np.hypot(posterior.blur, width / 3)
+    right, wrong = ((1 + np.tanh((s * ahead - width) / softness).mean(axis=1)) / 2 for s in (1, -1))
+    return np.array([lead, chance, right, wrong])
