@@ -1,5 +1,7 @@
 """What several test modules need."""
 
+import html
+import json
 import os
 import re
 import shutil
@@ -34,6 +36,10 @@ SWEEP = {
     "replicates": 2,
 }
 QUICK = {"function_draws": 20, "weight_draws": 100, "analytic_steps": 2000, "sparse_sweeps": 300}
+BROWSER_FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --allow-file-access-from-files"
+)
 FITTED_METHODS = [method for method in METHODS if method != "ror_true"]
 
 
@@ -101,9 +107,20 @@ def is_partial_order(order):
     return not (order & order.T).any() and not (two_steps & ~order).any()
 
 
-def robustpref(*arguments, cwd):
+def robustpref(*arguments, cwd, **options):
     command = [COMMAND, *arguments]
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False, **options)
+
+
+def in_a_browser(folder, probe):
+    """Open the page `probe` in that folder, and give the JSON that it writes into its <pre>."""
+    browser = needed("Chromium", shutil.which("chromium") or shutil.which("chromium-browser"))
+    (folder / "probe.html").write_text(probe)
+    flags = ["--no-sandbox"] if os.geteuid() == 0 else []
+    flags += [f"--user-data-dir={folder}/profile", *BROWSER_FLAGS.split()]
+    command = [browser, *flags, "--dump-dom", (folder / "probe.html").as_uri()]
+    dumped = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    return json.loads(html.unescape(re.search("<pre>(.*)</pre>", dumped, re.S)[1]))
 
 
 def start_workflow(folder, config, *arguments, checkout=None, **options):

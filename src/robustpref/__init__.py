@@ -7,28 +7,38 @@ from robustpref.errors import InputError, SolverError
 from robustpref.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from robustpref.analyst.interview import Interview
+    from robustpref.analyst.page import write_report
     from robustpref.fitting import fit
-    from robustpref.model import Model
+    from robustpref.model import Model, load
+    from robustpref.readers.subsets import read_preferences
     from robustpref.subsets.degree import degree
     from robustpref.subsets.dominance import RobustOrder
     from robustpref.subsets.preferences import Preferences
 
 __all__ = [
     "InputError",
+    "Interview",
     "Model",
     "Preferences",
     "RobustOrder",
     "SolverError",
     "degree",
     "fit",
+    "load",
     "rankings",
+    "read_preferences",
+    "write_report",
 ]
 
 __getattr__, __dir__ = lazy_exports(
     __name__,
     {
         "fitting": "fit",
-        "model": "Model",
+        "model": "Model load",
+        "analyst.interview": "Interview",
+        "analyst.page": "write_report",
+        "readers.subsets": "read_preferences",
         "subsets.degree": "degree",
         "subsets.dominance": "RobustOrder",
         "subsets.preferences": "Preferences",

@@ -1,7 +1,6 @@
 """Compilation with Numba, kept on disk wherever that is possible."""
 
 import hashlib
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -46,19 +45,20 @@ def _stamp(folder: Path) -> str:
     return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
-class _Announcer(event.Listener):
-    said = False
+class _Watcher(event.Listener):
+    depth = 0
 
     def on_start(self, event: object) -> None:
-        if not self.said:
-            print("Compiling, which only the first run needs: about 20 seconds.", file=sys.stderr)
-        self.said = True
+        self.depth += 1
 
     def on_end(self, event: object) -> None:
-        pass
+        self.depth -= 1
 
 
-def announce_compiling() -> None:
+_watcher = _Watcher()
+event.register("numba:compile", _watcher)  # type: ignore[no-untyped-call]
+
+
+def is_compiling() -> bool:
     """For a command that would otherwise seem to hang."""
-    if sys.stderr.isatty():
-        event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]
+    return _watcher.depth > 0

@@ -50,13 +50,17 @@ def fit(
 def _check_arguments(preferences: object, method: str, seed: object) -> None:
     if not isinstance(preferences, Preferences):
         raise InputError("fit takes Preferences; build them with from_pairs or from_scores")
+    check_method(method)
+    if not isinstance(seed, Integral):
+        raise InputError(f"seed is {seed!r}: should be an integer")
+
+
+def check_method(method: str) -> None:
     if method == "ror_true":
         raise InputError("ror_true needs the generator's theta; use RobustOrder with your own")
     if method not in METHODS:
         known = (name for name in METHODS if name != "ror_true")
         raise InputError(f"unknown method {method!r}; {suggestion(str(method), known)}")
-    if not isinstance(seed, Integral):
-        raise InputError(f"seed is {seed!r}: should be an integer")
 
 
 def _bayesian(

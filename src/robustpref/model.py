@@ -1,23 +1,33 @@
 """A fitted model of preferences between subsets, as users see it."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
-from robustpref.subsets.alternatives import as_alternatives, as_pairs
+from robustpref.model_file import read_model, write_model
+from robustpref.subsets.alternatives import as_alternatives, as_pairs, members
 from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.bundles import as_bundle
+from robustpref.subsets.contradictions import contradictions
+from robustpref.subsets.explanation import Explanation, explain
 from robustpref.subsets.findings import Columns, data_notes, left_out_columns, left_out_notes
 from robustpref.subsets.interview import next_questions
 from robustpref.subsets.learned import Learned
 from robustpref.subsets.overview import method_notes, term_table
+from robustpref.subsets.preferences import Preferences
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# A 0/1 table, one bundle as "wifi, pool" or as a set of names, or a list of such sets.
+Bundles = ArrayLike | Set[str] | Sequence[Set[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,16 +40,21 @@ class Model:
     _learned: Learned = field(repr=False)
 
     @property
+    def preferences(self) -> Preferences:
+        """What it was fitted on."""
+        return self._learned.preferences
+
+    @property
     def items(self) -> tuple[str, ...]:
-        return self._learned.preferences.items
+        return self.preferences.items
 
-    def compare(self, a: ArrayLike, b: ArrayLike) -> Ints:
-        """Per row of two 0/1 arrays: +1 if a is better, −1 if worse, 0 if undecided."""
-        return self._learned.verdicts(*as_pairs(a, b, self.items))
+    def compare(self, a: Bundles, b: Bundles) -> Ints:
+        """Per row: +1 if a is better, −1 if worse, 0 if undecided."""
+        return self._learned.verdicts(*self._pairs(a, b))
 
-    def probability(self, a: ArrayLike, b: ArrayLike) -> Floats:
+    def probability(self, a: Bundles, b: Bundles) -> Floats:
         """Per row, the probability that a is the better."""
-        probability = self._learned.probability(*as_pairs(a, b, self.items))
+        probability = self._learned.probability(*self._pairs(a, b))
         if probability is None:
             raise InputError(f"{self.method} has no probabilities; sparse, gp and lasso do")
         return probability
@@ -48,51 +63,113 @@ class Model:
         """The single items and the interactions that the method found, a row each."""
         if (columns := term_table(self._learned)) is None:
             raise InputError(f"{self.method} selects no terms; sparse and ror_analytic do")
-        return _frame(columns)
+        return _frame(columns).drop(columns="held")
 
-    def tiers(self, alternatives: ArrayLike, error: float = 0.1) -> "pd.DataFrame":
+    def tiers(self, alternatives: Bundles, error: float = 0.1) -> "pd.DataFrame":
         """Each one's `worst`, `typical` and `best` tier. It falls outside with at most `error`."""
-        posterior, preferences = self._posterior("a range of tiers"), self._learned.preferences
-        if len(posterior.tier_scores) == 0:
-            raise InputError("a range of tiers needs a model that was fitted on tiers")
-        if not 0 < error < 1:
-            raise InputError(f"error is {error!r}: should be between 0 and 1")
-        table = as_alternatives(alternatives, self.items, "alternatives")
-        scores = posterior.tier_scores[posterior.tier_ranges(table, error)]
-        if preferences.tiers:  # The outer tiers that were used take in any beyond them.
-            scores[scores[:, 0] == posterior.tier_scores[0], 0] = 0
-            scores[scores[:, 2] == posterior.tier_scores[-1], 2] = len(preferences.tiers) - 1
-        worst, typical, best = np.vectorize(preferences.as_stated, otypes=[object])(scores).T
+        worst, typical, best = self._tier_ranges(self._table(alternatives, "alternatives"), error).T
         return _frame({"worst": worst, "typical": typical, "best": best}).infer_objects()
 
-    def next(self, n: int = 1, among: ArrayLike | None = None) -> Ints:
+    def next(self, n: int = 1, among: Bundles | None = None) -> Ints:
         """The questions that will teach the most, from `among` or from bundles like the user's.
 
         After scores or tiers, a row per alternative to rate. Otherwise, two per pair to compare.
         """
         posterior = self._posterior("choosing questions")
-        pool = None if among is None else as_alternatives(among, self.items, "among")
-        return next_questions(self._learned.preferences, posterior, pool, n).astype(np.int64)
+        pool = None if among is None else self._table(among, "among")
+        return next_questions(self.preferences, posterior, pool, n).astype(np.int64)
+
+    def explain(self, a: Bundles, b: Bundles) -> Explanation:
+        """The reasons for the verdict on one pair. Print it, or read its fields."""
+        first, second = self._pairs(a, b)
+        if len(first) != 1:
+            raise InputError(f"explain takes one pair, not {len(first)}")
+        return explain(self._learned, first[0], second[0])
+
+    def best(
+        self,
+        n: int = 5,
+        *,
+        require: str | Iterable[str] = (),
+        forbid: str | Iterable[str] = (),
+        max_size: int | None = None,
+        costs: Mapping[str, float] | None = None,
+        budget: float | None = None,
+    ) -> "pd.DataFrame":
+        """The top bundles, each with the ranks of those that it cannot be told apart from."""
+        from robustpref.subsets.best import best_bundles, constraints, never_together
+
+        limits = constraints(self.items, require, forbid, max_size, costs or {}, budget)
+        bundles, utilities = best_bundles(self._learned, limits, n)
+        first, second = np.triu_indices(len(bundles), k=1)
+        tied = np.zeros((len(bundles), len(bundles)), dtype=bool)
+        tied[first, second] = self._learned.verdicts(bundles[first], bundles[second]) == 0
+        columns = {
+            "rank": np.arange(len(bundles)) + 1,
+            "items": [members(bundle, self.items) for bundle in bundles],
+            "behind": utilities[0] - utilities,
+            "cost": bundles @ limits.costs,
+            "undecided_with": [tuple((np.flatnonzero(row) + 1).tolist()) for row in tied | tied.T],
+            "never_together": [never_together(self.preferences, bundle) for bundle in bundles],
+        }
+        return _frame(columns)
+
+    def contradictions(self) -> "pd.DataFrame":
+        """The `rows` that go against each other or against the model, with the `finding`."""
+        return _frame(contradictions(self._learned))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As JSON, with the judgements that it was fitted on."""
+        write_model(Path(path), self.method, self._seed, self._options, self._learned)
 
     def left_out(self) -> "pd.DataFrame":
         """The preferences that a dominance method dropped, with their rows and the reason."""
-        return _frame(left_out_columns(self._learned.preferences, self._learned.repair))
+        return _frame(left_out_columns(self.preferences, self._learned.repair))
 
     @property
     def notes(self) -> list[str]:
         """Gaps in the evidence, contradictions, and limits that the fit met."""
-        preferences, repair = self._learned.preferences, self._learned.repair
+        preferences, repair = self.preferences, self._learned.repair
         notes = data_notes(preferences) + method_notes(self._learned)
         return notes + left_out_notes(preferences, repair)
 
     def __str__(self) -> str:
-        size = f"{len(self._learned.preferences)} preferences over {len(self.items)} items"
+        size = f"{len(self.preferences)} preferences over {len(self.items)} items"
         return "\n".join([f"{self.method}, fitted on {size}.", *self.notes])
+
+    def _tier_ranges(self, table: Bools, error: float) -> np.ndarray:
+        posterior, preferences = self._posterior("a range of tiers"), self.preferences
+        if len(posterior.tier_scores) == 0:
+            raise InputError("a range of tiers needs a model that was fitted on tiers")
+        if not 0 < error < 1:
+            raise InputError(f"error is {error!r}: should be between 0 and 1")
+        scores = posterior.tier_scores[posterior.tier_ranges(table, error)]
+        if preferences.tiers:  # The outer tiers that were used take in any beyond them.
+            scores[scores[:, 0] == posterior.tier_scores[0], 0] = 0
+            scores[scores[:, 2] == posterior.tier_scores[-1], 2] = len(preferences.tiers) - 1
+        return np.vectorize(preferences.as_stated, otypes=[object])(scores)
+
+    def _pairs(self, a: Bundles, b: Bundles) -> tuple[Bools, Bools]:
+        return as_pairs(self._table(a, "a"), self._table(b, "b"), self.items)
+
+    def _table(self, given: Any, role: str) -> Bools:
+        listed = isinstance(given, list | tuple) and len(given) > 0
+        if isinstance(given, str | Set) or (listed and all(isinstance(x, str) for x in given)):
+            given = [given]
+        elif not (listed and all(isinstance(x, Set) for x in given)):
+            return as_alternatives(given, self.items, role)
+        attributes = self.preferences.attributes
+        return np.array([as_bundle(names, self.items, attributes) for names in given])
 
     def _posterior(self, purpose: str) -> Posterior:
         if self._learned.posterior is None:
             raise InputError(f"{purpose} needs the method sparse or additive, not {self.method}")
         return self._learned.posterior
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """A model that `save` wrote. Nothing in the file is run."""
+    return Model(*read_model(Path(path)))
 
 
 def _frame(columns: Columns) -> "pd.DataFrame":

@@ -1,12 +1,8 @@
 """Through Snakemake, as users run it."""
 
 import hashlib
-import html
 import json
-import os
-import re
 import shutil
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -24,7 +20,7 @@ from support import (
     ROOT,
     every_subset,
     generated,
-    needed,
+    in_a_browser,
     public_file,
     read_metrics,
     robustpref,
@@ -50,10 +46,6 @@ CONFIG = {
         "training_shares": [0.5],
     },
 }
-BROWSER_FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --allow-file-access-from-files"
-)
 PROBE = """<iframe src="report.html" width="400"></iframe><pre></pre><script>
 onload = () => {
   const page = frames[0].document, all = (selector) => [...page.querySelectorAll(selector)];
@@ -150,7 +142,7 @@ def test_bad_input_gets_one_message_before_any_job(folder, subsets, message):
 def test_the_public_data_runs_with_every_method_that_applies(tmp_path):
     config = yaml.safe_load((ROOT / "workflow/configs/real.yaml").read_text())
     config["data_dir"] = str(public_file("candy-data.csv").parent)
-    config["subsets"] |= QUICK
+    config["subsets"] |= QUICK | {"simplest_proofs": 30}
     run_workflow(tmp_path, config)
     tables = tmp_path / "results/tables"
     means = pd.read_csv(tables / "datasets.csv").set_index(["dataset", "method"])
@@ -171,14 +163,8 @@ def test_the_manifest_repeats_the_run(finished):
 
 
 def test_the_report_alone_shows_everything_in_a_browser(finished, tmp_path):
-    browser = needed("Chromium", shutil.which("chromium") or shutil.which("chromium-browser"))
     shutil.copy(finished / "results/report.html", tmp_path)
-    (tmp_path / "probe.html").write_text(PROBE)
-    flags = ["--no-sandbox"] if os.geteuid() == 0 else []
-    flags += [f"--user-data-dir={tmp_path}/profile", *BROWSER_FLAGS.split()]
-    command = [browser, *flags, "--dump-dom", (tmp_path / "probe.html").as_uri()]
-    dumped = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
-    page = json.loads(html.unescape(re.search("<pre>(.*)</pre>", dumped, re.S)[1]))
+    page = in_a_browser(tmp_path, PROBE)
 
     assert page["widths"] == [1400] * len(list(finished.glob("results/figures/*.png")))
     assert page["tables"] >= len(list(finished.glob("results/tables/*.csv")))

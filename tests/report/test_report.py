@@ -13,7 +13,7 @@ from robustpref.report.style import Looks, print_style
 from robustpref.report.sweep_tables import sweep_tables
 from robustpref.report.text import escape, to_csv, to_latex
 
-SETTING = {"protocol": "pairs", "n_items": 8, "alpha": 0.1, "p": 0.1, "t": 12}
+SETTING = {"protocol": "pairs", "n_items": 8, "alpha": 0.1, "p": 0.1, "t": 12, "noise": 0}
 GRID = {name: [value] for name, value in SETTING.items()} | {"n_preferences": [200, 250, 400]}
 
 

@@ -89,4 +89,4 @@ def test_the_threshold_decides_when_to_answer():
 def test_too_many_alternatives_are_refused_at_once():
     subsets = every_subset(12)
     with pytest.raises(rp.InputError, match="4,096 distinct alternatives"):
-        rp.fit(rp.Preferences.from_pairs(subsets[::2], subsets[1::2]))
+        rp.fit(rp.Preferences.from_pairs(subsets[::2], subsets[1::2]), "gp")

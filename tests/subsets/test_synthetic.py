@@ -61,10 +61,9 @@ def test_pairs_are_distinct_cross_tier_and_uniform():
 
 def test_a_tier_list_stops_at_the_first_alternative_that_brings_enough():
     tiers = np.arange(40)  # All differ, so k alternatives give k(k − 1)/2 pairs.
-    for size, expected in [(1, 1), (10, 10), (11, 15), (10_000, 780)]:
-        pairs = synthetic.draw_tier_list(tiers, size, np.random.default_rng(0))
-        assert len(pairs) == expected
-        assert (pairs[:, 0] > pairs[:, 1]).all()
+    for size, expected in [(1, 2), (10, 5), (11, 6), (10_000, 40)]:
+        listed = synthetic.draw_tier_list(tiers, size, np.random.default_rng(0))
+        assert len(listed) == len(set(listed)) == expected
 
 
 def test_questions_are_distinct_alternatives_with_one_answer_each():

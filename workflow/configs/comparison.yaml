@@ -12,7 +12,6 @@ subsets:
     t: [12, {alone: 6}, {alone: 24}]
     noise: [0, {alone: 0.1}, {alone: 0.2}]
     replicates: 25
-  test_pairs: 500
   datasets: []
   methods: [ror_map, ror_analytic, ror_degree, ror_true, svc, gp, ror_simplest, lasso, additive, sparse]
   max_error: 0.2

@@ -20,6 +20,6 @@ subsets:
       wins: win1
       losses: win2
       ties: tie
-  methods: [ror_map, ror_analytic, ror_degree, svc, gp]
+  methods: [ror_map, ror_analytic, ror_degree, svc, gp, ror_simplest, lasso, additive, sparse]
 
 rankings: null

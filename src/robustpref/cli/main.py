@@ -1,20 +1,23 @@
-"""The command line: `robustpref init`, `run` and `rank`."""
+"""The `robustpref` command: its parser, and the two commands that serve the pipeline."""
 
 import os
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
 
-from robustpref.cli import rank_arguments
-from robustpref.errors import InputError, exit_on_refusal
-from robustpref.files import write_text
+from robustpref.cli import rank_arguments, subsets_arguments
+from robustpref.errors import InputError, SolverError, exit_on_refusal
+from robustpref.files import save_text
 
 _EXAMPLE = """examples:
-  robustpref init
-  robustpref run --cores 2
+  robustpref init --example
+  robustpref fit bundles.csv --score Tier --tiers S,A,B,C,D --report report.html
+  robustpref compare model.json "wifi,pool" "gym"
   robustpref rank ballots.soi
+  robustpref init && robustpref run --cores 2
 """
 
 
@@ -24,15 +27,20 @@ def workflow_folder() -> Path:
     return package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
 
 
-def init() -> None:
-    config = Path("config.yaml")
-    if os.path.lexists(config):
-        raise InputError("config.yaml exists already. Move it away to start from the defaults")
-    try:
-        write_text(config, (workflow_folder() / "config.yaml").read_text(encoding="utf-8"))
-    except OSError as error:
-        raise InputError(f"cannot write config.yaml here: {error.strerror}") from None
-    print("Wrote config.yaml. Edit it, then: robustpref run --cores 2")
+def init(arguments: Namespace) -> None:
+    if arguments.example:
+        from robustpref.analyst.example import example_csv
+
+        path, text = Path("bundles.csv"), example_csv()
+        advice = "It is generated. Try: robustpref fit bundles.csv --score Tier --tiers S,A,B,C,D"
+    else:
+        path = Path("config.yaml")
+        text = (workflow_folder() / path).read_text(encoding="utf-8")
+        advice = "Edit it, then: robustpref run --cores 2"
+    if os.path.lexists(path):
+        raise InputError(f"{path} exists already. Move it away to start afresh")
+    save_text(path, text)
+    print(f"Wrote {path}. {advice}")
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -57,23 +65,35 @@ def main() -> None:
         epilog=_EXAMPLE,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    commands = parser.add_subparsers(dest="command", required=True)
-    writes = "write a commented config.yaml into this folder"
-    commands.add_parser("init", help=writes, description=writes)
-    commands.add_parser("run", help="run the pipeline in this folder; arguments go to Snakemake")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    subsets_arguments.add_commands(commands)
     rank_arguments.describe(commands.add_parser("rank", help="order the labels of a rankings file"))
+    writes = "write the pipeline's commented config.yaml into this folder"
+    starter = commands.add_parser(
+        "init", help=writes, description=writes, epilog="example: robustpref init --example"
+    )
+    starter.add_argument("--example", action="store_true", help="write the tutorial's data instead")
+    starter.set_defaults(job="main:init")
+    commands.add_parser("run", help="run the pipeline in this folder; arguments go to Snakemake")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal without Unicode.
     with exit_on_refusal():
         if sys.argv[1:2] == ["run"]:
             run(sys.argv[2:])
-        elif (arguments := parser.parse_args()).command == "init":
-            init()
         else:
-            from robustpref.cli.rank import rank
+            _dispatch(parser.parse_args())
 
-            try:
-                rank(arguments)
-                sys.stdout.flush()
-            except BrokenPipeError:  # As under `| head`. Python would flush again at exit.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+def _dispatch(arguments: Namespace) -> None:
+    """A command's module is imported only now, which keeps the others quick."""
+    module, _, function = arguments.job.partition(":")
+    try:
+        getattr(import_module(f"robustpref.cli.{module}"), function)(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # As under `| head`. Python would flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except SolverError as error:
+        raise SystemExit(f"robustpref: {error}") from None
+    except KeyboardInterrupt:
+        print("\nrobustpref: interrupted. Saved files are whole.", file=sys.stderr, flush=True)
+        os._exit(130)  # A thread may be compiling, and Python would wait for it.

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
-from robustpref.compiled import announce_compiling
+from robustpref.cli.progress import showing
 from robustpref.errors import InputError
+from robustpref.names import printable
 from robustpref.options import RankingsLayout, validated
 from robustpref.rankings.checks import checked_number
 from robustpref.rankings.cuts import likelihood_cut
@@ -33,16 +34,17 @@ def rank(arguments: Namespace) -> None:
     if arguments.method and not arguments.predict:
         raise InputError("--method goes with --predict")
     file = open_rankings(arguments.file, validated(RankingsLayout, options))
-    announce_compiling()
-    if arguments.predict:
-        result = _predict(file, arguments.predict, arguments.method or "auto", beta, arguments.seed)
-    else:
-        result = _summarise(file.rankings, beta, arguments.hasse)
+    with showing("Fitting"):
+        if arguments.predict:
+            method = arguments.method or "auto"
+            result = _predict(file, arguments.predict, method, beta, arguments.seed)
+        else:
+            result = _summarise(file.rankings, beta, arguments.hasse)
     if arguments.json:
         print(json.dumps(result, allow_nan=False))
     else:
         lines = _prediction_lines(result) if arguments.predict else _summary_lines(result)
-        print(*lines, "", *map(_printable, result["notes"]), sep="\n")
+        print(*lines, "", *map(printable, result["notes"]), sep="\n")
 
 
 def _summarise(data: Rankings, beta: float, picture: Path | None) -> dict[str, Any]:
@@ -119,7 +121,7 @@ def _draw(path: Path, order: Bools, labels: Sequence[Any], strengths: Floats, be
     try:
         with print_style():
             save_figure(
-                hasse_diagram(order, list(map(_printable, labels)), strengths, title), [path]
+                hasse_diagram(order, list(map(printable, labels)), strengths, title), [path]
             )
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
@@ -129,7 +131,7 @@ def _summary_lines(result: dict[str, Any]) -> Iterator[str]:
     labels = result["labels"]
     by_strength = np.argsort(np.negative(result["log_strengths"]), stable=True)
     place = {labels[k]: place for place, k in enumerate(by_strength)}
-    width = max(len("Label"), *(len(_printable(label)) for label in labels))
+    width = max(len("Label"), *(len(printable(label)) for label in labels))
     yield f"{'Label':{width}}  Strength  Log-strength ± s.e.  Directly beats"
     for k in by_strength:
         beaten = sorted(
@@ -137,8 +139,8 @@ def _summary_lines(result: dict[str, Any]) -> Iterator[str]:
         )
         error = "∞" if (value := result["standard_errors"][k]) is None else f"{value:.3f}"
         yield (
-            f"{_printable(labels[k]):{width}}  {result['strengths'][k]:<8.3g}  "
-            f"{result['log_strengths'][k]:12.3f} ± {error:5} {', '.join(map(_printable, beaten))}"
+            f"{printable(labels[k]):{width}}  {result['strengths'][k]:<8.3g}  "
+            f"{result['log_strengths'][k]:12.3f} ± {error:5} {', '.join(map(printable, beaten))}"
         ).rstrip()
     decided, pairs = len(result["order"]), len(result["order"]) + len(result["undecided"])
     yield f"\nAt β = {result['beta']:g}, {decided:,} of {pairs:,} pairs are decided."
@@ -148,16 +150,11 @@ def _summary_lines(result: dict[str, Any]) -> Iterator[str]:
 
 def _prediction_lines(result: dict[str, Any]) -> Iterator[str]:
     for prediction in result["predictions"]:
-        yield f"Row {prediction['row']}: {' > '.join(map(_printable, prediction['ranking']))}"
+        yield f"Row {prediction['row']}: {' > '.join(map(printable, prediction['ranking']))}"
         if prediction["undecided"]:
             yield f"  Undecided at β = {result['beta']:g}: {_pairs(prediction['undecided'])}"
     yield f"\nModel: {result['model']}."
 
 
 def _pairs(pairs: Sequence[Sequence[Any]]) -> str:
-    return "; ".join(" or ".join(map(_printable, pair)) for pair in pairs)
-
-
-def _printable(text: object) -> str:
-    """Without control characters, which a terminal would obey."""
-    return "".join(char if char.isprintable() else " " for char in str(text))
+    return "; ".join(" or ".join(map(printable, pair)) for pair in pairs)

@@ -1,9 +1,9 @@
 """The arguments of `robustpref rank`, apart from its work so that --help loads no NumPy."""
 
-import csv
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
+from robustpref.cli.subsets_arguments import names
 from robustpref.rankings.names import RANKERS
 
 _EXAMPLES = """examples:
@@ -19,6 +19,7 @@ def describe(parser: ArgumentParser) -> None:
         "the data order. With features, predict rankings for new rows."
     )
     parser.epilog, parser.formatter_class = _EXAMPLES, RawDescriptionHelpFormatter
+    parser.set_defaults(job="rank:rank")
     add = parser.add_argument
     add("file", type=Path, help="PrefLib, KEBI, xarff, a>b=c strings, or a CSV or XLSX table")
     add("--beta", type=float, default=0.5, help="from 0 to 1; lower abstains more (default 0.5)")
@@ -35,18 +36,14 @@ def describe(parser: ArgumentParser) -> None:
         choices=["ranks", "orderings", "strings", "pairs"],
         help="ranks: a column per label; orderings: labels, best first; pairs: with counts",
     )
-    add("--columns", type=_names, metavar="A,B", help="those with the rankings (default all)")
+    add("--columns", type=names, metavar="A,B", help="those with the rankings (default all)")
     add("--features", type=_features, metavar="A,B|N", help="by name, or the first N columns")
     add("--weight", metavar="COLUMN", help="how many times each row counts")
     add("--unlisted", choices=["unranked", "last"], help="labels that a ranking leaves out")
-    add("--missing", type=_names, metavar="A,B", help="cells that mean no entry (default 0, NA, …)")
+    add("--missing", type=names, metavar="A,B", help="cells that mean no entry (default 0, NA, …)")
     add("--header", choices=["yes", "no"], help="without one, columns are named 1, 2, …")
     add("--sheet", help="of a workbook that has several")
 
 
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), [])]
-
-
 def _features(text: str) -> int | list[str]:
-    return int(text) if text.isdecimal() else _names(text)
+    return int(text) if text.isdecimal() else names(text)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from robustpref.layout import SubsetsLayout
 from robustpref.pipeline.downloads import read_unchanged
 from robustpref.readers.grid import naming
-from robustpref.readers.subsets import read_comparisons, read_scores
+from robustpref.readers.subsets import read_judgements
 from robustpref.subsets.folds import split
 from robustpref.subsets.preferences import refuse_if_too_large
 from robustpref.subsets.trial import Trial
@@ -24,7 +25,7 @@ def load_trials(
 ) -> list[Trial]:
     content = read_unchanged(path, sha256)
     with naming(path):
-        preferences = (read_scores if "score" in layout else read_comparisons)(content, **layout)
+        preferences = read_judgements(content, SubsetsLayout(**layout))
         if lists_pairs:
             refuse_if_too_large(preferences)
         return split(preferences, name, folds, seed)

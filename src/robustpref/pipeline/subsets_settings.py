@@ -1,7 +1,6 @@
 """The `subsets` section of the config."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from itertools import product
 from math import comb
@@ -18,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from robustpref.layout import SubsetsLayout
 from robustpref.options import (
     METHODS,
     PAPER_METHODS,
@@ -112,65 +112,13 @@ class Sweep(Section):
         return self
 
 
-def _one_or_many(written: Any) -> Any:
-    if not isinstance(written, str | list) or not written:
-        raise ValueError("should be a column's name, or a list of them")
-    return str(written) if isinstance(written, str) else tuple(map(str, written))
-
-
-Side = Annotated[str | tuple[str, ...], BeforeValidator(_one_or_many)]
-
-
-class Dataset(UserFile):
-    """A user's file, of scores or of comparisons."""
-
+class Dataset(UserFile, SubsetsLayout):
     folds: Annotated[Integer, Field(ge=2, le=1_000)] = 5
-    items: Listed[Name] | None = None
-    sheet: Name | None = None
-
-    score: Name | None = None
-    best: Literal["highest", "lowest"] | None = None
-    alternative: Side | None = None
-
-    first: Side | None = None
-    second: Side | None = None
-    wins: Name | None = None
-    losses: Name | None = None
-    ties: Name | None = None
 
     @property
     def layout(self) -> dict[str, Any]:
         """What the reader needs."""
-        return self.model_dump(exclude={"file", "name", "credit", "folds"}, exclude_none=True)
-
-    @model_validator(mode="after")
-    def _check_layout(self) -> Self:
-        given = self.layout
-        given.pop("items", None)
-        given.pop("sheet", None)
-        if self.score:
-            if extra := sorted(given.keys() - {"score", "best", "alternative"}):
-                raise ValueError(f"{extra[0]} is for comparisons, and score for scores; use one")
-            if not given.pop("best", None):
-                raise ValueError(f"say which end of {self.score!r} is best: highest or lowest")
-        elif not (self.first and self.second):
-            raise ValueError("name the column of scores under score, or else first and second")
-        elif extra := sorted(given.keys() & {"best", "alternative"}):
-            raise ValueError(f"{extra[0]} goes with score, not with first and second")
-        elif (self.losses or self.ties) and not self.wins:
-            raise ValueError("losses and ties go with wins")
-        lists = [side for side in (*given.values(), self.items) if isinstance(side, tuple)]
-        if len(set(map(len, lists))) > 1:
-            raise ValueError("items and each list of columns must have the same length")
-        columns = [
-            c for side in given.values() for c in ([side] if isinstance(side, str) else side)
-        ]
-        if self.score and not self.alternative:
-            columns += self.items or ()
-        for names in (columns, self.items or ()):
-            if repeated := [name for name, count in Counter(names).items() if count > 1]:
-                raise ValueError(f"{repeated[0]!r} is named twice")
-        return self
+        return self.model_dump(include={*SubsetsLayout.model_fields}, exclude_none=True)
 
 
 class OwnMethod(Section):

@@ -8,7 +8,8 @@ import numpy as np
 
 from robustpref.arrays import Floats
 from robustpref.errors import InputError, suggestion
-from robustpref.readers.table import Table, fold, is_number
+from robustpref.names import fold
+from robustpref.readers.table import Table, is_number
 
 _MAX_CATEGORIES = 100
 

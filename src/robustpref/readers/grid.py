@@ -1,4 +1,4 @@
-"""A file's bytes as rows of text cells, from delimited text or from a workbook."""
+"""A file's bytes as rows of text cells, from delimited text, a workbook or Parquet."""
 
 import codecs
 import csv
@@ -11,12 +11,15 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from robustpref.errors import InputError, suggestion
+from robustpref.readers.frames import parquet_rows
 
 Row = tuple[int, list[str]]  # With the number that a spreadsheet shows.
 
 MAX_BYTES = 50 * 2**20  # Also after unzipping.
 _MAX_CELLS = 20_000_000
+_MAX_COLUMNS = 20_000
 _DELIMITERS = ",;\t|"
+_WORKBOOK, _PARQUET = b"PK\x03\x04", b"PAR1"
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Grid:
     """One way to read a file. Iterating gives the rows that hold anything."""
 
     source: str | list[Row]
-    delimiter: str = ""  # Empty for a workbook.
+    delimiter: str = ""  # Empty unless the source is text.
 
     def __iter__(self) -> Iterator[Row]:
         if isinstance(self.source, str):
@@ -52,20 +55,22 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith(b"PK\x03\x04")
+def is_binary(content: bytes) -> bool:
+    return content.startswith((_WORKBOOK, _PARQUET))
 
 
 def grids(content: bytes, sheet: str | None = None) -> list[Grid]:
-    """A workbook's one sheet, or the text under each delimiter."""
-    if is_workbook(content):
+    """A workbook's one sheet, a Parquet file's table, or the text under each delimiter."""
+    if content.startswith(_WORKBOOK):
         return [Grid(_sheet_rows(content, sheet))]
+    if content.startswith(_PARQUET):
+        return [Grid(parquet_rows(content, MAX_BYTES, _MAX_CELLS))]
     text = decode(content)
     return [Grid(text, delimiter) for delimiter in _DELIMITERS]
 
 
 def decode(content: bytes) -> str:
-    if content.startswith((b"\xd0\xcf\x11\xe0", b"PAR1", b"\x1f\x8b")):
+    if content.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise InputError("this is an old workbook or another binary file; save it as CSV or XLSX")
     utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ["utf-16"] if utf16 else ["utf-8-sig", "cp1252"]:
@@ -90,6 +95,8 @@ def _records(text: str, delimiter: str) -> Iterator[Row]:
     number = 0
     try:
         for number, record in enumerate(reader, 1):
+            if len(record) > _MAX_COLUMNS:
+                raise InputError(f"row {number} is past the limit of {_MAX_COLUMNS:,} columns")
             if any(cells := [cell.strip() for cell in record]):
                 yield number, cells
     except csv.Error as error:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from robustpref.errors import InputError
+from robustpref.names import fold
 from robustpref.readers.grid import Grid, Row, grids
 from robustpref.readers.table import (
     HEADER_WITHIN,
     Table,
     find_header,
-    fold,
     is_number,
     table_under,
 )

@@ -7,9 +7,10 @@ from itertools import groupby
 from typing import Any
 
 from robustpref.errors import InputError, suggestion
+from robustpref.names import fold
 from robustpref.readers.headers import BEATS, COUNTED, MISSING
 from robustpref.readers.judged import Judged, Ordering
-from robustpref.readers.table import Table, fold, is_number, to_count, to_number
+from robustpref.readers.table import Table, is_number, to_count, to_number
 
 _NOT_A_LABEL = "if this column holds no ranking, set columns or features"
 _WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")

@@ -12,14 +12,15 @@ import numpy as np
 
 from robustpref.arrays import Floats
 from robustpref.errors import InputError, suggestion
+from robustpref.names import fold
 from robustpref.options import RankingsLayout, validated
 from robustpref.rankings.data import Rankings
 from robustpref.readers import preflib, ranking_tables
 from robustpref.readers.features import Encoding
-from robustpref.readers.grid import decode, is_workbook, naming, read_bytes
+from robustpref.readers.grid import decode, is_binary, naming, read_bytes
 from robustpref.readers.headers import BEATS, is_type_row, open_table
 from robustpref.readers.judged import Judged
-from robustpref.readers.table import Table, fold, is_number, to_number
+from robustpref.readers.table import Table, is_number, to_number
 from robustpref.readers.xarff import is_xarff, read_xarff
 
 _DESCRIPTIONS = {
@@ -48,7 +49,7 @@ def open_rankings(
 ) -> RankingsFile:
     with naming(path):
         content = read_bytes(path) if content is None else content
-        text, suffix = "" if is_workbook(content) else decode(content), path.suffix[1:].lower()
+        text, suffix = "" if is_binary(content) else decode(content), path.suffix[1:].lower()
         if suffix in preflib.KINDS or preflib.is_preflib(text):
             _refuse_options(options, "a PrefLib file", "unlisted")
             return RankingsFile(_rankings(preflib.read_preflib(text, suffix), options))
@@ -59,7 +60,7 @@ def read_new_rows(path: Path, encoding: Encoding) -> tuple[list[int], Floats]:
     """Each row's number in the file, and its features."""
     with naming(path):
         content, names = read_bytes(path), list(encoding.categories)
-        if not is_workbook(content) and is_xarff(text := decode(content)):
+        if not is_binary(content) and is_xarff(text := decode(content)):
             table = read_xarff(text)[0]
         else:
             header = None if not all(map(str.isdigit, names)) else False

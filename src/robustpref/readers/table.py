@@ -1,15 +1,15 @@
 """A header and its rows, however a spreadsheet saved them. Cells stay text until asked for."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import isfinite
 from typing import TypeVar
 
 from robustpref.errors import InputError, suggestion
-from robustpref.readers.grid import Grid, Row, grids
+from robustpref.names import fold
+from robustpref.readers.grid import Grid, Row
 
 T = TypeVar("T")
 
@@ -26,8 +26,19 @@ class Table:
     delimiter: str
     unit: str = "row"  # What messages call one.
 
+    def has(self, column: str) -> bool:
+        return fold(column) in map(fold, self.header)
+
+    def without(self, rows: Iterable[int]) -> "Table":
+        unwanted = set(rows)
+        if not (kept := {row: cells for row, cells in self.rows.items() if row not in unwanted}):
+            raise InputError("there is no preference to learn from: no row is left")
+        return replace(self, rows=kept)
+
     def cells(self, column: str) -> list[str]:
         places = [i for i, name in enumerate(self.header) if fold(name) == fold(column)]
+        if not places:
+            raise InputError(f"no column is named {column!r}; {suggestion(column, self.header)}")
         if len(places) > 1:  # Case tells them apart, or nothing does.
             places = [i for i in places if self.header[i] == column]
         if len(places) != 1:
@@ -36,16 +47,17 @@ class Table:
 
     def parse(self, column: str, convert: Callable[[str], T]) -> list[T]:
         """Convert each cell. `convert` raises ValueError with what it expected."""
-        values = []
-        for row, cell in zip(self.rows, self.cells(column), strict=True):
+        cells, values = self.cells(column), dict[str, T]()
+        for row, cell in zip(self.rows, cells, strict=True):
             try:
-                values.append(convert(cell))
+                if cell not in values:
+                    values[cell] = convert(cell)
             except ValueError as expected:
                 found = repr(cell) if cell else "an empty cell"
                 raise InputError(
                     f"{self.unit} {row}, column {column!r}: found {found}, expected {expected}"
                 ) from None
-        return values
+        return [values[cell] for cell in cells]
 
     def numbers(self, column: str) -> list[float]:
         """The column decides its own decimal mark, unless the mark could group thousands."""
@@ -84,16 +96,6 @@ def to_count(cell: str) -> int:
     return int(count)
 
 
-def fold(name: str) -> str:
-    """A name without the differences of case and spacing that nobody means."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def read_table(content: bytes, columns: Sequence[str], sheet: str | None = None) -> Table:
-    grid, (header_row, header) = find_header(grids(content, sheet), columns)
-    return table_under(header, (row for row in grid if row[0] > header_row), grid.delimiter)
-
-
 def find_header(readings: Iterable[Grid], columns: Sequence[str]) -> tuple[Grid, Row]:
     """The first row that names all of `columns`, which also settles the delimiter."""
 
@@ -122,7 +124,7 @@ def table_under(
     for number, cells in rows:
         if (len(cells) < named and not ragged) or any(cells[len(header) :]):
             raise InputError(f"{unit} {number} has {len(cells)} cells, where {named} are expected")
-        run_on = (line for cell in cells for line in cell.split("\n")[1:])
+        run_on = (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
         if delimiter and any(line.count(delimiter) >= named - 1 for line in run_on):
             raise InputError(f"{unit} {number} has a quotation mark that runs on past its end")
         padded[number] = cells[: len(header)] + [""] * (len(header) - len(cells))

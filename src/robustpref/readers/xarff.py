@@ -1,4 +1,4 @@
-"""WEKA-LR's xarff: ARFF with one attribute of the type RANKING, whose cells read `L1>L3>L2`."""
+"""ARFF, and WEKA-LR's xarff, where an attribute of the type RANKING has cells like `L1>L3>L2`."""
 
 import csv
 import re
@@ -16,7 +16,7 @@ def is_xarff(text: str) -> bool:
     return next(lines, "").lower().startswith("@relation")
 
 
-def read_xarff(text: str) -> tuple[Table, dict[str, list[str]]]:
+def read_xarff(text: str, most_rows: int = 10**9) -> tuple[Table, dict[str, list[str]]]:
     """The table, and the labels of each attribute that is a ranking."""
     header: list[str] = []
     rankings = {}
@@ -25,6 +25,10 @@ def read_xarff(text: str) -> tuple[Table, dict[str, list[str]]]:
         if line.startswith("%") or line.lower().startswith("@relation"):
             continue
         if rows is not None:
+            if line.startswith("{"):
+                raise InputError(f"line {number} is in ARFF's sparse form; save the file in full")
+            if len(rows) == most_rows:
+                raise InputError(f"it is past the limit of {most_rows:,} rows")
             rows.append((number, _cells(line, number)))
         elif line.lower() == "@data" and header:
             rows = []

@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from robustpref.files import write_text
+from robustpref.names import defused
 
-_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 _ROWS_ON_A_PAGE = 40
 _LATEX = str.maketrans(
     {
@@ -28,12 +28,7 @@ _LATEX = str.maketrans(
 
 
 def to_csv(frame: pd.DataFrame) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-
-    def defuse(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_START) else cell
-
-    texts = frame.select_dtypes(exclude=["number", "bool"]).astype(object).map(defuse)
+    texts = frame.select_dtypes(exclude=["number", "bool"]).astype(object).map(defused)
     return frame.assign(**texts).to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 

@@ -57,6 +57,10 @@ def as_pairs(a: ArrayLike, b: ArrayLike, items: Sequence[str]) -> tuple[Bools, B
     return first, second
 
 
+def members(subset: Bools, items: Sequence[str]) -> tuple[str, ...]:
+    return tuple(compress(items, subset))
+
+
 def describe(subset: Bools, items: Sequence[str]) -> str:
     return "{" + ", ".join(compress(items, subset)) + "}"
 

@@ -14,6 +14,19 @@ from robustpref.arrays import Bools, Ints
 from robustpref.errors import SolverError
 
 _STATUS = highspy.HighsModelStatus
+_OPTIONS: dict[str, bool | float | str] = {
+    "output_flag": False,
+    "presolve": "off",  # It can call a feasible program with equal columns infeasible.
+    "mip_rel_gap": 0.0,
+    # On many small programs, these cost more than they save.
+    "mip_pscost_minreliable": 0,
+    "mip_detect_symmetry": False,
+    "mip_allow_restart": False,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+}
 
 
 class Answer(NamedTuple):
@@ -25,12 +38,7 @@ class Cover:
     def __init__(self, costs: Ints, most_nodes: int = 2**31 - 1) -> None:
         self._size, self._known = len(costs), set[bytes]()
         self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        options: dict[str, bool | float | str] = {
-            "output_flag": False,
-            "presolve": "off",
-            "mip_rel_gap": 0.0,
-        }
-        for name, value in (options | {"mip_max_nodes": most_nodes}).items():
+        for name, value in (_OPTIONS | {"mip_max_nodes": most_nodes}).items():
             self._highs.setOptionValue(name, value)
         every = np.arange(self._size)
         self._highs.addVars(self._size, np.zeros(self._size), np.ones(self._size))

@@ -101,6 +101,9 @@ class Posterior:
         system = np.eye(len(self.mean)) + hessian @ self._prior
         self._explained = np.linalg.solve(system, hessian.toarray())
 
+    def means(self, alternatives: Bools) -> Floats:
+        return self._kernel_to(alternatives) @ self._gp.alpha
+
     def covariance(self) -> Floats:
         covariance = self._prior - self._prior @ self._explained @ self._prior
         return (covariance + covariance.T) / 2

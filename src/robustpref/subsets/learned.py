@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
+from robustpref.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.verdicts import Rule
 from robustpref.subsets.linear import Linear, past_threshold
 from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.records import Candidates, GaussianProcess, Repair, Selection, Simplest
+from robustpref.subsets.terms import features
 
 if TYPE_CHECKING:  # These load SciPy and HiGHS, which a saved `sparse` model does without.
     from robustpref.subsets import gp
@@ -51,6 +53,28 @@ class Learned:
         if self.process:
             return self.gaussian.probability(a, b)
         return self.linear.probability(a, b) if self.linear and self.threshold else None
+
+    def utility(self) -> Linear:
+        """The posterior's mean, or the one fitted, or for dominance one of those that fit."""
+        if self.posterior:
+            return Linear(self.posterior.theta, self.posterior.means * self.posterior.unit)
+        if self.process:
+            raise InputError("gp has no terms to search by; fit with the method sparse")
+        return self.linear or Linear(self.orders[0].theta, self.orders[0].cone.utility)
+
+    def means(self, alternatives: Bools) -> Floats:
+        """A utility for each, which no verdict goes against."""
+        if self.process:
+            return self.gaussian.means(alternatives)
+        utility = self.utility()
+        parts = np.array_split(alternatives, 1 + len(alternatives) // 500)
+        return np.concatenate([features(part, utility.theta) @ utility.weights for part in parts])
+
+    @property
+    def unit_name(self) -> str:
+        if self.posterior and self.preferences.kind == "scores":
+            return "tiers" if self.preferences.tiers else "points"
+        return "standard deviations" if self.posterior else "the model's own units"
 
     @cached_property
     def gaussian(self) -> "gp.Posterior":

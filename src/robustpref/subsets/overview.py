@@ -13,11 +13,13 @@ LEAST_PROBABILITY = 0.05  # Of the terms that are listed.
 
 
 def term_table(learned: Learned) -> Columns | None:
+    """The columns of `Model.terms`, and under `held` the terms themselves."""
     preferences = learned.preferences
     if learned.posterior:
         return posterior_terms(preferences, learned.posterior, LEAST_PROBABILITY)
     if learned.selection:
         columns = term_columns(preferences, learned.selection)
+        columns["held"] = learned.selection.candidates
         selected = columns.pop("selected")
         return {
             name: np.array(values, object if name == "term" else None)[selected]
@@ -50,6 +52,7 @@ def method_notes(learned: Learned) -> list[str]:
 def _columns(preferences: Preferences, theta: Bools, shares: Floats, weights: Floats) -> Columns:
     return {
         "term": [describe(term, preferences.items) for term in theta],
+        "held": theta,
         "size": theta.sum(axis=1),
         "probability": shares,
         "weight": weights,

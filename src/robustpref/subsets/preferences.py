@@ -156,6 +156,10 @@ class Preferences:
             self.tiers[round(score)] if self.tiers else float(-score if self.negated else score) + 0
         )
 
+    def describe_score(self, score: float) -> str:
+        stated = self.as_stated(score)
+        return stated if isinstance(stated, str) else f"{stated:.12g}"
+
     def varying(self) -> Bools:
         """Per item, whether it differs between two alternatives of which one beats the other."""
         if self.kind == "scores":
@@ -216,7 +220,14 @@ def describe_pair(preferences: Preferences, pair: int) -> str:
 
 
 def describe_rows(first: int, second: int) -> str:
-    return f"row {first}" if first == second else f"rows {first} and {second}"
+    if min(first, second) >= 0 and first != second:
+        return f"rows {first} and {second}"
+    return " and ".join(dict.fromkeys(map(describe_row, (first, second))))
+
+
+def describe_row(row: int) -> str:
+    """Answers from an interview are numbered downward from −1."""
+    return f"row {row}" if row >= 0 else f"answer {-row}"
 
 
 def _flags(given: ArrayLike, size: int, role: str) -> Bools:

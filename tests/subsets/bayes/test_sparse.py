@@ -43,7 +43,7 @@ def test_every_kind_of_judgement_shows_the_interaction(kind):
     assert found["probability"] > 0.9
     assert found["sign"] == 1
     assert 0 < found["low"] < found["weight"] < found["high"]
-    assert kind != "scores" or found["low"] < 4 < found["high"]  # In the scores' own units.
+    assert kind != "scores" or abs(found["weight"] - 4) < 1.2  # In the scores' own units.
     assert rp.fit(judged(kind), "additive", sparse_sweeps=90).terms()["size"].max() == 1
 
 

@@ -33,6 +33,7 @@ def posterior_terms(preferences: Preferences, posterior: Posterior, least: float
     low, high = np.reshape([np.quantile(each, [0.025, 0.975]) for each in weights], (-1, 2)).T
     return {
         "term": [describe(term, preferences.items) for term in posterior.theta[shown]],
+        "held": posterior.theta[shown],
         "size": posterior.theta[shown].sum(axis=1),
         "probability": posterior.inclusion[shown],
         "sign": np.sign(means).astype(np.int64),

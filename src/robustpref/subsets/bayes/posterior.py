@@ -46,6 +46,10 @@ class Posterior:
         return np.bincount(self.columns, minlength=len(self.theta)) / len(self.lengths)
 
     @property
+    def means(self) -> Floats:
+        return np.bincount(self.columns, self.quanta) * QUANTUM / len(self.lengths)
+
+    @property
     def _owners(self) -> Ints:
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
@@ -55,8 +59,7 @@ class Posterior:
 
     def leads(self, a: Bools, b: Bools) -> Floats:
         """The mean lead alone, which is quicker."""
-        means = np.bincount(self.columns, self.quanta) * QUANTUM / len(self.lengths)
-        return (features(a, self.theta) - features(b, self.theta)) @ means
+        return (features(a, self.theta) - features(b, self.theta)) @ self.means
 
     def utilities(self, alternatives: Bools) -> Floats:
         """[alternative, draw]"""

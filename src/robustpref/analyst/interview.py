@@ -1,0 +1,154 @@
+"""Put the most telling questions to a person, and keep every answer as it comes."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from robustpref.analyst.answers import (
+    OUTCOMES,
+    Answer,
+    read_answers,
+    split_answers,
+    with_answers,
+    write_answers,
+)
+from robustpref.arrays import Bools
+from robustpref.errors import InputError
+from robustpref.fitting import Progress, fit
+from robustpref.model import Model
+from robustpref.names import fold
+from robustpref.readers.table import to_number
+from robustpref.subsets.alternatives import item_names
+from robustpref.subsets.limits import MAX_ITEMS, refuse_past
+
+_BATCH = 5  # Questions between fits.
+_OPENING = 10  # Without earlier judgements, this many questions are random.
+
+
+class Interview:
+    """Goes on from a model, or starts from `items` alone. The file `answers` is resumed."""
+
+    def __init__(
+        self,
+        answers: str | os.PathLike[str],
+        model: Model | None = None,
+        *,
+        items: Iterable[str] | None = None,
+    ) -> None:
+        self._path, self._model, self._queue = Path(answers), model, list[Bools]()
+        self._base, self._answers = split_answers(model.preferences) if model else (None, [])
+        known = model.items if model else None if items is None else item_names([], items, "items")
+        if self._path.exists():  # It is the record, since a model may lag behind it.
+            found, self._answers = read_answers(self._path)
+            if (known := known or found) != found:
+                raise InputError(f"{self._path} holds answers about other items")
+            for shown, given in self._answers:
+                if len(shown) != 2 - self._rates or self._understood(given) != given:
+                    raise InputError(
+                        f"{self._path} holds answers of another kind than this model's"
+                    )
+        if known is None:
+            raise InputError("an interview needs a model, or else the items to ask about")
+        refuse_past(MAX_ITEMS, len(known), "items")
+        self._items, self._skipped = known, set[bytes]()
+        self._keep(self._answers)  # A place that cannot be written should show before any answer.
+
+    def __len__(self) -> int:
+        """The number of answers so far."""
+        return len(self._answers)
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The answers that are allowed, best first. Empty if any number is."""
+        if self._base is None or self._base.kind == "pairs":
+            return OUTCOMES
+        return OUTCOMES[:2] if self._base.kind == "choices" else self._base.tiers[::-1]
+
+    def question(self) -> tuple[tuple[str, ...], ...]:
+        """One bundle to rate, or two to compare, by the names of their items."""
+        names = np.array(self._items, dtype=object)
+        return tuple(tuple(names[bundle]) for bundle in self._current())
+
+    def answer(self, given: str | float) -> None:
+        """It is on disk when this returns."""
+        self._keep([*self._answers, Answer(self._current(), self._understood(given))])
+        self._queue.pop(0)
+
+    def skip(self) -> None:
+        self._skipped.add(self._current().tobytes())
+        self._queue.pop(0)
+
+    def undo(self) -> None:
+        """Withdraw the last answer, and ask its question again."""
+        if not self._answers:
+            raise InputError("there is no answer to undo")
+        *rest, last = self._answers
+        self._keep(rest)
+        self._queue.insert(0, last.alternatives)
+
+    def model(self, progress: Progress | None = None) -> Model:
+        """Fitted on the earlier judgements and the answers, in the way of the first model."""
+        preferences = with_answers(self._base, self._items, self._answers)
+        if (first := self._model) is None:
+            return fit(preferences, progress=progress)
+        return fit(preferences, first.method, seed=first._seed, progress=progress, **first._options)
+
+    @property
+    def _rates(self) -> bool:
+        return self._base is not None and self._base.kind == "scores"
+
+    def _keep(self, answers: list[Answer]) -> None:
+        write_answers(self._path, self._items, answers)
+        self._answers = answers
+
+    def _understood(self, given: str | float) -> str | float:
+        if self.choices:
+            for choice in self.choices:
+                if fold(choice) == fold(str(given)):
+                    return choice
+            raise InputError(f"the answer is one of {', '.join(self.choices)}, not {given!r}")
+        assert self._base is not None
+        low, high = sorted(
+            float(self._base.as_stated(v))
+            for v in (self._base.values.min(), self._base.values.max())
+        )
+        with suppress(ValueError):
+            if 2 * low - high <= (number := to_number(str(given).strip())) <= 2 * high - low:
+                return number
+        raise InputError(
+            f"the answer is a score like those from {low:g} to {high:g}, not {given!r}"
+        )
+
+    def _current(self) -> Bools:
+        if not self._queue:
+            questions = list(self._questions(min(_BATCH + len(self._skipped), 200)))
+            fresh = [q for q in questions if q.tobytes() not in self._skipped]
+            self._queue = (fresh or questions)[:_BATCH]
+        return self._queue[0]
+
+    def _questions(self, n: int) -> Bools:
+        rng = np.random.default_rng([len(self), len(self._skipped)])
+        # Without earlier judgements, nothing says which bundles are of interest.
+        pool = rng.random((400, len(self._items))) < 0.5
+        chosen = None
+        if self._base is not None or len(self) >= _OPENING:
+            with (
+                suppress(InputError),
+                warnings.catch_warnings(action="ignore"),
+            ):  # Only ties so far.
+                preferences = with_answers(self._base, self._items, self._answers)
+                quick = fit(preferences, sparse_chains=2, sparse_sweeps=450)
+                chosen = quick.next(n, among=pool if self._base is None else None).astype(bool)
+        if chosen is None and self._base is not None:
+            raise InputError("the alternatives so far are too alike to choose questions from")
+        if chosen is None:
+            pairs = pool.reshape(-1, 2, len(self._items))
+            return pairs[(pairs[:, 0] != pairs[:, 1]).any(axis=1)][:n]
+        if self._rates:
+            return chosen[:, None]
+        # The likely winner must not always stand on the same side.
+        return np.where(rng.random((len(chosen), 1, 1)) < 0.5, chosen, chosen[:, ::-1])

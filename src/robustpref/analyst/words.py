@@ -1,0 +1,99 @@
+"""A model in plain words, for the terminal and the report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isnan
+
+import numpy as np
+
+from robustpref.model import Model
+from robustpref.subsets.explanation import percent
+from robustpref.subsets.overview import term_table
+from robustpref.subsets.pairs import distinct
+
+_WORTH_A_MENTION = 0.25
+_MOST_INTERACTIONS = 12
+
+
+@dataclass(frozen=True)
+class Term:
+    items: tuple[str, ...]
+    probability: float | None
+    weight: float | None
+    low: float | None
+    high: float | None
+
+
+def judgements(model: Model) -> str:
+    preferences = model.preferences
+    count, noun = len(preferences.table), "ratings"
+    if preferences.kind == "pairs":
+        count, noun = int(preferences.outcomes.sum()), "comparisons"
+    elif preferences.kind == "choices":
+        count, noun = int(preferences.groups.max()) + 1, "choices"
+    n_bundles = len(distinct(preferences.table)[0])
+    noun = noun[:-1] if count == 1 else noun
+    return f"{count:,} {noun} of {n_bundles:,} bundles of {len(model.items)} items"
+
+
+def promise(model: Model) -> str:
+    learned = model._learned
+    if learned.posterior and learned.rule:
+        allowed = model._options.get("max_error", 0.05)
+        width = learned.rule.width * learned.posterior.unit
+        return (
+            f"Expect a verdict on {learned.rule.expected_coverage:.0%} of random pairs of bundles "
+            f"like yours, and at most {100 * allowed:g}% of verdicts to point the wrong way. A gap "
+            f"under {width:.2g} {learned.unit_name} counts as too small to notice."
+        )
+    if learned.repair:
+        return "A verdict is certain only if the selected terms and the preferences kept are right."
+    return "This method promises no error rate."
+
+
+def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
+    """The single items, heaviest first, and the interactions worth a mention, likeliest first."""
+    if (columns := term_table(model._learned)) is None:
+        return [], []
+    unknown, names, terms = np.full(len(columns["term"]), np.nan), np.array(model.items, object), []
+    values = [columns.get(name, unknown) for name in ("probability", "weight", "low", "high")]
+    for held, evidence, *numbers in zip(columns["held"], columns["evidence"], *values, strict=True):
+        if evidence > 0 and not numbers[0] < _WORTH_A_MENTION:
+            terms.append(
+                Term(tuple(names[held]), *(None if isnan(x) else float(x) for x in numbers))
+            )
+    singles = sorted((t for t in terms if len(t.items) == 1), key=lambda t: -(t.weight or 0))
+    others = sorted(
+        (t for t in terms if len(t.items) > 1),
+        key=lambda t: (-round(t.probability or 0, 2), -abs(t.weight or 0)),
+    )
+    return singles, others[:_MOST_INTERACTIONS]
+
+
+def interaction(term: Term, model: Model) -> str:
+    names = _listed(term.items)
+    if term.weight is None:
+        return f"{names} interact."
+    unit = model._learned.unit_name
+    text = f"{names} are worth {'more' if term.weight > 0 else 'less'} together than apart"
+    if term.low is None or term.probability is None:
+        return f"{text} ({term.weight:+.2f})."
+    doubt = "Perhaps " * (term.probability < 0.5)
+    return f"{doubt}{text}: {term.weight:+.2g} {unit} (probability {percent(term.probability)})."
+
+
+def summary(model: Model) -> list[str]:
+    lines = [f"Fitted {model.method} on {judgements(model)}.", *model.preferences.reading, ""]
+    singles, others = terms_of(model)
+    if others:
+        lines += ["Interactions:", *(f"  {interaction(term, model)}" for term in others)]
+    elif singles and model.method != "additive":
+        lines.append("No interaction shows in these data.")
+    if singles and singles[0].weight is not None:
+        worths = ", ".join(f"{term.items[0]} {term.weight:+.2g}" for term in singles)
+        lines.append(f"Each item alone, in {model._learned.unit_name}: {worths}.")
+    return [*lines, "", promise(model), *model.notes]
+
+
+def _listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}"

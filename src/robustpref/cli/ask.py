@@ -1,0 +1,81 @@
+"""`robustpref ask`: an interview in the terminal."""
+
+import sys
+import warnings
+from argparse import Namespace
+
+from robustpref.analyst.interview import Interview
+from robustpref.cli.output import check_outputs, emit
+from robustpref.cli.progress import showing
+from robustpref.errors import InputError
+from robustpref.model import load
+from robustpref.names import printable
+
+_KEYS = {"1": "first", "2": "second", "=": "tie"}
+
+
+def run(arguments: Namespace) -> None:
+    path, output = arguments.model, arguments.output or arguments.model
+    answers = arguments.answers or path.with_suffix(".answers.json")
+    check_outputs([answers, output], [])
+    check_outputs([answers], [path])
+    model = load(path) if path.exists() or not (arguments.items or answers.exists()) else None
+    if model and arguments.items and tuple(arguments.items) != model.items:
+        raise InputError(f"{path} is a model of other items. Give a new name, or leave out --items")
+    interview = Interview(answers, model, items=arguments.items)
+    _say(f"Each answer is saved to {answers} at once. Type undo, skip or quit at any time.")
+    if len(interview):
+        _say(f"Resuming after {len(interview)} answers.")
+    goal = len(interview) + arguments.count if arguments.count else None
+    while len(interview) != goal and _ask(interview):
+        pass
+    result = {"answers": len(interview), "answers_file": str(answers), "model": None}
+    lines = [f"{len(interview)} answers are in {answers}."]
+    try:
+        with (
+            showing("Fitting") as progress,
+            warnings.catch_warnings(action="ignore", category=UserWarning),
+        ):
+            updated = interview.model(progress)
+    except InputError as error:
+        lines.append(f"No model yet, since {error}.")
+    else:
+        updated.save(output)
+        result["model"] = str(output)
+        lines += [*updated.notes, f"Wrote {output}."]
+    emit(arguments.json, result, lines)
+
+
+def _ask(interview: Interview) -> bool:
+    """False once the person has had enough."""
+    with showing("Choosing questions"):
+        bundles = [", ".join(bundle) or "(nothing)" for bundle in interview.question()]
+    _say("")
+    if compares := len(bundles) == 2:
+        _say(f"{len(interview) + 1}. Which is better?", f"  1: {bundles[0]}", f"  2: {bundles[1]}")
+        hint = "1, 2, or = for a tie" if "tie" in interview.choices else "1 or 2"
+    else:
+        _say(f"{len(interview) + 1}. How good is this?", f"  {bundles[0]}")
+        hint = ", ".join(interview.choices) or "a score"
+    print(printable(f"[{hint}] "), end="", file=sys.stderr, flush=True)
+    if not (line := sys.stdin.readline()):
+        return False
+    typed = line.strip()
+    command = "" if typed.casefold() in map(str.casefold, interview.choices) else typed.casefold()
+    if command in ("q", "quit"):
+        return False
+    try:
+        if command in ("u", "undo"):
+            interview.undo()
+        elif command == "skip":  # No short form: S is often a tier.
+            interview.skip()
+        else:
+            interview.answer(_KEYS.get(typed, typed) if compares else typed)
+    except InputError as error:
+        _say(f"Not saved: {error}.")
+    return True
+
+
+def _say(*lines: str) -> None:
+    """On standard error, so that --json leaves nothing else on standard output."""
+    print(*map(printable, lines), sep="\n", file=sys.stderr)

@@ -1,0 +1,41 @@
+"""A sign of life on standard error, for work that takes more than a moment."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+from time import monotonic
+
+
+@contextmanager
+def showing(activity: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to tell the share that is done. Without that, the time alone is shown."""
+    shares, finished, start, live = [0.0], Event(), monotonic(), sys.stderr.isatty()
+
+    def tick() -> None:
+        shown = False
+        while not finished.wait(0.5 if live else 10):
+            text = f"{activity}: {shares[0]:.0%}" if shares[0] else activity
+            if getattr(sys.modules.get("robustpref.compiled"), "is_compiling", bool)():
+                text = "Compiling, which only the first run needs"
+            line = f"{text} ({monotonic() - start:.0f} s)"
+            print(
+                f"\r{line}\x1b[K" if live else line,
+                end="" if live else "\n",
+                file=sys.stderr,
+                flush=True,
+            )
+            shown = True
+        if shown and live:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+    def tell(share: float) -> None:
+        shares[0] = share
+
+    ticker = Thread(target=tick, daemon=True)
+    ticker.start()
+    try:
+        yield tell
+    finally:
+        finished.set()
+        ticker.join()

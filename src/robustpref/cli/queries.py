@@ -1,0 +1,122 @@
+"""`robustpref compare`, `explain`, `best` and `next`: questions to a saved model."""
+
+from argparse import Namespace
+from dataclasses import asdict
+from typing import Any
+
+from robustpref.arrays import Bools
+from robustpref.cli.output import as_csv, check_outputs, emit
+from robustpref.errors import InputError
+from robustpref.files import save_text
+from robustpref.model import Model, load
+from robustpref.subsets.alternatives import describe, members
+from robustpref.subsets.explanation import VERDICTS, sentence
+
+Result = dict[str, Any]
+
+
+def compare(arguments: Namespace) -> None:
+    if (arguments.b is None) == (arguments.pairs is None) or (arguments.pairs and arguments.a):
+        raise InputError("give either two bundles, or a file of them under --pairs")
+    check_outputs([arguments.output], filter(None, [arguments.model, arguments.pairs]))
+    model = load(arguments.model)
+    results, lines = (_compare_file if arguments.pairs else _compare_two)(model, arguments)
+    if arguments.output:
+        header = ["first", "second", "verdict", "probability"]
+        save_text(arguments.output, as_csv(header, map(_cells, results)))
+        lines = [f"Wrote {len(results):,} verdicts to {arguments.output}."]
+    emit(arguments.json, {"pairs": results} if arguments.pairs else results[0], lines)
+
+
+def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
+    a, b = model._pairs(arguments.a, arguments.b)
+    [result] = _verdicts(model, a, b)
+    lines = [sentence(*_cells(result))]
+    if model._learned.posterior and model.preferences.tiers:
+        result["tiers"] = {}
+        for side, bundle in (("a", a), ("b", b)):
+            [(worst, typical, best)] = model._tier_ranges(bundle, 0.1)
+            result["tiers"][side] = {"worst": worst, "typical": typical, "best": best}
+            span = f", or anywhere from {best} to {worst}" * (best != worst)
+            lines.append(f"  {_braced(result[side])} would be in tier {typical}{span}.")
+    return [result], lines
+
+
+def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
+    from robustpref.readers.pairs_to_compare import read_pairs
+
+    columns = arguments.first, arguments.second
+    rows, a, b = read_pairs(arguments.pairs, columns, arguments.sheet, model.preferences)
+    results: list[Result] = [
+        {"row": row, **each} for row, each in zip(rows, _verdicts(model, a, b), strict=True)
+    ]
+    return results, [f"Row {result['row']}: {sentence(*_cells(result))}" for result in results]
+
+
+def _verdicts(model: Model, a: Bools, b: Bools) -> list[Result]:
+    chances = model._learned.probability(a, b)
+    return [
+        {
+            "a": members(a[row], model.items),
+            "b": members(b[row], model.items),
+            "verdict": VERDICTS[verdict],
+            "probability": None if chances is None else float(chances[row]),
+        }
+        for row, verdict in enumerate(model.compare(a, b).tolist())
+    ]
+
+
+def _cells(result: Result) -> tuple[str, str, str, float | None]:
+    return _braced(result["a"]), _braced(result["b"]), result["verdict"], result["probability"]
+
+
+def explain(arguments: Namespace) -> None:
+    explanation = load(arguments.model).explain(arguments.a, arguments.b)
+    emit(arguments.json, asdict(explanation), explanation.lines())
+
+
+def best(arguments: Namespace) -> None:
+    model, costs = load(arguments.model), arguments.costs or {}
+    limits = {name: getattr(arguments, name) for name in ("max_size", "budget")}
+    listed = {name: ",".join(getattr(arguments, name)) for name in ("require", "forbid")}
+    table = model.best(arguments.top, costs=costs, **limits, **listed)  # type: ignore[arg-type]
+    bundles, lines = table.to_dict("records"), []
+    for bundle in bundles:
+        remarks = [f"{bundle['behind']:.2g} {model._learned.unit_name} behind"] * (
+            bundle["rank"] > 1
+        )
+        remarks += [f"costs {bundle['cost']:g}"] * bool(costs)
+        if tied := bundle["undecided_with"]:
+            remarks.append(f"cannot be told from {', '.join(map(str, tied))}")
+        if unseen := bundle["never_together"]:
+            remarks.append(
+                "your data never have " + ", or ".join(" with ".join(pair) for pair in unseen[:3])
+            )
+        lines += [
+            f"{bundle['rank']}. {_braced(bundle['items'])}",
+            *[f"   {'; '.join(remarks)}"] * bool(remarks),
+        ]
+    if arguments.budget is not None and len(costs) < len(model.items):
+        lines.append("Items without a cost count as free.")
+    emit(arguments.json, {"bundles": bundles}, lines)
+
+
+def next_questions(arguments: Namespace) -> None:
+    check_outputs([arguments.output], [arguments.model])
+    model = load(arguments.model)
+    questions = model.next(arguments.count).astype(bool)
+    rates = questions.ndim == 2
+    shown = questions[:, None] if rates else questions
+    texts = [[describe(bundle, model.items) for bundle in question] for question in shown]
+    lines = [f"{'Rate' if rates else 'Compare'} these next, the most telling first:"]
+    lines += [f"{number}. {' or '.join(text)}" for number, text in enumerate(texts, 1)]
+    if arguments.output:
+        header = ["bundle", "rating"] if rates else ["first", "second", "winner"]
+        save_text(arguments.output, as_csv(header, ([*text, ""] for text in texts)))
+        lines.append(f"Wrote {arguments.output}.")
+    listed = [[members(bundle, model.items) for bundle in question] for question in shown]
+    emit(arguments.json, {"task": "rate" if rates else "compare", "questions": listed}, lines)
+
+
+def _braced(names: tuple[str, ...]) -> str:
+    return "{" + ", ".join(names) + "}"

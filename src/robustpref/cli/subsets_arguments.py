@@ -1,0 +1,172 @@
+"""The arguments of the commands on subsets, apart from their work so that --help loads no NumPy."""
+
+import csv
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from pathlib import Path
+from typing import Any
+
+_BUNDLE = 'its items, as "wifi,pool"; "" has none'
+
+
+def add_commands(commands: Any) -> None:
+    def command(name: str, job: str, purpose: str, *examples: str) -> ArgumentParser:
+        parser: ArgumentParser = commands.add_parser(
+            name,
+            help=purpose,
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
+            epilog="examples:\n" + "\n".join(f"  robustpref {name} {each}" for each in examples),
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        parser.set_defaults(job=job)
+        if name != "fit":
+            parser.add_argument("model", type=Path, help="a file that fit wrote")
+        parser.add_argument("--json", action="store_true", help="print JSON")
+        return parser
+
+    _fit(
+        command(
+            "fit",
+            "fit:run",
+            "learn from a file of rated, compared or chosen bundles",
+            "bundles.csv --score Rating --output model.json",
+            "bundles.xlsx --score Tier --tiers S,A,B,C,D --report report.html",
+            "duels.csv --first left --second right --winner winner",
+            "survey.csv --choice chosen --group task --respondent id --bins price=3",
+        )
+    )
+
+    examples = 'model.json "wifi,pool" "gym"', "model.json --pairs pairs.csv --output verdicts.csv"
+    add = command(
+        "compare", "queries:compare", "say which of two bundles is better", *examples
+    ).add_argument
+    add("a", nargs="?", help=f"a bundle: {_BUNDLE}")
+    add("b", nargs="?", help="another")
+    add("--pairs", type=Path, metavar="FILE", help="a table with two bundles in each row")
+    add("--first", default="first", metavar="COLUMN", help="of that table (default first)")
+    add("--second", default="second", metavar="COLUMN", help="(default second)")
+    add("--sheet", help="of a workbook that has several")
+    add("--output", type=Path, metavar="CSV", help="write the verdicts to a file")
+
+    add = command(
+        "explain", "queries:explain", "give the reasons for a verdict", examples[0]
+    ).add_argument
+    add("a", help=f"a bundle: {_BUNDLE}")
+    add("b", help="another")
+
+    examples = (
+        "model.json --max-size 4 --require wifi --forbid pets",
+        "model.json --costs pool=30,spa=45,gym=10 --budget 60",
+    )
+    add = command(
+        "best", "queries:best", "find the best bundles within limits", *examples
+    ).add_argument
+    add("--top", type=int, default=5, metavar="N", help="how many (default 5)")
+    add("--require", action="append", default=[], metavar="A,B", help="items that each must have")
+    add("--forbid", action="append", default=[], metavar="A,B", help="items that none may have")
+    add("--max-size", type=int, metavar="N", help="the most items, not counting categories")
+    add("--costs", type=_costs, metavar="A=3,B=5", help="any other item is free")
+    add("--budget", type=float, help="the most that a bundle may cost")
+
+    add = command(
+        "next",
+        "queries:next_questions",
+        "say what to rate or compare next",
+        "model.json --count 10",
+    ).add_argument
+    add("--count", type=int, default=5, metavar="N", help="how many questions (default 5)")
+    add("--output", type=Path, metavar="CSV", help="also write them as a form to fill in")
+
+    examples = "model.json", "new.json --items wifi,pool,gym,spa --count 30"
+    add = command(
+        "ask", "ask:run", "put those questions here, and update the model", *examples
+    ).add_argument
+    add("--items", type=names, metavar="A,B", help="to start without a model")
+    add(
+        "--answers", type=Path, metavar="FILE", help="kept and resumed (default MODEL.answers.json)"
+    )
+    add("--count", type=_positive, metavar="N", help="stop after this many answers")
+    add("--output", type=Path, metavar="MODEL", help="save the updated model here instead")
+
+
+def _fit(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, help="CSV, TSV, XLSX, Parquet or ARFF; or a saved model, to fit again")
+    add(
+        "--output",
+        type=Path,
+        default=Path("model.json"),
+        metavar="MODEL",
+        help="(default model.json)",
+    )
+    add("--report", type=Path, metavar="HTML", help="also write a page, with a held-out test")
+    add("--method", default="sparse", help="sparse (default), ror_analytic, gp, lasso, …")
+    add(
+        "--max-error",
+        type=float,
+        metavar="SHARE",
+        help="of verdicts that may be wrong (default 0.05)",
+    )
+    add("--seed", type=int, default=0)
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="an option of config.yaml")
+
+    add = parser.add_argument_group("a row per rated bundle").add_argument
+    add("--score", metavar="COLUMN", help="of numbers, or of named tiers")
+    add("--best", choices=["highest", "lowest"], help="needed unless the column's name tells")
+    add("--tiers", type=names, metavar="S,A,B", help="their names, best first")
+    add("--skip-unrated", action="store_const", const=True, help="leave out rows without a score")
+
+    add = parser.add_argument_group("a row per pair").add_argument
+    add("--first", type=_side, metavar="COLUMNS", help='one column, a list, or a pattern: "left_*"')
+    add("--second", type=_side, metavar="COLUMNS", help="the worse, unless other columns tell")
+    add("--winner", metavar="COLUMN", help="holds first, second or tie")
+    for outcome in ("wins", "losses", "ties"):
+        add(f"--{outcome}", metavar="COLUMN", help=f"counts the first one's {outcome}")
+
+    add = parser.add_argument_group("a row per bundle on offer").add_argument
+    add("--choice", metavar="COLUMN", help="marks the one that was chosen")
+    add("--group", metavar="COLUMN", help="is the same for those offered together")
+
+    add = parser.add_argument_group("the items, which are otherwise found").add_argument
+    add("--items", type=names, metavar="A,B", help="their columns, or names for a bit string")
+    add("--alternative", type=_side, metavar="COLUMN", help="of bit strings, or of lists of items")
+    add("--separator", metavar="TEXT", help="between the items of such a list")
+    add("--categories", type=names, metavar="A,B", help="columns with an item for each value")
+    add(
+        "--bins", type=_bins, metavar="A=3,B", help="numeric columns to cut into ranges (default 3)"
+    )
+    add("--ignore", type=names, metavar="A,B", help="columns that are no items")
+
+    add = parser.add_argument_group("the file").add_argument
+    add("--respondent", metavar="COLUMN", help="says who judged; all are pooled")
+    add("--only", metavar="WHO", help="use this respondent alone")
+    add("--sheet", help="of a workbook that has several")
+
+
+def names(text: str) -> list[str]:
+    lines = [" ".join(text.splitlines())]
+    return [name.strip() for name in next(csv.reader(lines, skipinitialspace=True), [])]
+
+
+def _side(text: str) -> str | list[str]:
+    return listed[0] if len(listed := names(text)) == 1 else listed
+
+
+def _bins(text: str) -> dict[str, str]:
+    parts = (name.rpartition("=") if "=" in name else (name, "", "3") for name in names(text))
+    return {column.strip(): count for column, _, count in parts}
+
+
+def _costs(text: str) -> dict[str, float]:
+    try:
+        return {
+            name.strip(): float(cost)
+            for name, _, cost in (each.rpartition("=") for each in names(text))
+        }
+    except ValueError:
+        raise ArgumentTypeError("write them as pool=30,spa=4.5") from None
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise ArgumentTypeError("should be a whole number, 1 or more")
+    return int(text)

@@ -1,0 +1,99 @@
+"""How to read a file of judgements on subsets: the same keys in Python, flags and the config."""
+
+from collections import Counter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from robustpref.options import Integer, Listed, Name, Section
+
+_KINDS = {
+    "score": ("score", "best", "tiers", "skip_unrated", "alternative"),
+    "choice": ("choice", "group", "alternative"),
+    "first": ("first", "second", "wins", "losses", "ties", "winner"),
+}
+
+
+def _one_or_many(written: Any) -> Any:
+    if not isinstance(written, str | list | tuple) or not written:
+        raise ValueError("should be a column's name, or a list of them")
+    return str(written) if isinstance(written, str) else tuple(map(str, written))
+
+
+# One column of bit strings or of lists of items, a pattern such as `left_*`, or a list of columns.
+Side = Annotated[str | tuple[str, ...], BeforeValidator(_one_or_many)]
+
+
+class SubsetsLayout(Section):
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # A column may be named 2024.
+
+    sheet: Name | None = None
+    items: Listed[Name] | None = None
+    alternative: Side | None = None
+    categories: Listed[Name] | None = None
+    bins: dict[Name, Annotated[Integer, Field(ge=2, le=20)]] | None = None
+    ignore: Listed[Name] | None = None
+    separator: Annotated[str, Field(min_length=1, max_length=5)] | None = None
+    respondent: Name | None = None
+    only: Name | None = None
+
+    score: Name | None = None
+    best: Literal["highest", "lowest"] | None = None
+    tiers: Listed[Name] | None = None
+    skip_unrated: bool | None = None
+
+    choice: Name | None = None
+    group: Name | None = None
+
+    first: Side | None = None
+    second: Side | None = None
+    winner: Name | None = None
+    wins: Name | None = None
+    losses: Name | None = None
+    ties: Name | None = None
+
+    @property
+    def judging_columns(self) -> list[str]:
+        """Those that describe no alternative."""
+        names = "score choice group winner wins losses ties respondent"
+        return [column for name in names.split() if (column := getattr(self, name))]
+
+    @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        given = [key for key in SubsetsLayout.model_fields if getattr(self, key) is not None]
+        kind = next((kind for kind in _KINDS if kind in given), None)
+        if kind is None or (kind == "first" and not self.second):
+            raise ValueError(
+                "name the judgements' columns: score, or first and second, or choice and group"
+            )
+        for other, keys in _KINDS.items():
+            if stray := [key for key in keys if key in given and key not in _KINDS[kind]]:
+                raise ValueError(f"{stray[0]} goes with {other}, not with {kind}")
+        for key, needed in [
+            ("choice", "group"),
+            ("losses", "wins"),
+            ("ties", "wins"),
+            ("only", "respondent"),
+        ]:
+            if key in given and needed not in given:
+                raise ValueError(f"{key} needs {needed}")
+        for key, rival in [("best", "tiers"), ("winner", "wins")]:
+            if key in given and rival in given:
+                raise ValueError(f"set {key} or {rival}, not both")
+        return self
+
+    @model_validator(mode="after")
+    def _check_columns(self) -> Self:
+        sides = [side for side in (self.alternative, self.first, self.second) if side]
+        lists = [side for side in (*sides, self.items) if isinstance(side, tuple)]
+        if len(set(map(len, lists))) > 1:
+            raise ValueError("items and each list of columns must have the same length")
+        columns = [
+            c
+            for side in sides or [self.items or ()]
+            for c in ([side] if isinstance(side, str) else side)
+        ]
+        for names in ([*columns, *self.judging_columns], self.items or (), self.tiers or ()):
+            if repeated := [name for name, count in Counter(names).items() if count > 1]:
+                raise ValueError(f"{repeated[0]!r} is named twice")
+        return self

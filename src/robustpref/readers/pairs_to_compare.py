@@ -1,0 +1,29 @@
+"""A file of pairs that a model is asked about."""
+
+from pathlib import Path
+
+import numpy as np
+
+from robustpref.arrays import Bools
+from robustpref.errors import InputError
+from robustpref.readers.grid import naming, read_bytes
+from robustpref.readers.sources import open_table
+from robustpref.subsets.bundles import as_bundle
+from robustpref.subsets.preferences import Preferences
+
+
+def read_pairs(
+    path: Path, columns: tuple[str, str], sheet: str | None, known: Preferences
+) -> tuple[list[int], Bools, Bools]:
+    """Each row's number and its two alternatives. Any refusal names the cell."""
+
+    def convert(cell: str) -> Bools:
+        try:
+            return as_bundle(cell, known.items, known.attributes)
+        except InputError as error:
+            raise ValueError(f"a list of the model's items: {error}") from None
+
+    with naming(path):
+        table = open_table(read_bytes(path), columns, sheet)
+        first, second = (np.array(table.parse(column, convert)) for column in columns)
+    return list(table.rows), first, second

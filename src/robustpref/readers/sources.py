@@ -1,0 +1,28 @@
+"""A table with a header, from a file of any supported format or from a DataFrame."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from robustpref.errors import InputError
+from robustpref.readers.frames import frame_rows
+from robustpref.readers.grid import Grid, decode, grids, is_binary
+from robustpref.readers.table import Table, find_header, table_under
+from robustpref.readers.xarff import is_xarff, read_xarff
+from robustpref.subsets.limits import MAX_ROWS, refuse_past
+
+
+def open_table(source: bytes | Any, columns: Sequence[str], sheet: str | None = None) -> Table:
+    """Its header is the first row that names all of `columns`."""
+    if not isinstance(source, bytes):
+        refuse_past(MAX_ROWS, len(source), "rows")
+        readings = [Grid(frame_rows(source, 0))]
+    elif not is_binary(source) and is_xarff(text := decode(source)):
+        return read_xarff(text, MAX_ROWS)[0]
+    else:
+        readings = grids(source, sheet)
+    grid, (start, header) = find_header(readings, columns)
+    rows = list(islice((row for row in grid if row[0] > start), MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"it is past the limit of {MAX_ROWS:,} rows")
+    return table_under(header, rows, grid.delimiter)

@@ -1,0 +1,88 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import robustpref as rp
+
+from support import ROOT, rows, stated
+
+pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
+TABLE = rows("a", "b", "c", "ab")
+BASES = {
+    "pairs": (stated("a>b", "b>c", "ab>c"), ["second", "tie"]),
+    "choices": (
+        rp.Preferences.from_choices(TABLE, [0, 0, 1, 1], [1, 0, 0, 1]),
+        ["second", "first"],
+    ),
+    "tiers": (rp.Preferences.from_tiers(TABLE, "ABBS", order="SAB"), ["s", "B"]),
+    "places": (
+        replace(rp.Preferences.from_scores(TABLE, [-2, -3, -4, -1]), negated=True),
+        ["1,5", 4],
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", BASES)
+def test_answers_join_the_earlier_judgements_once(kind, tmp_path):
+    base, answers = BASES[kind]
+    interview, asked = rp.Interview(tmp_path / "a.json", rp.fit(base, sparse_sweeps=60)), []
+    for answer in answers:
+        asked.append(interview.question())
+        interview.answer(answer)
+    model = interview.model()
+    joined = model.preferences
+    assert (joined.table[joined.rows >= 0] == base.table).all()
+    assert [tuple(np.array(base.items)[row]) for row in joined.table[joined.rows == -1]] == [
+        *asked[0]
+    ]
+    tails = {
+        "pairs": [0, 1, 0, 0, 0, 1],
+        "choices": [0, 1, 1, 0],
+        "tiers": [2, 0],
+        "places": [-1.5, -4],
+    }
+    assert (
+        np.r_[joined.outcomes.ravel(), joined.values][-len(tails[kind]) :].tolist() == tails[kind]
+    )
+    for path in ("a.json", "lost.json"):  # The updated model holds the answers too.
+        again = rp.Interview(tmp_path / path, model).model().preferences
+        for name in ("table", "rows", "outcomes", "values", "groups"):
+            assert np.array_equal(getattr(again, name), getattr(joined, name))
+
+
+def test_undo_asks_again_and_a_bad_answer_saves_nothing(tmp_path):
+    interview = rp.Interview(path := tmp_path / "a.json", items=[*"abc"])
+    first = interview.question()
+    interview.answer("first")
+    with pytest.raises(rp.InputError, match="one of first, second, tie"):
+        interview.answer("3")
+    assert len(rp.Interview(path)) == 1
+    interview.undo()
+    assert (interview.question(), len(rp.Interview(path))) == (first, 0)
+    with pytest.raises(rp.InputError, match="no answer to undo"):
+        interview.undo()
+
+
+def test_an_interview_from_nothing_learns_the_judge(tmp_path):
+    worth, interview = (
+        {"a": 4, "b": -2, "c": 1, "d": 0},
+        rp.Interview(tmp_path / "a.json", items=[*"abcd"]),
+    )
+    for _ in range(25):
+        first, second = (sum(map(worth.get, bundle)) for bundle in interview.question())
+        interview.answer("tie" if first == second else "first" if first > second else "second")
+    assert interview.model().compare([{"a"}, {"b"}, {"d"}], "").tolist() == [1, -1, 0]
+
+
+def test_another_interviews_file_is_left_alone(tmp_path):
+    path = shutil.copy(ROOT / "tests/samples/answers-1.json", tmp_path / "a.json")
+    assert len(rp.Interview(path)) == 2
+    before = path.read_bytes()
+    with pytest.raises(rp.InputError, match="about other items"):
+        rp.Interview(path, items=["x", "y"])
+    tiers = rp.Preferences.from_tiers(TABLE, "ABBS", order="SAB", items=[*"abc"])
+    with pytest.raises(rp.InputError, match="another kind"):
+        rp.Interview(path, rp.fit(tiers, sparse_sweeps=60))
+    assert path.read_bytes() == before

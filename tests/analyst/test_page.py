@@ -1,0 +1,76 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import robustpref as rp
+from robustpref.analyst import page
+from robustpref.analyst.held_out import held_out
+
+from support import QUICK, every_subset, generated, in_a_browser, stated
+
+pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
+NAMES = ("<i>a</i>", "</script><i>", "{{ 7 * 7 }}", '=1+1 & "q"', "寿司" * 30)
+PROBE = """<iframe src="report.html" width="400"></iframe><pre></pre><script>
+onload = () => {
+  const page = frames[0].document, all = (selector) => [...page.querySelectorAll(selector)];
+  const shown = PAIRS.map((pair) => {
+    ["a", "b"].forEach((side, s) => all(`[data-side=${side}]`).forEach((box) => {
+      if (box.checked !== pair[s].includes(Number(box.value))) box.click();
+    }));
+    const output = page.getElementById("verdict");
+    return { ...output.dataset, text: output.innerText };
+  });
+  document.querySelector("pre").textContent = JSON.stringify({
+    shown,
+    elsewhere: all("[src], [href]:not([href^='data:'])").length,
+    italics: all("i").length,
+    overflows: page.documentElement.scrollWidth > page.documentElement.clientWidth,
+    text: page.body.innerText,
+  });
+};
+</script>"""
+
+
+@pytest.mark.parametrize("method", ["sparse", "lasso", "ror_degree"])
+def test_ticking_two_bundles_agrees_with_compare(method, tmp_path):
+    preferences = replace(generated(protocol="tiers", n_preferences=120).preferences, items=NAMES)
+    model = rp.fit(preferences, method, **QUICK)
+    rp.write_report(model, tmp_path / "report.html")
+    listed = method == "ror_degree"
+    bundles = page._spread(model, 30)[0] if listed else every_subset(5)
+    pairs = np.random.default_rng(0).integers(len(bundles), size=(200, 2))
+    ticks = [
+        [[i] if listed else np.flatnonzero(bundles[i]).tolist() for i in pair]
+        for pair in pairs.tolist()
+    ]
+    seen = in_a_browser(tmp_path, PROBE.replace("PAIRS", json.dumps(ticks)))
+
+    a, b = bundles[pairs.T]
+    verdicts = model.compare(a, b).tolist()
+    assert [int(each["verdict"]) for each in seen["shown"]] == verdicts
+    assert [each["text"][0] for each in seen["shown"]] == ["UAB"[verdict] for verdict in verdicts]
+    assert set(verdicts) == {-1, 0, 1}
+    if not listed:
+        shown = [float(each["probability"]) for each in seen["shown"]]
+        np.testing.assert_allclose(shown, model.probability(a, b), atol=1e-9)
+    assert (seen["elsewhere"], seen["italics"], seen["overflows"]) == (0, 0, False)
+    assert all(name in seen["text"] for name in NAMES)
+
+
+@pytest.mark.parametrize("method", ["sparse", "gp", "svc", "ror_simplest", "ror_analytic"])
+def test_the_page_names_rows_and_gaps_in_the_evidence(method, tmp_path):
+    preferences = stated("ab>c", "c>d", "d>ab", items="abcdx")
+    rp.write_report(rp.fit(preferences, method, **QUICK), tmp_path / "report.html")
+    text = (tmp_path / "report.html").read_text().partition("Rows to look at again")[2]
+    assert all(phrase in text for phrase in ("row ", "it is never present", "are inseparable"))
+
+
+def test_the_held_out_test_cannot_see_the_answers():
+    """Scores that are pure noise can be fitted, but not predicted."""
+    rng = np.random.default_rng(0)
+    preferences = rp.Preferences.from_scores(rng.integers(2, size=(60, 30)), rng.normal(size=60))
+    test = held_out(rp.fit(preferences, "gp", gp_threshold=0.5))
+    assert (test.folds, test.pairs) == (5, 5 * 66)
+    assert 0.35 < test.error < 0.65

@@ -1,0 +1,73 @@
+import json
+import os
+
+import numpy as np
+import pytest
+
+import robustpref as rp
+
+from support import FITTED_METHODS, QUICK, ROOT, every_subset, generated
+
+pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
+SAMPLES = ROOT / "tests" / "samples"
+SAMPLE = SAMPLES / "model-1-sparse.json"
+
+
+@pytest.mark.parametrize("method", FITTED_METHODS)
+def test_a_saved_model_gives_the_same_answers(method, tmp_path):
+    trial = generated(protocol="tiers", noise=0.1)
+    a, b = trial.questions.a, trial.questions.b
+    model = rp.fit(trial.preferences, method, **QUICK)
+    model.save(tmp_path / "model.json")
+    loaded = rp.load(tmp_path / "model.json")
+    assert loaded.compare(a, b).tolist() == model.compare(a, b).tolist()
+    assert str(loaded) == str(model)
+    assert loaded.contradictions().equals(model.contradictions())
+    if method in ("sparse", "gp", "lasso"):
+        assert loaded.probability(a, b).tolist() == model.probability(a, b).tolist()
+    loaded.save(tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_bytes() == (tmp_path / "model.json").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "verdicts"), json.loads((SAMPLES / "verdicts.json").read_bytes()).items()
+)
+def test_the_samples_of_each_format_version_still_open(name, verdicts):
+    """Generated models, each with its verdicts on all pairs as they were when it was saved."""
+    subsets = every_subset(3)
+    found = rp.load(SAMPLES / name).compare(np.repeat(subsets, 8, axis=0), np.tile(subsets, (8, 1)))
+    assert "".join("0+-"[verdict] for verdict in found) == verdicts
+
+
+def test_another_layout_of_the_same_json_opens(tmp_path):
+    (tmp_path / "m.json").write_text(
+        json.dumps(json.loads(SAMPLE.read_bytes()), indent=2, sort_keys=True), "utf-16"
+    )
+    assert rp.load(tmp_path / "m.json").items == rp.load(SAMPLE).items
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[:-50], "damaged"),
+        (lambda text: text.replace('"cutoff":', '"cutoff":1'), "damaged, or was edited"),
+        (lambda text: text.replace('"format_version":1', '"format_version":2'), "newer robustpref"),
+        (lambda text: "a,b\n1,0\n", "not a robustpref model"),
+        (lambda text: "[" * 100_000, "not a robustpref model"),
+    ],
+)
+def test_other_files_are_refused(change, message, tmp_path):
+    (tmp_path / "m.json").write_text(change(SAMPLE.read_text()))
+    with pytest.raises(rp.InputError, match=message):
+        rp.load(tmp_path / "m.json")
+
+
+def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    (path := tmp_path / "m.json").write_text("old")
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        rp.load(SAMPLE).save(path)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("m.json", "old")]
