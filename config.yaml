@@ -20,7 +20,7 @@ subsets:
     replicates: 4
   test_pairs: 100                       # Per generated data set.
 
-  # Your own CSV files, cross-validated. For example:
+  # Your own files, cross-validated. They take the options of `robustpref fit`. For example:
   #   datasets:
   #     # Scored alternatives. The items are the columns of 0 and 1, unless `items` lists them.
   #     - {file: bundles.csv, score: Rating, best: highest, folds: 5}

@@ -181,6 +181,7 @@ def test_unrated_rows_are_left_out_only_on_request():
         ('a,Rating,note\n1,1,"open\n0,2,\n1,3,\n', "row 2 .* quot"),
         ('has,Rating\n"a,b",1\na;b,2\nb,3\n', "row 2, column 'has' has ',' and row 3.*separator"),
         ('has,Rating\n"a,b",1\na+b,2\nb,3\n', "Set separator"),
+        ("name,a,Rating\nA,x,1\nB,,2\nTotal,,3\n", "row 4 reads 'Total'"),
         ("price,Rating\n5,1\n7,2\n", "no column holds 0 and 1"),
         (ARFF + "{1 1, 4 2}\n", "line 12 is in ARFF's sparse form"),
         (b"PK\x03\x04", "damaged workbook"),
@@ -255,9 +256,7 @@ def test_bad_comparisons_are_refused(row, message):
 def test_choices_are_pooled_or_one_respondents():
     content = "who,task,a,b,picked\nP,1,1,0,x\nQ,1,1,0,\nP,1,0,1,\nQ,1,0,1,x\n"
     layout = {"choice": "picked", "group": "task"}
-    with pytest.raises(
-        rp.InputError, match=r"rows 2, 3, 4, 5 are one group.*marks 2.*set respondent"
-    ):
+    with pytest.raises(rp.InputError, match=r"marks 2 .* group of rows 2, 3, 4, 5.*set respondent"):
         read(content, **layout)
     assert read(content, **layout, respondent="who").groups.tolist() == [0, 1, 0, 1]
     one = read(content, **layout, respondent="who", only="q")

@@ -5,11 +5,14 @@ from itertools import islice
 from typing import Any
 
 from robustpref.errors import InputError
+from robustpref.names import fold
 from robustpref.readers.frames import frame_rows
 from robustpref.readers.grid import Grid, decode, grids, is_binary
 from robustpref.readers.table import Table, find_header, table_under
 from robustpref.readers.xarff import is_xarff, read_xarff
 from robustpref.subsets.limits import MAX_ROWS, refuse_past
+
+_SUMS = ("total", "totals", "total:", "grand total", "sum")
 
 
 def open_table(source: bytes | Any, columns: Sequence[str], sheet: str | None = None) -> Table:
@@ -25,4 +28,10 @@ def open_table(source: bytes | Any, columns: Sequence[str], sheet: str | None = 
     rows = list(islice((row for row in grid if row[0] > start), MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise InputError(f"it is past the limit of {MAX_ROWS:,} rows")
-    return table_under(header, rows, grid.delimiter)
+    table = table_under(header, rows, grid.delimiter)
+    for place, cell in enumerate(rows[-1][1]):
+        if fold(cell) in _SUMS and not any(
+            row[place : place + 1] == [cell] for _, row in rows[:-1]
+        ):
+            raise InputError(f"row {rows[-1][0]} reads {cell!r}, so it is no judgement. Delete it")
+    return table

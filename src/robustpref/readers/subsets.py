@@ -135,8 +135,8 @@ def _choices(table: Table, layout: SubsetsLayout, column: str) -> dict[str, Any]
         groups[places] = number
         if (count := chosen[places].sum()) != 1:
             raise InputError(
-                f"{table.unit}s {_some([rows[place] for place in places])} are one group, and "
-                f"column {column!r} marks {count} of them, where 1 is expected"
+                f"column {column!r} marks {count} as chosen, where 1 is expected, in the group of "
+                f"{table.unit}{'s' * (len(places) > 1)} {_some([rows[place] for place in places])}"
                 + ". If each person has this group, set respondent"
                 * int(count > 1 and len(keys) == 1)
             )
