@@ -63,7 +63,7 @@ class Model:
         """The single items and the interactions that the method found, a row each."""
         if (columns := term_table(self._learned)) is None:
             raise InputError(f"{self.method} selects no terms; sparse and ror_analytic do")
-        return _frame(columns).drop(columns="held")
+        return _frame({name: column for name, column in columns.items() if name != "held"})
 
     def tiers(self, alternatives: Bundles, error: float = 0.1) -> "pd.DataFrame":
         """Each one's `worst`, `typical` and `best` tier. It falls outside with at most `error`."""
