@@ -11,7 +11,7 @@ subsets:
   # values of the others, and only at the largest n_preferences.
   sweep:
     protocol: [pairs, tiers]            # Random pairs, or all the pairs of a list in tiers.
-    n_items: [8, {alone: 6}]            # n, from 2 to 16.
+    n_items: [8, {alone: 6}]            # n, from 2 to 60.
     n_preferences: [50, 150, 300, 450]  # |R|
     alpha: [0.1, {alone: 0.3}]          # The share of all subsets that interact.
     p: [0.1, {alone: 0.5}]              # The chance that an interaction stops growing at each item.

@@ -22,8 +22,6 @@ from robustpref import rankings as rk
 from robustpref.options import METHODS
 from robustpref.subsets.synthetic import generate
 
-from oracles.programs import as_sets
-
 ROOT = Path(__file__).parents[1]
 COMMAND = Path(sys.executable).with_name("robustpref")
 SWEEP = {
@@ -64,11 +62,6 @@ def stated(*comparisons, items="abc"):
 
 def every_subset(n_items):
     return np.array(list(product([False, True], repeat=n_items)))
-
-
-def set_pairs(preferences):
-    subsets = as_sets(preferences.alternatives)
-    return [(subsets[better], subsets[worse]) for better, worse in preferences.pairs]
 
 
 def generated(replicate=0, **changes):

@@ -1,14 +1,32 @@
 """The paper's definitions as plain PuLP programs. Subsets are frozensets of item indices."""
 
+from contextlib import contextmanager
 from itertools import combinations
 
 import numpy as np
 import pulp
 from scipy.optimize import linprog
 
+# With presolve, HiGHS 1.16 calls one of our feasible programs with repeated terms infeasible.
+_solvers = [pulp.HiGHS(msg=False, presolve="off")]
+
+
+@contextmanager
+def solving_with_cbc():
+    _solvers.append(pulp.PULP_CBC_CMD(msg=False))
+    try:
+        yield
+    finally:
+        _solvers.pop()
+
 
 def as_sets(rows):
     return [frozenset(i for i, held in enumerate(row) if held) for row in rows]
+
+
+def set_pairs(preferences):
+    subsets = as_sets(preferences.alternatives)
+    return [(subsets[better], subsets[worse]) for better, worse in preferences.pairs]
 
 
 def _program(theta):
@@ -22,8 +40,7 @@ def _program(theta):
 
 
 def _minimum(problem):
-    # With presolve, HiGHS 1.16 calls one of our feasible programs with repeated terms infeasible.
-    problem.solve(pulp.HiGHS(msg=False, presolve="off"))
+    problem.solve(_solvers[-1])
     assert pulp.LpStatus[problem.status] == "Optimal"
     return pulp.value(problem.objective)
 

@@ -81,7 +81,7 @@ def test_more_replicates_rerun_only_the_last_block(tmp_path):
     run_workflow(tmp_path, cheap(27), "subsets_metrics")
     before = read_metrics(tmp_path)
     jobs = run_workflow(tmp_path, cheap(53), "subsets_metrics")
-    assert jobs == each(["generate", "predict_ror_true"], 2) | {"subsets_metrics": 1}
+    assert jobs == each(["generate", "gp", "predict_ror_true"], 2) | {"subsets_metrics": 1}
     pd.testing.assert_frame_equal(read_metrics(tmp_path).head(27), before)
 
 

@@ -58,7 +58,7 @@ def test_numbers_may_arrive_as_text():
         ({"sweep": {"p": None}}, "subsets.sweep.p is None: should be a list"),
         ({"sweep": {"t": [1]}}, "subsets.sweep.t[0] is 1"),
         ({"sweep": {"t": [2.5]}}, "subsets.sweep.t[0] is 2.5"),
-        ({"sweep": {"n_items": [40]}}, "subsets.sweep.n_items[0] is 40"),
+        ({"sweep": {"n_items": [61]}}, "subsets.sweep.n_items[0] is 61"),
         (
             {"sweep": {"n_items": [3], "n_preferences": [29]}},
             "at n_items 3 there are only 28 pairs",

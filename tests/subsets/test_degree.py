@@ -5,7 +5,8 @@ import robustpref as rp
 from robustpref.subsets.degree import break_cycles, find_candidates
 
 from oracles import programs
-from support import every_subset, noisy_preferences, set_pairs, stated
+from oracles.programs import set_pairs
+from support import every_subset, noisy_preferences, stated
 
 
 def test_agrees_with_the_papers_program():

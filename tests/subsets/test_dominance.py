@@ -1,14 +1,17 @@
 import highspy
 import numpy as np
 import pytest
+from scipy import optimize
 
 import robustpref as rp
 from robustpref.subsets import cone, dominance
 from robustpref.subsets.metrics import confusion
+from robustpref.subsets.nnls import combine
 from robustpref.subsets.terms import features, terms_up_to
 
 from oracles import programs
-from support import every_subset, generated, rows, set_pairs, stated
+from oracles.programs import set_pairs
+from support import every_subset, generated, rows, stated
 
 
 def random_case(rng):
@@ -89,7 +92,7 @@ def test_the_true_theta_never_points_the_wrong_way(protocol):
 
 
 def test_the_relation_is_a_strict_partial_order_that_holds_the_data(monkeypatch):
-    monkeypatch.setattr(dominance, "_QUESTIONS_AT_ONCE", 100)
+    monkeypatch.setattr(dominance, "_ALTERNATIVES_AT_ONCE", 20)
     trial, subsets = generated(), every_subset(5)
     order = rp.RobustOrder(trial.preferences, programs.as_sets(trial.true_theta))
     above = order.relation(subsets)
@@ -134,3 +137,27 @@ def test_similar_names_stay_four_items():
 def test_refusals(comparisons, theta, message):
     with pytest.raises(rp.InputError, match=message):
         rp.RobustOrder(stated(*comparisons), theta)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_all_pairs_at_once_get_the_verdicts_of_each_pair_alone(seed, monkeypatch):
+    monkeypatch.setattr(dominance, "_MANY_QUESTIONS", 10)
+    trial, subsets = generated(seed, n_preferences=40 + 20 * seed), every_subset(5)
+    terms = list(map(np.flatnonzero, trial.true_theta))
+    alone = rp.RobustOrder(trial.preferences, terms)
+    expected = [[alone.compare(a, b).item() == 1 for b in subsets] for a in subsets]
+    assert rp.RobustOrder(trial.preferences, terms).relation(subsets).tolist() == expected
+
+
+def test_the_compiled_least_squares_reach_scipys_distance():
+    rng = np.random.default_rng(0)
+    for _ in range(300):  # Few values, so with repeated, zero and dependent rows.
+        n_rows, size = rng.integers(1, 30), rng.integers(1, 12)
+        matrix = rng.integers(-1, 2, size=(n_rows, size)) * (rng.random(size) < 0.9) * 1.0
+        target = rng.integers(-1, 2, size=size) * 1.0
+        found = combine(matrix, target)
+        best = optimize.nnls(matrix.T, target)[0]
+        assert found.min() >= 0
+        assert (
+            np.linalg.norm(found @ matrix - target) <= np.linalg.norm(best @ matrix - target) + 1e-9
+        )

@@ -6,8 +6,8 @@ import pytest
 import robustpref as rp
 from robustpref.subsets.folds import split
 
-from oracles.programs import as_sets
-from support import rows, set_pairs
+from oracles.programs import as_sets, set_pairs
+from support import rows
 
 ITEMS = tuple("abcd")
 

@@ -4,7 +4,8 @@ import pytest
 
 import robustpref as rp
 
-from support import every_subset, rows, set_pairs, stated
+from oracles.programs import set_pairs
+from support import every_subset, rows, stated
 
 
 def test_scores_give_every_cross_tier_pair():

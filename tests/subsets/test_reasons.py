@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import robustpref as rp
-from robustpref.subsets import best
+from robustpref.subsets import best, utility_program
 from robustpref.subsets.terms import as_theta, differences, features
 
 from oracles.programs import satisfiable
@@ -153,7 +153,7 @@ def test_impossible_limits_are_refused(model, limits, message):
 
 
 def test_a_solver_that_runs_out_of_time_is_an_error(model, monkeypatch):
-    monkeypatch.setattr(best, "_SECONDS", 1e-9)
+    monkeypatch.setattr(utility_program, "_SECONDS", 1e-9)
     with pytest.raises(rp.SolverError):
         model.best(costs=dict.fromkeys(AWKWARD, 2), budget=5)
 

@@ -10,7 +10,8 @@ from robustpref.subsets.repair import keep_greedily, repair
 from robustpref.subsets.terms import differences, terms_up_to
 
 from oracles import programs
-from support import generated, noisy_preferences, set_pairs, stated
+from oracles.programs import set_pairs
+from support import generated, noisy_preferences, stated
 
 
 def check_against_the_literal_repair(preferences, theta, order):

@@ -19,6 +19,7 @@ from pydantic import (
 
 from robustpref.layout import SubsetsLayout
 from robustpref.options import (
+    BAYESIAN,
     METHODS,
     PAPER_METHODS,
     Count,
@@ -107,8 +108,6 @@ class Sweep(Section):
             where = f"n_preferences is {size}, but at n_items {cell['n_items']}"
             if size > comb(n_subsets, 2):
                 raise ValueError(f"{where} there are only {comb(n_subsets, 2)} pairs")
-            if cell["protocol"] == "pairs" and min(2 * size, n_subsets) > MAX_ALTERNATIVES:
-                raise ValueError(f"{where} that can pass {MAX_ALTERNATIVES:,} alternatives")
         return self
 
 
@@ -164,6 +163,13 @@ class Subsets(Options):
             raise ValueError("there is nothing to run: give a sweep or some datasets")
         if self.elicitation and self.sweep is None:
             raise ValueError("elicitation is simulated on generated data, so it needs a sweep")
+        for cell in self.sweep.cells() if self.sweep and {*self.methods} - {*BAYESIAN} else ():
+            size, n_items = cell["n_preferences"], cell["n_items"]
+            if cell["protocol"] == "pairs" and min(2 * size, 2**n_items) > MAX_ALTERNATIVES:
+                raise ValueError(
+                    f"{size} pairs of {n_items} items can pass {MAX_ALTERNATIVES:,} alternatives, "
+                    "which only sparse and additive take"
+                )
         if len({method.name for method in self.own_methods}) < len(self.own_methods):
             raise ValueError("two of own_methods have the same name")
         if self.datasets and self.methods == ("ror_true",) and not self.own_methods:

@@ -8,15 +8,15 @@ import numpy as np
 import pulp
 
 from robustpref.arrays import Bools, Floats, Ints
-from robustpref.errors import InputError, SolverError
+from robustpref.errors import InputError
 from robustpref.subsets.alternatives import members
 from robustpref.subsets.bundles import find_item, find_items
 from robustpref.subsets.learned import Learned
 from robustpref.subsets.linear import Linear
 from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.terms import features
+from robustpref.subsets.utility_program import UtilityProgram
 
-_SECONDS = 60  # Per bundle.
 _MOST_INTERACTIONS = 60
 _MOST_BUNDLES = 100
 _SPARES = 5
@@ -105,35 +105,18 @@ def _shorten(utility: Linear, reference: Bools) -> Linear:
 
 
 def _descending(utility: Linear, limits: Constraints, attributes: Ints) -> Iterator[Bools]:
-    """Variables are named by number, since items' names could collide once a solver tidies them."""
-    problem, n_items = pulp.LpProblem("best", pulp.LpMaximize), len(limits.costs)
-    items = [problem.add_variable(f"item{i}", cat="Binary") for i in range(n_items)]
+    program = UtilityProgram(utility)
+    problem, items = program.problem, program.items
     for item, required, forbidden in zip(items, limits.required, limits.forbidden, strict=True):
         problem += item >= int(required)
         problem += item <= int(not forbidden)
-    gains, scale = [0 * items[0]], np.abs(utility.weights).max(initial=0) or 1
-    for j, (term, weight) in enumerate(zip(utility.theta, utility.weights / scale, strict=True)):
-        inside, held = (
-            [items[i] for i in np.flatnonzero(term)],
-            problem.add_variable(f"term{j}", 0, 1),
-        )
-        for member in inside:
-            problem += held <= member
-        problem += held >= pulp.lpSum(inside) - len(inside) + 1
-        gains.append(float(weight) * held)
-    problem += pulp.lpSum(gains)
-    groups = attributes if len(attributes) else np.full(n_items, -1)
+    groups = attributes if len(attributes) else np.full(len(items), -1)
     for attribute in np.unique(groups[groups >= 0]):
         problem += pulp.lpSum(items[i] for i in np.flatnonzero(groups == attribute)) == 1
     if limits.max_size is not None and (groups < 0).any():
         problem += pulp.lpSum(items[i] for i in np.flatnonzero(groups < 0)) <= limits.max_size
     if limits.budget is not None:
         problem += pulp.lpDot(limits.costs.tolist(), items) <= limits.budget
-    # HiGHS's presolve can call a feasible program infeasible.
-    solver = pulp.HiGHS(msg=False, timeLimit=_SECONDS, gapRel=0, presolve="off")
-    while problem.solve(solver) != pulp.LpStatusInfeasible:
-        if problem.sol_status != pulp.LpSolutionOptimal:
-            raise SolverError(f"HiGHS found no best bundle in {_SECONDS} seconds; add constraints")
-        bundle = np.array([item.value() > 0.5 for item in items])
+    while (bundle := program.maximise()) is not None:
         yield bundle
         problem += pulp.lpSum(1 - x if on else x for x, on in zip(items, bundle, strict=True)) >= 1

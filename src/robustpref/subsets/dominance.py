@@ -13,14 +13,17 @@ from scipy import sparse
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.subsets.alternatives import as_alternatives, as_pairs
-from robustpref.subsets.cone import REFUTATION_MARGIN, Cone, Overturning
+from robustpref.subsets.bulk import decide_in_bulk
+from robustpref.subsets.cone import Cone, Overturning
 from robustpref.subsets.degree import refuse_contradictions
 from robustpref.subsets.feasibility import MIN_MARGIN, find_utility
 from robustpref.subsets.limits import MAX_MISTAKES
+from robustpref.subsets.pairs import distinct
 from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.terms import Term, as_theta, differences, features
 
-_QUESTIONS_AT_ONCE = 8192
+_ALTERNATIVES_AT_ONCE = 4096
+_MANY_QUESTIONS = 3_000
 
 
 class RobustOrder:
@@ -71,20 +74,31 @@ class Dominance:
         self.theta, self.pairs, self.mistakes = theta, chosen, mistakes
         self.cone, self.costs = Cone(rows, utility), preferences.counts[chosen]
         implied = _implied(preferences.pairs[chosen], len(preferences.alternatives))
-        self._quick_cone = Cone(rows[~implied], utility)
+        self._quick_cone, self._prepared = Cone(rows[~implied], utility), False
 
     def compare(self, a: Bools, b: Bools) -> Ints:
-        verdicts = np.zeros(len(a), dtype=np.int64)
-        for start in range(0, len(a), _QUESTIONS_AT_ONCE):
-            chunk = slice(start, start + _QUESTIONS_AT_ONCE)
-            gaps = features(a[chunk], self.theta) - features(b[chunk], self.theta)
-            # One utility is known to fit, so only the direction that it favours can hold. A gap
-            # in the cone takes coefficients that sum to 1 or more, hence a full margin.
-            lead = gaps @ self.cone.utility
-            direction = np.where(np.abs(lead) < MIN_MARGIN / 2, 0, np.sign(lead))
-            asked = np.flatnonzero(direction)
-            direction[asked] *= self._contains(gaps[asked] * direction[asked, None])
-            verdicts[chunk] = direction
+        alternatives, index = distinct(np.vstack([a, b]))
+        if len(alternatives) > _ALTERNATIVES_AT_ONCE:
+            halves = zip(np.array_split(a, 2), np.array_split(b, 2), strict=True)
+            return np.concatenate([self.compare(*half) for half in halves])
+        if len(self.theta) == 0 or len(a) == 0:
+            return np.zeros(len(a), dtype=np.int64)
+        held, kinds = distinct(features(alternatives, self.theta).astype(bool))
+        ends, utility = kinds[index].reshape(2, -1), held @ self.cone.utility
+        # One utility is known to fit, so only the direction that it favours can hold. A gap in the
+        # cone takes coefficients that sum to 1 or more, hence a full margin.
+        lead = utility[ends[0]] - utility[ends[1]]
+        verdicts = np.where(np.abs(lead) < MIN_MARGIN / 2, 0, np.sign(lead)).astype(np.int64)
+        [asked] = verdicts.nonzero()
+        better, worse = np.where(lead > 0, ends, ends[::-1])[:, asked]
+        codes, first, again = np.unique(better * len(held) + worse, True, True)
+        closest_first = np.argsort(np.abs(lead[asked[first]]), kind="stable")
+        if len(codes) > _MANY_QUESTIONS and not self._prepared:
+            self._quick_cone, self._prepared = self._quick_cone.for_many_questions(), True
+        inside = np.empty(len(codes), dtype=bool)
+        pairs = np.column_stack(np.divmod(codes[closest_first], len(held)))
+        inside[closest_first] = decide_in_bulk(held.astype(np.int8), pairs, self.refute)
+        verdicts[asked] *= inside[again]
         return verdicts
 
     def refute(self, gap: Floats) -> Floats | None:
@@ -93,15 +107,6 @@ class Dominance:
         if utility is None and self.mistakes:
             return Overturning(self.cone, self.costs, gap).search(self.mistakes)
         return utility
-
-    def _contains(self, gaps: Floats) -> Bools:
-        inside = np.ones(len(gaps), dtype=bool)
-        for index, gap in enumerate(gaps):
-            if inside[index] and (utility := self.refute(gap)) is not None:
-                inside[index] = False
-                # A utility that refutes one question usually refutes many.
-                inside[index:] &= gaps[index:] @ utility > -REFUTATION_MARGIN
-        return inside
 
 
 def unanimous(orders: Iterable[Dominance], a: Bools, b: Bools) -> Ints:

@@ -12,7 +12,14 @@ from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.questions import alternatives_to_rate, pairs_to_compare
 from robustpref.subsets.metrics import confusion, ratios
-from robustpref.subsets.synthetic import Judge, as_rows, draw_judge, draw_questions
+from robustpref.subsets.synthetic import (
+    Judge,
+    as_rows,
+    draw_any_pairs,
+    draw_judge,
+    draw_questions,
+    draw_subsets,
+)
 from robustpref.subsets.trial import Learning, Trial
 
 _POOL = 256  # The alternatives that a chosen question may name.
@@ -27,7 +34,9 @@ def elicit(trial: Trial, chosen: bool, questions: int, batch: int) -> Learning:
     judge = draw_judge(*setting, generator(trial.seed, "generate"))  # type: ignore[call-arg]
     test = draw_questions(judge, _TEST_PAIRS, generator(trial.seed, "elicitation test"))
     rng, compares = generator(trial.seed, "elicitation"), place["protocol"] == "pairs"
-    at_random = _random_questions(len(judge.tiers), questions, compares, rng)
+    # No alternative is rated twice before all have been rated once.
+    drawn = (draw_any_pairs if compares else draw_subsets)(judge.n_items, questions, rng)
+    at_random = drawn if compares else np.resize(drawn, questions)
     asked, posterior, correctness = at_random[:0], None, []
     for size in (sizes := _checkpoints(questions, batch)):
         if chosen and posterior:
@@ -55,18 +64,11 @@ def _checkpoints(questions: int, batch: int) -> Sequence[int]:
     return [*range(batch, questions, batch), questions]
 
 
-def _random_questions(n_subsets: int, size: int, compares: bool, rng: np.random.Generator) -> Ints:
-    if not compares:  # No alternative is rated twice before all have been rated once.
-        return np.resize(rng.permutation(n_subsets), size)
-    first = rng.integers(n_subsets, size=size)
-    return np.column_stack([first, (first + rng.integers(1, n_subsets, size=size)) % n_subsets])
-
-
 def _choose(
     posterior: Posterior, judge: Judge, asked: Ints, size: int, rng: np.random.Generator
 ) -> Ints:
-    pool = rng.permutation(len(judge.tiers))[:_POOL]
-    places = np.full(len(judge.tiers), -1)
-    places[pool] = np.arange(len(pool))
+    pool = draw_subsets(judge.n_items, _POOL, rng)
+    matches = asked[..., None] == pool
+    places = np.where(matches.any(axis=-1), matches.argmax(axis=-1), -1)
     pick = pairs_to_compare if asked.ndim == 2 else alternatives_to_rate
-    return pool[pick(posterior, as_rows(pool, judge.n_items), places[asked], size)]
+    return pool[pick(posterior, as_rows(pool, judge.n_items), places, size)]

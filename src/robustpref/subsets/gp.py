@@ -28,24 +28,31 @@ class Likelihood:
     """−ln P(R | f), where a preference has probability Φ((f(A) − f(B)) / 2σ_f)."""
 
     def __init__(self, preferences: Preferences, noise: float) -> None:
-        n_pairs = len(preferences.pairs)
-        entries = np.tile([1, -1], n_pairs) / (2 * noise)
-        where = np.repeat(np.arange(n_pairs), 2), preferences.pairs.ravel()
-        shape = n_pairs, len(preferences.alternatives)
-        self._contrasts = sparse.csr_array((entries, where), shape=shape)
-        self._transposed = self._contrasts.T.tocsr()
-        self._counts = preferences.counts
+        self._better, self._worse = better, worse = preferences.pairs.T
+        self._counts, self._scale = preferences.counts, 1 / (2 * noise)
+        # Λ's pattern is fixed. Finding it anew at each step would cost as much as solving.
+        self._size = size = len(preferences.alternatives)
+        cells = np.r_[better, worse, better, worse] * size + np.r_[better, worse, worse, better]
+        cells, self._cell = np.unique(cells, return_inverse=True)
+        pattern = cells % size, np.searchsorted(cells, np.arange(size + 1) * size)
+        self._pattern = tuple(part.astype(np.int32) for part in pattern)
 
     def cost(self, f: Floats) -> float:
-        return -float(self._counts @ special.log_ndtr(self._contrasts @ f))
+        return -float(self._counts @ special.log_ndtr(self._margins(f)))
 
     def derivatives(self, f: Floats) -> tuple[Floats, sparse.csr_array]:
         """The gradient, and the Hessian Λ."""
-        z = self._contrasts @ f
+        z = self._margins(f)
         hazard = np.sqrt(2 / np.pi) / special.erfcx(-z / np.sqrt(2))  # φ/Φ, without underflow.
-        curvature = self._counts * hazard * (z + hazard)
-        hessian = self._transposed @ (sparse.diags_array(curvature) @ self._contrasts)
-        return -(self._transposed @ (self._counts * hazard)), hessian
+        pull = self._counts * hazard * self._scale
+        curvature = pull * (z + hazard) * self._scale
+        entries = np.bincount(self._cell, np.outer([1, 1, -1, -1], curvature).ravel())
+        up, down = (np.bincount(ends, pull, self._size) for ends in (self._better, self._worse))
+        hessian = sparse.csr_array((entries, *self._pattern), (self._size, self._size))
+        return np.subtract(down, up, dtype=float), hessian
+
+    def _margins(self, f: Floats) -> Floats:
+        return (f[self._better] - f[self._worse]) * self._scale
 
 
 def fit_gp(
@@ -72,12 +79,14 @@ def _laplace(likelihood: Likelihood, prior: Floats, alpha: Floats) -> tuple[Floa
         return likelihood.cost(f) + float(alpha @ f) / 2
 
     alpha = min(alpha, np.zeros_like(alpha), key=cost)
-    identity = np.eye(len(prior))
     for _ in range(_MAX_NEWTON_STEPS):
         current = cost(alpha)
         gradient, hessian = likelihood.derivatives(prior @ alpha)
-        factors = linalg.lu_factor(identity + hessian @ prior, check_finite=False)
-        step = -linalg.lu_solve(factors, gradient + alpha, check_finite=False)
+        system = hessian @ prior
+        system[np.diag_indices_from(system)] += 1
+        # LAPACK works on the transpose in place, where it would have to copy the matrix itself.
+        factors = linalg.lu_factor(system.T, overwrite_a=True, check_finite=False)
+        step = -linalg.lu_solve(factors, gradient + alpha, trans=1, check_finite=False)
         promised = -(gradient + alpha) @ (prior @ step)
         if abs(promised) <= _TOLERANCE * (1 + current):
             log_determinant = np.log(np.abs(np.diag(factors[0]))).sum()

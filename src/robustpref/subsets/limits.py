@@ -4,7 +4,7 @@ from robustpref.errors import InputError
 
 MAX_ITEMS = 100
 MAX_ROWS = 100_000
-MAX_GENERATED_ITEMS = 16  # The generator lists every subset.
+MAX_GENERATED_ITEMS = 60  # A generated subset is the bits of an integer.
 
 # For every method but `sparse` and `additive`:
 MAX_ALTERNATIVES = 2_000  # The Gaussian process is cubic in them.

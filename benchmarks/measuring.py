@@ -1,0 +1,56 @@
+"""Timing, and the check that both sides gave the same answer."""
+
+import resource
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from importlib import import_module
+from multiprocessing import get_context
+from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Line:
+    work: str
+    seconds: float
+    baseline: str = ""
+    baseline_seconds: float = 0.0
+    reach: float = 0.0  # The least ratio that is acceptable.
+    megabytes: float = 0.0  # If it had a process to itself.
+
+
+def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
+    """The result, and the best time."""
+    times = []
+    for _ in range(repeats):
+        start = perf_counter()
+        result = work()
+        times.append(perf_counter() - start)
+    return result, min(times)
+
+
+def agree(same: object, what: str) -> None:
+    if not same:
+        raise SystemExit(f"The two sides disagree on {what}")
+
+
+def _peak_megabytes() -> float:
+    users = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+    return max(resource.getrusage(user).ru_maxrss for user in users) / 1024
+
+
+def in_a_new_process(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
+    """The result, and the peak memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(_with_memory, work, *arguments).result()
+
+
+def _with_memory(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
+    return work(*arguments), _peak_megabytes()
+
+
+def lines_of(name: str) -> list[Line]:
+    return list(import_module(f"benchmarks.{name}").run())

@@ -1,0 +1,45 @@
+"""Past the paper's size: the time and memory of a fit and 100 verdicts, on one thread."""
+
+import warnings
+from collections.abc import Iterator
+
+import robustpref as rp
+from benchmarks.measuring import Line, in_a_new_process, timed
+from benchmarks.settings import paper_trial
+from robustpref.subsets.metrics import confusion, ratios
+
+_CASES = [
+    *(
+        ("sparse", protocol, n_items)
+        for protocol in ("pairs", "tiers")
+        for n_items in (8, 12, 20, 50)
+    ),
+    *(("ror_analytic", "tiers", n_items) for n_items in (8, 12, 20, 50)),
+    ("ror_analytic", "pairs", 8),
+    ("ror_analytic", "pairs", 20),
+]
+
+
+def run() -> Iterator[Line]:
+    _fit("sparse", "tiers", 8)  # Compiles, if need be.
+    for method, protocol, n_items in _CASES:
+        (seconds, outcome), megabytes = in_a_new_process(_fit, method, protocol, n_items)
+        work = f"`{method}`, `{protocol}`, {n_items} items, 6,000 preferences: {outcome}"
+        yield Line(work, seconds, megabytes=megabytes)
+
+
+def _fit(method: str, protocol: str, n_items: int) -> tuple[float, str]:
+    trial = paper_trial(protocol=protocol, n_items=n_items, n_preferences=6_000)
+
+    def work() -> str:
+        try:
+            with warnings.catch_warnings(record=True) as caught:
+                model = rp.fit(trial.preferences, method)
+        except rp.InputError:
+            return "refused"
+        verdicts = model.compare(trial.questions.a, trial.questions.b)
+        f_score = ratios(confusion(verdicts, trial.questions.answers))["f_score"]
+        return f"F {f_score:.2f}" + ", with a warning" * bool(caught)
+
+    outcome, seconds = timed(work)
+    return seconds, outcome

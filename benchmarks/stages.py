@@ -1,0 +1,62 @@
+"""One of the paper's data sets through all six methods, against the literal algorithms."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.measuring import Line, agree, timed
+from benchmarks.settings import paper_trial
+from robustpref.arrays import Bools, Ints
+from robustpref.options import Options
+from robustpref.subsets.degree import find_candidates
+from robustpref.subsets.dominance import Dominance
+from robustpref.subsets.draws import draw_weights
+from robustpref.subsets.gp import Posterior, fit_gp
+from robustpref.subsets.linear import past_threshold
+from robustpref.subsets.repair import repair
+from robustpref.subsets.svc import fit_svc
+from robustpref.subsets.theta_analytic import analytic_theta
+from robustpref.subsets.theta_sampled import sampled_theta
+from robustpref.subsets.trial import Trial
+from robustpref.subsets.weights import regress
+
+from oracles import literal, programs
+
+Results = tuple[dict[str, Ints], dict[str, Bools]]  # The verdicts and the θ, by method.
+
+
+def run() -> Iterator[Line]:
+    trial, options = paper_trial(), Options()
+    (verdicts, thetas), ours = timed(lambda: _ours(trial, options), repeats=2)
+    # The two sides draw other random numbers. So the literal one runs its own samplers, for the
+    # time, and then goes on from our θ, for the comparison.
+    with programs.solving_with_cbc():
+        expected, theirs = timed(lambda: literal.all_methods(trial, options, thetas))
+    for method, found in verdicts.items():
+        agree(np.array_equal(found, expected[method]), f"the verdicts of {method}")
+    yield Line(
+        "One data set through all stages", ours, "The literal algorithms, with CBC", theirs, 30
+    )
+
+
+def _ours(trial: Trial, o: Options) -> Results:
+    preferences, asked = trial.preferences, (trial.questions.a, trial.questions.b)
+    gp = Posterior(preferences, fit_gp(preferences, o.gp_noises, o.gp_kernels))
+    candidates = find_candidates(preferences, gp.likeliest_first(), o.max_terms)
+    weights = regress(preferences.alternatives, candidates.theta, gp.mean, gp.covariance())
+    draws = draw_weights(weights, o.function_draws, o.weight_draws, o.epsilon, trial.seed)
+    chain = o.analytic_burn_in, o.analytic_steps
+    thetas = {
+        "ror_map": sampled_theta(weights, draws, o.gamma, o.burn_in, o.steps, trial.seed).theta,
+        "ror_analytic": analytic_theta(weights, o.epsilon, o.gamma, *chain, True, trial.seed).theta,
+        "ror_degree": candidates.theta,
+        "ror_true": trial.true_theta,
+    }
+    verdicts = {
+        "gp": past_threshold(gp.probability(*asked), o.gp_threshold),
+        "svc": fit_svc(preferences, thetas["ror_map"], o.svc_c).signs(*asked),
+    }
+    for method, theta in thetas.items():
+        kept = repair(preferences, theta, candidates.order).kept
+        verdicts[method] = Dominance(preferences, theta, kept).compare(*asked)
+    return verdicts, thetas
