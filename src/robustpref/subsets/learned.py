@@ -9,6 +9,7 @@ import numpy as np
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.bayes.scores import is_skewed
 from robustpref.subsets.bayes.verdicts import Rule
 from robustpref.subsets.linear import Linear, past_threshold
 from robustpref.subsets.preferences import Preferences
@@ -72,7 +73,8 @@ class Learned:
 
     @property
     def unit_name(self) -> str:
-        if self.posterior and self.preferences.kind == "scores":
+        scored = self.preferences.kind == "scores" and not is_skewed(self.preferences.values)
+        if self.posterior and scored:
             return "tiers" if self.preferences.tiers else "points"
         return "standard deviations" if self.posterior else "the model's own units"
 

@@ -5,6 +5,7 @@ import numpy as np
 from robustpref.arrays import Bools, Floats
 from robustpref.subsets.alternatives import describe
 from robustpref.subsets.bayes.findings import evidence, posterior_notes, posterior_terms
+from robustpref.subsets.bayes.scores import is_skewed
 from robustpref.subsets.findings import Columns, degree_notes, repair_notes, term_columns
 from robustpref.subsets.learned import Learned
 from robustpref.subsets.preferences import Preferences
@@ -37,6 +38,11 @@ def term_table(learned: Learned) -> Columns | None:
 
 def method_notes(learned: Learned) -> list[str]:
     notes = posterior_notes(learned.posterior) if learned.posterior else []
+    if learned.posterior and learned.preferences.kind == "scores":
+        skewed = is_skewed(learned.preferences.values)
+        notes += [
+            "A few scores lie far from the rest, so only the scores' order was used."
+        ] * skewed
     notes += degree_notes(learned.candidates)
     if learned.simplest is None:
         return notes + repair_notes(learned.preferences, learned.repair)

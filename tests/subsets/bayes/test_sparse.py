@@ -147,6 +147,16 @@ def test_the_scores_units_do_not_matter(scale):
     assert model.compare(subsets[scores.argmax()], subsets[scores.argmin()]) == [1]
 
 
+@pytest.mark.parametrize(
+    "distort", [np.exp, lambda scores: np.where(scores == scores.max(), 1e9, scores)]
+)
+def test_a_few_extreme_scores_do_not_hide_the_rest(distort):
+    scores = utility(subsets := every_subset(6))
+    model = rp.fit(rp.Preferences.from_scores(subsets, distort(scores)), sparse_sweeps=300)
+    assert "only the scores' order was used" in str(model)
+    assert model.compare(np.eye(6)[[0, 1]], [0] * 6).tolist() == [1, -1]
+
+
 def test_the_reference_is_like_the_users_alternatives():
     rng = np.random.default_rng(0)
     colour, rare = np.eye(3, dtype=bool)[rng.integers(3, size=300)], rng.random((300, 1)) < 0.2

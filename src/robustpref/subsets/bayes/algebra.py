@@ -48,7 +48,7 @@ def dot(first: Floats, second: Floats, size: int) -> float:
 
 
 @inlined
-def copy(source: Floats, target: Floats) -> None:
+def copy(source: np.ndarray, target: np.ndarray) -> None:
     """A loop compiles in a fraction of the time that a slice takes."""
     for i in range(len(source)):
         target[i] = source[i]

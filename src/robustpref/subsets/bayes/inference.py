@@ -13,7 +13,7 @@ from robustpref.seeds import generator
 from robustpref.subsets.bayes import layout as at
 from robustpref.subsets.bayes.layout import Observations
 from robustpref.subsets.bayes.likelihood import bend, lapse_rate
-from robustpref.subsets.bayes.observations import observe, standardise
+from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.bayes.population import alternatives_like
 from robustpref.subsets.bayes.posterior import QUANTUM, Posterior
 from robustpref.subsets.bayes.sampler import (
@@ -23,6 +23,7 @@ from robustpref.subsets.bayes.sampler import (
     list_proposals,
     sample,
 )
+from robustpref.subsets.bayes.scores import MOST_TIERS, is_skewed, standardise
 from robustpref.subsets.pairs import distinct
 from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.terms import features
@@ -31,7 +32,6 @@ Progress = Callable[[float], None]  # Is told the share of the work that is done
 
 _DRAWS = 800  # Kept over all chains.
 _REFERENCE_SIZE = 400
-_MOST_TIERS = 40
 _LEAST_BLUR = 0.005
 
 
@@ -155,10 +155,10 @@ def _tie_width(data: Observations, settings: Floats, units: Floats) -> float:
 def _tiers(preferences: Preferences, data: Observations, settings: Floats) -> tuple[Floats, Floats]:
     """The scores that the judge could give, and each draw's cuts between them."""
     scores = np.unique(preferences.values)
-    if preferences.kind != "scores" or len(scores) > _MOST_TIERS:
+    if preferences.kind != "scores" or len(scores) > MOST_TIERS or is_skewed(preferences.values):
         return np.empty(0), np.empty((len(settings), 0))
     steps = (scores - scores[0]) / np.diff(scores).min()
-    if steps[-1] < _MOST_TIERS and np.allclose(steps, steps.round()):
+    if steps[-1] < MOST_TIERS and np.allclose(steps, steps.round()):
         scores = np.linspace(scores[0], scores[-1], round(steps[-1]) + 1)
     standard, unit = standardise(preferences.values)
     middles = standard.min() + ((scores[1:] + scores[:-1]) / 2 - scores[0]) / unit

@@ -4,6 +4,7 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.layout import CHOICES, PAIRS, SCORES, TIE, WIN, Observations
+from robustpref.subsets.bayes.scores import standardise
 from robustpref.subsets.pairs import distinct
 from robustpref.subsets.preferences import Preferences
 
@@ -49,13 +50,6 @@ def implied_tiers(preferences: Preferences) -> Floats | None:
     complete = len(preferences) == len(better) == (sizes.sum() ** 2 - sizes @ sizes) // 2
     listed = complete and len(tiers) >= _LEAST_LISTED and (tiers[better] > tiers[worse]).all()
     return tiers.astype(float) if listed else None
-
-
-def standardise(scores: Floats) -> tuple[Floats, float]:
-    """The scores with mean 0 and standard deviation 1, and what they were divided by."""
-    largest = np.abs(scores).max()  # Squares of huge scores would overflow.
-    scaled = scores / largest
-    return (scaled - scaled.mean()) / scaled.std(), float(scaled.std() * largest)
 
 
 def _scores(alternatives: Bools, index: Ints, scores: Floats) -> Observations:

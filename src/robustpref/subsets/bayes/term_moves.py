@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from robustpref.arrays import Bools, Floats
 from robustpref.compiled import inlined
-from robustpref.subsets.bayes.algebra import add_outer, combine, dot, multiply, project
+from robustpref.subsets.bayes.algebra import add_outer, combine, copy, dot, multiply, project
 from robustpref.subsets.bayes.layout import Chain, Observations, Proposals
 from robustpref.subsets.bayes.likelihood import contrast, log_likelihood
 from robustpref.subsets.bayes.prior import weight_precision
@@ -103,7 +103,7 @@ def _propose(chain: Chain, proposals: Proposals, parent: int, rng: Generator) ->
     k, n_items = chain.n_terms[0], chain.terms.shape[1]
     term = chain.terms[k]
     if parent < k:
-        _copy_term(chain.terms[parent], term)
+        copy(chain.terms[parent], term)
         if rng.random() < 0.5:
             item = _below(n_items, rng)
             term[item] = not term[item]
@@ -111,9 +111,9 @@ def _propose(chain: Chain, proposals: Proposals, parent: int, rng: Generator) ->
             leaving, joining = _any_item(term, True, rng), _any_item(term, False, rng)
             term[leaving], term[joining] = False, True
     elif len(proposals.shortlist) and rng.random() < _SHORTLISTED:
-        _copy_term(proposals.shortlist[_below(len(proposals.shortlist), rng)], term)
+        copy(proposals.shortlist[_below(len(proposals.shortlist), rng)], term)
     else:
-        _copy_term(chain.terms[0], term)
+        copy(chain.terms[0], term)
         rest = rng.random()
         for chance in proposals.size_chances[1:]:
             if rest >= 0:
@@ -136,12 +136,6 @@ def _any_item(term: Bools, inside: bool, rng: Generator) -> int:
         item = _below(len(term), rng)
         if term[item] == inside:
             return item
-
-
-@inlined
-def _copy_term(source: Bools, target: Bools) -> None:
-    for item in range(len(source)):
-        target[item] = source[item]
 
 
 @inlined
@@ -204,6 +198,6 @@ def _remove(chain: Chain, j: int, scratch: Floats) -> None:
             matrix[i, j] = matrix[i, last]
     for a in range(chain.features.shape[1]):
         chain.features[j, a] = chain.features[last, a]
-    _copy_term(chain.terms[last], chain.terms[j])
+    copy(chain.terms[last], chain.terms[j])
     chain.weights[j], chain.sizes[j] = chain.weights[last], chain.sizes[last]
     chain.keys[j], chain.n_terms[0] = chain.keys[last], last
