@@ -2,12 +2,18 @@
 
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
 
 import robustpref as rp
 from benchmarks.measuring import Line, in_a_new_process, timed
 from benchmarks.settings import paper_trial
+from robustpref import rankings as rk
+from robustpref.rankings.metrics import kendall_tau
 from robustpref.subsets.metrics import confusion, ratios
 
+_PENDIGITS = Path(__file__).parents[2] / "shared/data/rankings/orderings/pendigits.txt"
 _CASES = [
     *(
         ("sparse", protocol, n_items)
@@ -26,6 +32,23 @@ def run() -> Iterator[Line]:
         (seconds, outcome), megabytes = in_a_new_process(_fit, method, protocol, n_items)
         work = f"`{method}`, `{protocol}`, {n_items} items, 6,000 preferences: {outcome}"
         yield Line(work, seconds, megabytes=megabytes)
+    for method in ("nearest", "auto") if _PENDIGITS.exists() else ():
+        (seconds, outcome), megabytes = in_a_new_process(_rank, method)
+        yield Line(f"`{method}` on pendigits: {outcome}", seconds, megabytes=megabytes)
+
+
+def _rank(method: str) -> tuple[float, str]:
+    table = np.loadtxt(_PENDIGITS, delimiter=",")
+    features, ranks = table[:, :16], table[:, 16:].argsort(axis=1) + 1.0
+    test = np.arange(len(table)) % 10 == 0
+
+    def work() -> str:
+        ranker = rk.LabelRanker(method).fit(features[~test], ranks[~test])
+        ranker.predict_partial(features[test])
+        return f"τ {kendall_tau(ranker.predict(features[test]), ranks[test]):.2f}"
+
+    outcome, seconds = timed(work)
+    return seconds, outcome
 
 
 def _fit(method: str, protocol: str, n_items: int) -> tuple[float, str]:

@@ -23,19 +23,15 @@ set-resources:
   gp: *small
   degree: *small
   weights: *small
-  draws: *small
   theta_ror_map: *small
   theta_ror_analytic: *small
   repair_ror_map: *small
   repair_ror_analytic: *small
   repair_ror_degree: *small
-  predict_ror_map: *small
   predict_ror_analytic: *small
-  predict_ror_degree: *small
   predict_ror_true: *small
   predict_gp: *small
   predict_lasso: *small
-  predict_ror_simplest: *small
   predict_additive: *small
   predict_sparse: *small
   split: *small
@@ -44,7 +40,6 @@ set-resources:
   predict_svc: &medium
     mem_mb: 1000 * 2 ** (attempt - 1)
     runtime: 10 * 2 ** (attempt - 1)
-  lasso: *medium
   derive_task: *medium
   load_task: *medium
   fit_nearest: *medium
@@ -62,12 +57,17 @@ set-resources:
   cut_auto_sampled: *medium
   cut_auto_threshold: *medium
 
-  # Under 400 MB and 5 minutes.
+  # Under 300 MB and 200 seconds. For most, that is with noise.
   posterior_sparse: &long
     mem_mb: 1200 * 2 ** (attempt - 1)
     runtime: 30 * 2 ** (attempt - 1)
   posterior_additive: *long
   simplest: *long
+  lasso: *long
+  draws: *long
+  predict_ror_map: *long
+  predict_ror_degree: *long
+  predict_ror_simplest: *long
   elicit_chosen: *long
   elicit_random: *long
 

@@ -68,7 +68,8 @@ def calibration(curves: pd.DataFrame, grid: Grid) -> Figure:
         axes.plot([0, 0.2], [0, 0.2], color="0.4", dashes=(2, 2), label="The promise")
         axes.set(xlabel="Error asked for", ylabel="Error observed")
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter(PercentFormatter(1, decimals=1))
+            axis.set_ticks([0, 0.05, 0.1, 0.15, 0.2])
+            axis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.label_outer()
     figure.axes[0].legend(frameon=False)
     _footnote(figure, runs, "Means and 95% intervals, for Sparse.")
