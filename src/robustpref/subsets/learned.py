@@ -76,7 +76,7 @@ class Learned:
         scored = self.preferences.kind == "scores" and not is_skewed(self.preferences.values)
         if self.posterior and scored:
             return "tiers" if self.preferences.tiers else "points"
-        return "standard deviations" if self.posterior else "the model's own units"
+        return "standard deviations" if self.posterior else "model units"
 
     @cached_property
     def gaussian(self) -> "gp.Posterior":
