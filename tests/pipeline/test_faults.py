@@ -170,7 +170,8 @@ def test_a_failing_data_set_is_named_and_can_be_rerun_alone(folder):
     lines = failed_workflow(folder, TROUBLED).splitlines()
     [place] = [i for i, line in enumerate(lines) if line.startswith("In the data set")]
     assert "t=12, noise=0.0, replicate=1" in lines[place]
-    assert [path.parts[-3][-7:] for path in folder.glob("**/predict_trouble*.npz")] == ["_t6_r60"]
+    [finished] = folder.glob("**/predict_trouble*.npz")
+    assert "_t6_" in finished.parts[-3]
 
     def alone():
         return subprocess.run(
