@@ -1,5 +1,9 @@
+import os
 import subprocess
 import sys
+from functools import partial
+
+import pytest
 
 CALLEE = "from robustpref.compiled import inlined\n@inlined\ndef value(): return {}\n"
 CALLER = """
@@ -10,13 +14,34 @@ def f(): return value()
 """
 
 
-def test_the_cache_is_used_until_a_called_file_changes(tmp_path):
-    def run():
-        program = "from caller import f; print(f(), len(f.stats.cache_hits))"
-        return subprocess.check_output([sys.executable, "-Bc", program], cwd=tmp_path).split()
-
+def program(tmp_path):
     (tmp_path / "caller.py").write_text(CALLER)
     (tmp_path / "callee.py").write_text(CALLEE.format(1))
+    return [sys.executable, "-Bc", "from caller import f; print(f(), len(f.stats.cache_hits))"]
+
+
+def test_the_cache_is_used_until_a_called_file_changes(tmp_path):
+    command = program(tmp_path)
+
+    def run():
+        return subprocess.check_output(command, cwd=tmp_path).split()
+
     assert [run(), run()] == [[b"1", b"0"], [b"1", b"1"]]
     (tmp_path / "callee.py").write_text(CALLEE.format(2))
     assert run() == [b"2", b"0"]
+
+
+def test_jobs_that_compile_side_by_side_leave_a_good_cache(tmp_path):
+    command = program(tmp_path)
+    jobs = [subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) for _ in range(4)]
+    assert [job.communicate()[0].split()[0] for job in jobs] == [b"1"] * 4
+    assert subprocess.check_output(command, cwd=tmp_path).split() == [b"1", b"1"]
+
+
+@pytest.mark.parametrize(("home", "hits"), [("home", b"1"), ("__pycache__", b"0")])
+def test_an_install_that_cannot_be_written_uses_the_users_cache_or_none(tmp_path, home, hits):
+    (tmp_path / "__pycache__").write_text("")  # A file in its place stops even root.
+    others = {k: v for k, v in os.environ.items() if k not in ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR")}
+    run = partial(subprocess.check_output, cwd=tmp_path, env=others | {"HOME": tmp_path / home})
+    command = program(tmp_path)
+    assert [run(command).split(), run(command).split()] == [[b"1", b"0"], [b"1", hits]]

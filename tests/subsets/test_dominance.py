@@ -1,12 +1,10 @@
 import highspy
 import numpy as np
 import pytest
-from scipy import optimize
 
 import robustpref as rp
 from robustpref.subsets import cone, dominance
 from robustpref.subsets.metrics import confusion
-from robustpref.subsets.nnls import combine
 from robustpref.subsets.terms import features, terms_up_to
 
 from oracles import programs
@@ -139,25 +137,11 @@ def test_refusals(comparisons, theta, message):
         rp.RobustOrder(stated(*comparisons), theta)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_all_pairs_at_once_get_the_verdicts_of_each_pair_alone(seed, monkeypatch):
+@pytest.mark.parametrize(("seed", "mistakes"), [(0, 0), (1, 0), (2, 0), (3, 0), (1, 1)])
+def test_all_pairs_at_once_get_the_verdicts_of_each_pair_alone(seed, mistakes, monkeypatch):
     monkeypatch.setattr(dominance, "_MANY_QUESTIONS", 10)
     trial, subsets = generated(seed, n_preferences=40 + 20 * seed), every_subset(5)
     terms = list(map(np.flatnonzero, trial.true_theta))
-    alone = rp.RobustOrder(trial.preferences, terms)
-    expected = [[alone.compare(a, b).item() == 1 for b in subsets] for a in subsets]
-    assert rp.RobustOrder(trial.preferences, terms).relation(subsets).tolist() == expected
-
-
-def test_the_compiled_least_squares_reach_scipys_distance():
-    rng = np.random.default_rng(0)
-    for _ in range(300):  # Few values, so with repeated, zero and dependent rows.
-        n_rows, size = rng.integers(1, 30), rng.integers(1, 12)
-        matrix = rng.integers(-1, 2, size=(n_rows, size)) * (rng.random(size) < 0.9) * 1.0
-        target = rng.integers(-1, 2, size=size) * 1.0
-        found = combine(matrix, target)
-        best = optimize.nnls(matrix.T, target)[0]
-        assert found.min() >= 0
-        assert (
-            np.linalg.norm(found @ matrix - target) <= np.linalg.norm(best @ matrix - target) + 1e-9
-        )
+    order = rp.RobustOrder(trial.preferences, terms, mistakes=mistakes)
+    expected = [[order.compare(a, b).item() == 1 for b in subsets] for a in subsets]
+    assert order.relation(subsets).tolist() == expected

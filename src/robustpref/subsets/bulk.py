@@ -17,7 +17,7 @@ def decide_in_bulk(
 ) -> Bools:
     """Whether the first of each pair of rows of `held` dominates the second.
 
-    Give close pairs first: the wider ones then follow by transitivity.
+    Give each pair after those that lie within it, from which it may follow by transitivity.
     """
     inside = np.zeros(len(pairs), dtype=bool)
     below, above = [0] * len(held), [0] * len(held)  # As bits: what each beats, and what beats it.

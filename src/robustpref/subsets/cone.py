@@ -1,7 +1,5 @@
 """Is a gap a non-negative combination of consistent preferences? Either answer has a proof."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.optimize import nnls
 
@@ -10,27 +8,26 @@ from robustpref.errors import SolverError
 from robustpref.subsets.feasibility import Feasibility
 
 Rows = frozenset[int]
-Solver = Callable[[Floats, Floats], Floats]
 
 REFUTATION_MARGIN = 1e-6
-_COMBINATION_TOLERANCE = 1e-10
+COMBINATION_TOLERANCE = 1e-10
 _MOST_BRANCHES = 200_000  # Of the search for mistakes that would overturn one verdict.
 
 
 class Cone:
-    def __init__(self, rows: Floats, utility: Floats, combine: Solver | None = None) -> None:
+    def __init__(self, rows: Floats, utility: Floats) -> None:
         """`utility` satisfies every row."""
-        self.rows, self.utility, self._combine = rows, utility, combine or _combine_by_scipy
+        self.rows, self.utility = rows, utility
 
     def decide(self, gap: Floats, usable: Bools | None = None) -> tuple[Ints, Floats | None]:
         """The rows that combine to the gap, or else a unit w with Mw ≥ 0 and gap·w < 0."""
         places = np.arange(len(self.rows)) if usable is None else np.flatnonzero(usable)
         rows = self.rows if usable is None else self.rows[usable]
-        coefficients = np.maximum(self._combine(rows, gap), 0)
+        coefficients = np.maximum(_combine(rows, gap), 0)
         # The residual that nnls reports can be wrong on degenerate matrices.
         residual = coefficients @ rows - gap
-        if np.abs(residual).max() <= _COMBINATION_TOLERANCE:
-            return places[coefficients > _COMBINATION_TOLERANCE / 1000], None
+        if np.abs(residual).max() <= COMBINATION_TOLERANCE:
+            return places[coefficients > COMBINATION_TOLERANCE / 1000], None
         # At the optimum, the residual refutes. Lean on the known utility to absorb rounding.
         residual /= np.linalg.norm(residual)
         shortfall = -(rows @ residual / (rows @ self.utility)).min(initial=0)
@@ -43,18 +40,8 @@ class Cone:
             return places[program.conflict[program.conflict < len(rows)]], None
         return places[:0], utility / np.linalg.norm(utility)
 
-    def for_many_questions(self) -> "Cone":
-        """The same cone, without the rows that others imply, and with a solver worth loading."""
-        from robustpref.subsets.nnls import combine
 
-        cone, usable = Cone(self.rows, self.utility, combine), np.ones(len(self.rows), dtype=bool)
-        for row in np.argsort(-(self.rows @ self.utility), kind="stable"):  # Likeliest sums first.
-            usable[row] = False
-            usable[row] = cone.decide(self.rows[row], usable)[1] is not None
-        return Cone(self.rows[usable], self.utility, combine)
-
-
-def _combine_by_scipy(rows: Floats, gap: Floats) -> Floats:
+def _combine(rows: Floats, gap: Floats) -> Floats:
     try:
         return nnls(rows.T, gap)[0] if len(rows) else np.zeros(0)
     except RuntimeError:  # Its iteration limit.

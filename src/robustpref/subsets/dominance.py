@@ -7,7 +7,7 @@ combination of M's rows.
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from robustpref.arrays import Bools, Floats, Ints
@@ -23,7 +23,8 @@ from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.terms import Term, as_theta, differences, features
 
 _ALTERNATIVES_AT_ONCE = 4096
-_MANY_QUESTIONS = 3_000
+_MANY_QUESTIONS = 1_000  # From here on, the compiled solver is worth loading.
+_MANY_TERMS = 1_000  # Its memory and its steps grow with their square.
 
 
 class RobustOrder:
@@ -74,7 +75,7 @@ class Dominance:
         self.theta, self.pairs, self.mistakes = theta, chosen, mistakes
         self.cone, self.costs = Cone(rows, utility), preferences.counts[chosen]
         implied = _implied(preferences.pairs[chosen], len(preferences.alternatives))
-        self._quick_cone, self._prepared = Cone(rows[~implied], utility), False
+        self._quick_cone = Cone(rows[~implied], utility)
 
     def compare(self, a: Bools, b: Bools) -> Ints:
         alternatives, index = distinct(np.vstack([a, b]))
@@ -92,14 +93,23 @@ class Dominance:
         [asked] = verdicts.nonzero()
         better, worse = np.where(lead > 0, ends, ends[::-1])[:, asked]
         codes, first, again = np.unique(better * len(held) + worse, True, True)
-        closest_first = np.argsort(np.abs(lead[asked[first]]), kind="stable")
-        if len(codes) > _MANY_QUESTIONS and not self._prepared:
-            self._quick_cone, self._prepared = self._quick_cone.for_many_questions(), True
+        inner_first = np.lexsort((-utility[worse[first]], utility[better[first]]))
         inside = np.empty(len(codes), dtype=bool)
-        pairs = np.column_stack(np.divmod(codes[closest_first], len(held)))
-        inside[closest_first] = decide_in_bulk(held.astype(np.int8), pairs, self.refute)
+        pairs = np.column_stack(np.divmod(codes[inner_first], len(held)))
+        inside[inner_first] = self._inside(held.astype(np.int8), pairs)
         verdicts[asked] *= inside[again]
         return verdicts
+
+    def _inside(self, held: NDArray[np.int8], pairs: Ints) -> Bools:
+        if len(pairs) < _MANY_QUESTIONS or len(self.theta) > _MANY_TERMS:
+            return decide_in_bulk(held, pairs, self.refute)
+        from robustpref.subsets import simplex
+
+        places = simplex.settle(self._quick_cone.rows, self.cone.utility, held, pairs)
+        inside = places == simplex.INSIDE
+        still_open = places != simplex.OUTSIDE if self.mistakes else places == simplex.DOUBTFUL
+        inside[still_open] = decide_in_bulk(held, pairs[still_open], self.refute)
+        return inside
 
     def refute(self, gap: Floats) -> Floats | None:
         """An admissible utility under which the gap is negative, if there is one."""
