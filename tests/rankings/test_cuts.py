@@ -5,7 +5,7 @@ import pytest
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.rankings import kernels
+from robustpref.rankings import likelihood, optima
 from robustpref.rankings.critical import dirichlet_draws
 from robustpref.rankings.plackett_luce import to_strengths
 
@@ -118,10 +118,10 @@ def test_many_labels_agree_with_a_refit_in_which_two_are_one():
     drawn = rk.sample_orderings(np.exp(rng.normal(size=24)), 30, rng).tolist()
     data = rk.Rankings.from_orderings([[*ordering, 24] for ordering in drawn])
     critical, rows = rk.critical_betas(data), np.arange(30)
-    peak = kernels.supremum(data.packed, 25)[2].sum()
+    peak = optima.supremum(data.packed, 25)[2].sum()
     for k, m in np.argwhere(critical[:24, :24] < 1):
-        merged = kernels.select(data.packed, rows, data.weights, np.r_[:m, k, m + 1 : 25])
-        refit = kernels.supremum(merged, 25)[2].sum()
+        merged = likelihood.select(data.packed, rows, data.weights, np.r_[:m, k, m + 1 : 25])
+        refit = optima.supremum(merged, 25)[2].sum()
         assert np.log(critical[k, m]) == pytest.approx(refit - peak, abs=1e-8)
 
 

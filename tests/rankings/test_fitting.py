@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.rankings import kernels
+from robustpref.rankings import likelihood
 from robustpref.rankings.newton import laplacian
 
 from oracles import rankings as oracle
@@ -49,7 +49,8 @@ def test_the_compiled_likelihood_and_its_derivatives(seed):
     def literal(point):
         return oracle.log_likelihood(data, point)
 
-    assert kernels.evaluate(data.packed, theta, gradient, coupling) == pytest.approx(literal(theta))
+    value = likelihood.evaluate(data.packed, theta, gradient, coupling)
+    assert value == pytest.approx(literal(theta))
     np.testing.assert_allclose(gradient, approx_fprime(theta, literal), atol=1e-5)
     np.testing.assert_allclose(laplacian(coupling), -oracle.hessian(literal, theta), atol=1e-4)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
-from robustpref.rankings import kernels
+from robustpref.rankings import likelihood, optima
 from robustpref.rankings.critical import dirichlet_draws, only_among, sampled_critical
 from robustpref.rankings.local import LocalModels
 
@@ -17,7 +17,7 @@ from robustpref.rankings.local import LocalModels
 def exact_doubts(models: LocalModels) -> Floats:
     if not models.covariances.size:
         n = models.ranks.shape[1]
-        return np.array([kernels.profile(data, n, 0.0) for data in models.neighbourhoods])
+        return np.array([optima.profile(data, n, 0.0) for data in models.neighbourhoods])
     variances = np.einsum("ikk->ik", models.covariances)
     spreads = variances[:, :, None] + variances[:, None, :] - 2 * models.covariances
     gaps = np.maximum(_gaps(models.log_strengths), 0)
@@ -35,7 +35,7 @@ def sampled_doubts(models: LocalModels, draws: int, seed: int) -> Floats:
                 logs = _gaussian_log_contours(thetas - theta, models.covariances[row])
             else:
                 data = next(neighbourhoods)
-                logs = kernels.log_likelihoods(data, thetas) - kernels.supremum(data, n)[2].sum()
+                logs = likelihood.log_likelihoods(data, thetas) - optima.supremum(data, n)[2].sum()
             yield sampled_critical(thetas, np.exp(logs))
 
     return _masked(np.array(list(doubts())), models.ranked)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError
-from robustpref.rankings import kernels
+from robustpref.rankings import likelihood, optima
 from robustpref.rankings.checks import (
     checked_choice,
     checked_count,
@@ -78,14 +78,14 @@ def _critical(data: Rankings, floor: float, method: Method, draws: int, seed: in
     check_informative(data)
     checked_choice(method, "method", ["exact", "sampled"])
     if method == "exact":
-        return kernels.profile(data.packed, len(data.labels), floor)
+        return optima.profile(data.packed, len(data.labels), floor)
     critical = sampled_critical(*_sample(data, draws, seed))
     return only_among(critical, ranked_labels(data.packed, len(data.labels)))
 
 
 def _sample(data: Rankings, draws: int, seed: int) -> tuple[Floats, Floats]:
     check_informative(data)
-    theta, _ = kernels.estimate(data.packed, len(data.labels))
+    theta, _ = optima.estimate(data.packed, len(data.labels))
     draws, seed = checked_count(draws, "draws"), checked_count(seed, "seed", 0, 2**64)
     thetas = dirichlet_draws(theta, draws, seed)
     contours = _contours(data, thetas)
@@ -94,5 +94,5 @@ def _sample(data: Rankings, draws: int, seed: int) -> tuple[Floats, Floats]:
 
 
 def _contours(data: Rankings, thetas: Floats) -> Floats:
-    _, _, peaks = kernels.supremum(data.packed, len(data.labels))
-    return np.exp(np.minimum(kernels.log_likelihoods(data.packed, thetas) - peaks.sum(), 0))
+    _, _, peaks = optima.supremum(data.packed, len(data.labels))
+    return np.exp(np.minimum(likelihood.log_likelihoods(data.packed, thetas) - peaks.sum(), 0))

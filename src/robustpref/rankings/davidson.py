@@ -8,8 +8,8 @@ from scipy.special import log_softmax
 
 from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError
-from robustpref.rankings.kernels import RIDGE
 from robustpref.rankings.newton import maximise
+from robustpref.rankings.optima import RIDGE
 from robustpref.rankings.packed import Packed
 
 

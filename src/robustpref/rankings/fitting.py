@@ -8,7 +8,7 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError
-from robustpref.rankings import kernels
+from robustpref.rankings import likelihood, optima
 from robustpref.rankings.checks import NOTHING_RANKED, checked_choice
 from robustpref.rankings.data import Rankings
 from robustpref.rankings.newton import laplacian
@@ -70,15 +70,15 @@ def ignored_notes(count: int) -> list[str]:
 
 def _efron(data: Rankings, algorithm: str, tie_parameter: float | None = None) -> PlackettLuce:
     packed, n = data.packed, len(data.labels)
-    reach, own_theta, _ = kernels.supremum(packed, n)
+    reach, own_theta, _ = optima.supremum(packed, n)
     if algorithm == "mm":
         from robustpref.rankings.hunter import hunter_mm
 
-        theta = hunter_mm(packed, n, 0.0 if reach.all() else kernels.RIDGE)
+        theta = hunter_mm(packed, n, 0.0 if reach.all() else optima.RIDGE)
     else:
-        theta = own_theta if reach.all() else kernels.estimate(packed, n)[0]
+        theta = own_theta if reach.all() else optima.estimate(packed, n)[0]
     coupling = np.empty((n, n))
-    value = kernels.evaluate(packed, theta, np.empty(n), coupling)
+    value = likelihood.evaluate(packed, theta, np.empty(n), coupling)
     core = _largest(reach & reach.T)
     information = laplacian(coupling[np.ix_(core, core)])
     return _result(data, theta, value, core, information, data.n_ignored, tie_parameter)

@@ -5,7 +5,7 @@ from scipy.special import wrightomega
 
 from robustpref.arrays import Floats
 from robustpref.errors import SolverError
-from robustpref.rankings.kernels import evaluate
+from robustpref.rankings.likelihood import evaluate
 from robustpref.rankings.packed import Packed, entry_rows
 
 _MAX_STEPS = 300_000

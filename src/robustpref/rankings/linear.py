@@ -6,7 +6,7 @@ import numpy as np
 
 from robustpref.arrays import Floats
 from robustpref.errors import InputError
-from robustpref.rankings import kernels
+from robustpref.rankings import likelihood
 from robustpref.rankings.limits import MAX_COEFFICIENTS
 from robustpref.rankings.local import LocalModels, Neighbourhoods, Standardiser, informative
 from robustpref.rankings.newton import laplacian, maximise
@@ -68,9 +68,10 @@ def posterior(
     step = max(1, 2_000_000 // max(n, width) ** 2)  # Rows at a time, to bound the memory.
     for start in range(0, rows, step):
         part, chosen = design[start : start + step], np.arange(start, min(start + step, rows))
-        rankings = kernels.select(data, chosen, data.weights[chosen], np.arange(n))
+        rankings = likelihood.select(data, chosen, data.weights[chosen], np.arange(n))
         slopes, couplings = np.empty((len(part), n)), np.empty((len(part), n, n))
-        value += kernels.evaluate_each(rankings, part @ point.reshape(n, -1).T, slopes, couplings)
+        thetas = part @ point.reshape(n, -1).T
+        value += likelihood.evaluate_each(rankings, thetas, slopes, couplings)
         gradient += (slopes.T @ part).ravel()
         squares = (part[:, :, None] * part[:, None, :]).reshape(len(part), -1)
         information += laplacian(couplings).reshape(len(part), -1).T @ squares

@@ -8,7 +8,7 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
-from robustpref.rankings import kernels
+from robustpref.rankings import likelihood, optima
 from robustpref.rankings.checks import NOTHING_RANKED
 from robustpref.rankings.packed import Packed, pack_ranks
 
@@ -25,7 +25,7 @@ class Neighbourhoods:
     def __iter__(self) -> Iterator[Packed]:
         packed, labels = pack_ranks(self.rankings), np.arange(self.rankings.shape[1])
         for part in map(slice, self.starts[:-1], self.starts[1:]):
-            yield kernels.select(packed, self.members[part], self.weights[part], labels)
+            yield likelihood.select(packed, self.members[part], self.weights[part], labels)
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,13 @@ class LocalModels:
 
     @classmethod
     def around(cls, neighbourhoods: Neighbourhoods, choice: str) -> Self:
-        shape = (len(neighbourhoods.starts) - 1, neighbourhoods.rankings.shape[1])
-        thetas, orders = np.empty(shape), np.empty(shape, np.int64)
-        for row, data in enumerate(neighbourhoods):
-            thetas[row], orders[row] = kernels.estimate(data, shape[1])
+        ranks, starts = neighbourhoods.rankings, neighbourhoods.starts
+        groups = starts, neighbourhoods.members, neighbourhoods.weights
+        thetas, orders = optima.estimate_each(pack_ranks(ranks), ranks.shape[1], *groups)
         # The penalty can swap two close labels that the likelihood orders. Swap them back.
         np.put_along_axis(thetas, orders, -np.sort(-thetas, axis=1), axis=1)
-        listed = ~np.isnan(neighbourhoods.rankings)[neighbourhoods.members]
-        ranked = np.logical_or.reduceat(listed, neighbourhoods.starts[:-1])
+        listed = ~np.isnan(ranks)[neighbourhoods.members]
+        ranked = np.logical_or.reduceat(listed, starts[:-1])
         return cls(choice, thetas, orders.argsort(axis=1) + 1, ranked, neighbourhoods, np.empty(0))
 
 

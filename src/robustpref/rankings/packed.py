@@ -17,16 +17,21 @@ class Packed(NamedTuple):
 def pack(rows: Ints, labels: Ints, positions: Floats, weights: Floats) -> Packed:
     """From entries in any order: ranking rows[i] has labels[i] at positions[i]."""
     order = np.lexsort((positions, rows))
-    rows, labels, positions = rows[order], labels[order], positions[order]
+    return _pack_sorted(rows[order], labels[order], positions[order], weights)
+
+
+def pack_ranks(ranks: Floats) -> Packed:
+    labels = ranks.argsort(axis=1, kind="stable")  # Far quicker than sorting all entries at once.
+    positions = np.take_along_axis(ranks, labels, axis=1)
+    listed = ~np.isnan(positions)
+    return _pack_sorted(listed.nonzero()[0], labels[listed], positions[listed], np.ones(len(ranks)))
+
+
+def _pack_sorted(rows: Ints, labels: Ints, positions: Floats, weights: Floats) -> Packed:
     starts = np.searchsorted(rows, np.arange(len(weights) + 1))
     levels = np.cumsum(np.diff(positions, prepend=np.nan) != 0)
     levels[levels == levels[starts[rows + 1] - 1]] = -1
     return Packed(starts, labels, levels, np.array(weights, dtype=float))
-
-
-def pack_ranks(ranks: Floats) -> Packed:
-    rows, labels = np.nonzero(~np.isnan(ranks))
-    return pack(rows, labels, ranks[rows, labels], np.ones(len(ranks)))
 
 
 def entry_rows(data: Packed) -> Ints:

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 
 from robustpref.arrays import Bools, Floats
 from robustpref.errors import SolverError
-from robustpref.rankings import kernels
+from robustpref.rankings import likelihood, optima
 from robustpref.rankings.newton import laplacian
 from robustpref.rankings.packed import Packed
 from robustpref.rankings.plackett_luce import to_strengths
@@ -23,7 +23,7 @@ def strength_ranges(data: Packed, n: int, beta: float) -> tuple[Floats, Floats]:
     lower, upper = np.zeros(n), np.ones(n)
     if beta == 0:
         return lower, upper
-    reach, theta, peaks = kernels.supremum(data, n)
+    reach, theta, peaks = optima.supremum(data, n)
     depth = -np.log(beta)
     whole = _Cut(data, np.ones(n, bool), peaks, depth) if depth else None
     for k in range(n):
@@ -48,10 +48,10 @@ class _Cut:
     def __init__(self, data: Packed, labels: Bools, peaks: Floats, depth: float) -> None:
         self._n = n = int(labels.sum())
         nodes = np.where(labels, np.cumsum(labels) - 1, -1)
-        self._data = kernels.select(data, np.arange(len(data.weights)), data.weights, nodes)
+        self._data = likelihood.select(data, np.arange(len(data.weights)), data.weights, nodes)
         self._peak, self._depth = peaks[labels].sum(), depth
-        self._centre, coupling = kernels.estimate(self._data, n)[0], np.empty((n, n))
-        kernels.evaluate(self._data, self._centre, np.empty(n), coupling)
+        self._centre, coupling = optima.estimate(self._data, n)[0], np.empty((n, n))
+        likelihood.evaluate(self._data, self._centre, np.empty(n), coupling)
         values, vectors = np.linalg.eigh(laplacian(coupling) / depth + np.eye(n) / max(depth, 1))
         self._axes = vectors / np.sqrt(values)
         self._tolerance = 1e-9 + 1e-13 * abs(self._peak) / depth  # The likelihood's own rounding.
@@ -76,7 +76,7 @@ class _Cut:
         """1 at the supremum and 0 on the cut's edge, with its gradient."""
         gradient = np.empty(self._n)
         theta = self._centre + self._axes @ x
-        value = kernels.evaluate(self._data, theta, gradient, np.empty((0, 0)))
+        value = likelihood.evaluate(self._data, theta, gradient, np.empty((0, 0)))
         return 1 + (value - self._peak) / self._depth, gradient @ self._axes / self._depth
 
     def _log_share(self, x: Floats, k: int) -> float:
