@@ -139,9 +139,10 @@ def test_refusals(comparisons, theta, message):
 
 @pytest.mark.parametrize(("seed", "mistakes"), [(0, 0), (1, 0), (2, 0), (3, 0), (1, 1)])
 def test_all_pairs_at_once_get_the_verdicts_of_each_pair_alone(seed, mistakes, monkeypatch):
-    monkeypatch.setattr(dominance, "_MANY_QUESTIONS", 10)
     trial, subsets = generated(seed, n_preferences=40 + 20 * seed), every_subset(5)
     terms = list(map(np.flatnonzero, trial.true_theta))
     order = rp.RobustOrder(trial.preferences, terms, mistakes=mistakes)
     expected = [[order.compare(a, b).item() == 1 for b in subsets] for a in subsets]
-    assert order.relation(subsets).tolist() == expected
+    for much_work in (0, np.inf):
+        monkeypatch.setattr(dominance, "_MUCH_WORK", much_work)
+        assert order.relation(subsets).tolist() == expected

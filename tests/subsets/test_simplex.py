@@ -62,7 +62,7 @@ def test_doubts_are_settled_one_by_one(monkeypatch):
     trial, subsets = generated(0, n_preferences=60), every_subset(5)
     order = rp.RobustOrder(trial.preferences, list(map(np.flatnonzero, trial.true_theta)))
     expected = order.relation(subsets)
-    monkeypatch.setattr(dominance, "_MANY_QUESTIONS", 10)
+    monkeypatch.setattr(dominance, "_MUCH_WORK", 0)
     monkeypatch.setattr(simplex, "settle", lambda *a: np.full(len(a[-1]), simplex.DOUBTFUL))
     assert expected.any()
     assert (order.relation(subsets) == expected).all()

@@ -23,7 +23,7 @@ from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.terms import Term, as_theta, differences, features
 
 _ALTERNATIVES_AT_ONCE = 4096
-_MANY_QUESTIONS = 1_000  # From here on, the compiled solver is worth loading.
+_MUCH_WORK = 10_000  # Questions times rows, from which the compiled solver is worth loading.
 _MANY_TERMS = 1_000  # Its memory and its steps grow with their square.
 
 
@@ -101,11 +101,12 @@ class Dominance:
         return verdicts
 
     def _inside(self, held: NDArray[np.int8], pairs: Ints) -> Bools:
-        if len(pairs) < _MANY_QUESTIONS or len(self.theta) > _MANY_TERMS:
+        rows = self._quick_cone.rows
+        if len(pairs) * len(rows) < _MUCH_WORK or len(self.theta) > _MANY_TERMS:
             return decide_in_bulk(held, pairs, self.refute)
         from robustpref.subsets import simplex
 
-        places = simplex.settle(self._quick_cone.rows, self.cone.utility, held, pairs)
+        places = simplex.settle(rows, self.cone.utility, held, pairs)
         inside = places == simplex.INSIDE
         still_open = places != simplex.OUTSIDE if self.mistakes else places == simplex.DOUBTFUL
         inside[still_open] = decide_in_bulk(held, pairs[still_open], self.refute)

@@ -1,4 +1,4 @@
-"""Thousands of dominance questions on one cone, by a compiled simplex method.
+"""Many dominance questions on one cone, by a compiled simplex method.
 
 A gap is in the cone iff gap·w has a minimum over the utilities with Mw ≥ 1. Each walk starts from
 the best vertex that an earlier one ended on, and what it finds is checked against M itself.
@@ -39,7 +39,7 @@ def settle(rows: Floats, utility: Floats, held: NDArray[np.int8], pairs: Ints) -
     Give each pair after those that lie within it, from which it may follow by transitivity.
     """
     size, start = len(utility), 2 * utility / (rows @ utility).min(initial=1)
-    kept = np.clip(_MOST_NUMBERS // (size**2 + len(rows)), 3, _MOST_KEPT)
+    kept = np.clip(_MOST_NUMBERS // (size**2 + len(rows)), 3, min(len(pairs) + 3, _MOST_KEPT))
     bounds = 1 + np.arange(len(rows)) * np.sqrt(2) % 1 / 2  # Uneven, or the walk would stall.
     parts = np.full(size, -1), np.eye(size), start, rows @ start - bounds
     vertices = Vertices(*(np.repeat(part[None], kept, axis=0) for part in parts))
