@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 CALLEE = "from robustpref.compiled import inlined\n@inlined\ndef value(): return {}\n"
+DOUBLING = "from robustpref.compiled import compiled\n@compiled\ndef f(x): return 2 * x\n"
 CALLER = """
 from robustpref.compiled import compiled
 from callee import value
@@ -31,11 +32,22 @@ def test_the_cache_is_used_until_a_called_file_changes(tmp_path):
     assert run() == [b"2", b"0"]
 
 
-def test_jobs_that_compile_side_by_side_leave_a_good_cache(tmp_path):
-    command = program(tmp_path)
-    jobs = [subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) for _ in range(4)]
-    assert [job.communicate()[0].split()[0] for job in jobs] == [b"1"] * 4
-    assert subprocess.check_output(command, cwd=tmp_path).split() == [b"1", b"1"]
+def test_a_damaged_cache_is_made_again(tmp_path):
+    run = partial(subprocess.check_output, program(tmp_path), cwd=tmp_path)
+    run()
+    [entry] = tmp_path.glob("__pycache__/*")
+    entry.write_bytes(entry.read_bytes()[:200])
+    assert [run().split(), run().split()] == [[b"1", b"0"], [b"1", b"1"]]
+
+
+def test_jobs_that_compile_side_by_side_each_keep_their_own_signature(tmp_path):
+    (tmp_path / "doubling.py").write_text(DOUBLING)
+    show = "from doubling import f; print(f({}), len(f.stats.cache_hits))"
+    for hits in "01":
+        commands = ([sys.executable, "-Bc", show.format(x)] for x in (1, 0.25, 1j))
+        jobs = [subprocess.Popen(c, cwd=tmp_path, stdout=subprocess.PIPE) for c in commands]
+        printed = [job.communicate()[0].decode().split() for job in jobs]
+        assert printed == [["2", hits], ["0.5", hits], ["2j", hits]]
 
 
 @pytest.mark.parametrize(("home", "hits"), [("home", b"1"), ("__pycache__", b"0")])

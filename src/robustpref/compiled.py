@@ -1,15 +1,19 @@
 """Compilation with Numba, kept on disk wherever that is possible."""
 
 import hashlib
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from inspect import getfile
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
+import numba
 from numba import njit
 from numba.core import event
+from numba.core.caching import IndexDataCacheFile
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -22,9 +26,8 @@ def compiled(function: F) -> F:
         dispatcher: Any = njit(function, cache=True, **options)
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
         return cast(F, njit(function, **options))
-    # Numba would watch the function's own file alone, and miss a change in one that it calls.
-    with suppress(AttributeError):  # NUMBA_DISABLE_JIT leaves a plain function.
-        dispatcher._cache._cache_file._source_stamp = _stamp(Path(getfile(function)).parent)
+    if hasattr(dispatcher, "_cache"):  # NUMBA_DISABLE_JIT leaves a plain function.
+        dispatcher._cache._cache_file = _Entries(function, dispatcher._cache.cache_path)
     return cast(F, dispatcher)
 
 
@@ -37,6 +40,33 @@ def vectorised(function: F) -> F:
     """The same, with leave to reorder sums."""
     options = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
     return register_jitable(**options)(function)
+
+
+class _Entries(IndexDataCacheFile):
+    """A file per signature and processor, which is valid by itself or else ignored.
+
+    Numba's own are numbered in an index, so jobs that compile side by side can take the same
+    number and later load each other's code. It would also miss a change in a file that is called.
+    """
+
+    def __init__(self, function: Callable[..., object], folder: str) -> None:
+        source = Path(getfile(function))
+        self._function, self._stamp = f"{source.stem}.{function.__name__}", _stamp(source.parent)
+        super().__init__(folder, self._function, self._stamp)  # type: ignore[no-untyped-call]
+
+    def save(self: Any, key: object, data: object) -> None:
+        with suppress(OSError):  # A full disk only costs the next run its time.
+            self._save_data(self._file(key), (self._stamp, data))
+
+    def load(self: Any, key: object) -> object:
+        with suppress(OSError, EOFError, UnpicklingError):
+            stamp, data = self._load_data(self._file(key))
+            return data if stamp == self._stamp else None
+        return None
+
+    def _file(self, key: object) -> str:
+        about = repr((key, numba.__version__, sys.version)).encode()
+        return f"{self._function}.{hashlib.sha256(about).hexdigest()[:16]}.nbc"
 
 
 @cache
