@@ -47,6 +47,11 @@ def block_settings(half):
     return lambda wildcards: half.blocks[wildcards.block].settings
 
 
+def largest_first(wildcards):
+    """So that no long job is left to run alone at the end. It is below every stage's priority."""
+    return 1 - 1 / PLAN.subsets.blocks[wildcards.block].settings["n_preferences"]
+
+
 def source_of(wildcards):
     return PLAN.rankings.sources[wildcards.task]
 

@@ -8,6 +8,7 @@ rule generate:
         BLOCK_LOG.format("generate"),
     wildcard_constraints:
         block="subsets/generated-.+",
+    priority: largest_first
     conda:
         ENVIRONMENT
     params:
