@@ -32,7 +32,10 @@ Bundles = ArrayLike | Set[str] | Sequence[Set[str]]
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """What `fit` returns. Printing it gives a summary."""
+    """What `fit` returns. Printing it gives a summary.
+
+    Members with an underscore are for the package's own commands and page, and may change.
+    """
 
     method: str
     _seed: int = field(repr=False)

@@ -51,12 +51,8 @@ def read_model(path: Path) -> tuple[str, int, dict[str, Any], Learned]:
     try:
         body = {key: document[key] for key in ("method", "seed", "options", "learned")}
         if _digest(body) == document["sha256"]:
-            return (
-                body["method"],
-                body["seed"],
-                body["options"],
-                _unpack("learned", body["learned"]),
-            )
+            learned = _unpack("learned", body["learned"])
+            return body["method"], body["seed"], body["options"], learned
     except (KeyError, TypeError, ValueError, AttributeError):
         pass
     raise InputError(f"{path} is damaged, or was edited. Fit the model again")

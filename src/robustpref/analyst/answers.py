@@ -43,76 +43,65 @@ def read_answers(path: Path) -> tuple[tuple[str, ...], list[Answer]]:
     document = read_document(path, FORMAT, FORMAT_VERSION)
     try:
         items = tuple(map(str, document["items"]))
-        held = np.eye(len(items), dtype=bool)
-        return items, [
-            Answer(
-                np.array(
-                    [
-                        held[[items.index(name) for name in a]].any(axis=0)
-                        for a in each["alternatives"]
-                    ]
-                ),
-                each["answer"],
-            )
+        answers = [
+            Answer(np.array([_bundle(a, items) for a in each["alternatives"]]), each["answer"])
             for each in document["answers"]
         ]
     except (KeyError, TypeError, ValueError):
         raise InputError(f"{path} is damaged: an answer lacks a part, or names no item") from None
+    return items, answers
+
+
+def _bundle(names: Sequence[str], items: tuple[str, ...]) -> Bools:
+    return np.isin(np.arange(len(items)), [items.index(name) for name in names])
 
 
 def split_answers(preferences: Preferences) -> tuple[Preferences | None, list[Answer]]:
-    """The judgements that came from a file, and the answers that were added to them."""
+    """The judgements that came from a file, and the answers, whose rows count down from −1."""
     added = preferences.rows < 0
-    answers = []
-    for number in range(1, added.any() * -preferences.rows.min() + 1):
-        [places] = (preferences.rows == -number).nonzero()
-        if preferences.kind == "scores":
-            given = preferences.as_stated(preferences.values[places[0]])
-        else:
-            outcome = (
-                preferences.outcomes[places[0]]
-                if preferences.kind == "pairs"
-                else preferences.values[places]
-            )
-            given = OUTCOMES[outcome.argmax()]
-        answers.append(Answer(preferences.table[places], given))
+    answers = [_answer_in(preferences, row) for row in np.unique(preferences.rows[added])[::-1]]
     return None if added.all() else part(preferences, ~added), answers
+
+
+def _answer_in(preferences: Preferences, row: int) -> Answer:
+    [places] = (preferences.rows == row).nonzero()
+    shown = preferences.table[places]
+    if preferences.kind == "scores":
+        return Answer(shown, preferences.as_stated(preferences.values[places[0]]))
+    if preferences.kind == "choices":
+        return Answer(shown, OUTCOMES[preferences.values[places].argmax()])
+    return Answer(shown, OUTCOMES[preferences.outcomes[places[0]].argmax()])
 
 
 def with_answers(
     base: Preferences | None, items: tuple[str, ...], answers: Sequence[Answer]
 ) -> Preferences:
-    if base is not None and not answers:
-        return base
     if not answers:
-        raise InputError("there is no preference to learn from: nothing has been answered")
-    shown, rows = (
-        np.array([answer.alternatives for answer in answers]),
-        -1 - np.arange(len(answers)),
-    )
+        if base is None:
+            raise InputError("there is no preference to learn from: nothing has been answered")
+        return base
+    shown = np.array([answer.alternatives for answer in answers])
     given: list[Any] = [answer.given for answer in answers]
+    rows = -1 - np.arange(len(answers))
     if base is not None and base.kind == "scores":
         values = [base.tiers.index(g) if base.tiers else -g if base.negated else g for g in given]
         return _extended(base, table=shown[:, 0], rows=rows, values=values)
     outcomes = np.eye(3, dtype=np.int64)[[OUTCOMES.index(g) for g in given]]
-    if base is not None and base.kind == "choices":
-        groups = np.repeat(base.groups.max() - rows, 2)
-        return _extended(
-            base,
-            table=np.vstack(list(shown)),
-            rows=np.repeat(rows, 2),
-            groups=groups,
-            values=outcomes[:, :2].ravel(),
-        )
+    if base is None:
+        table = np.vstack([shown[:, 0], shown[:, 1]])
+        return Preferences(items, "pairs", table, np.tile(rows, 2), outcomes)
+    if base.kind == "choices":
+        table, chosen = np.concatenate(shown), outcomes[:, :2].ravel()
+        groups = (base.groups.max() - rows).repeat(2)
+        return _extended(base, table=table, rows=rows.repeat(2), groups=groups, values=chosen)
     # A table of pairs has all the first sides, and then all the second sides.
-    parts = {"table": shown.swapaxes(0, 1), "rows": np.array([rows, rows])}
-    fields: dict[str, Any] = {
-        "outcomes": outcomes if base is None else np.vstack([base.outcomes, outcomes])
-    }
-    for name, new in parts.items():
-        old = new[:, :0] if base is None else np.split(getattr(base, name), 2)
-        fields[name] = np.concatenate([old[0], new[0], old[1], new[1]])
-    return Preferences(items, "pairs", **fields) if base is None else replace(base, **fields)
+    (firsts, seconds), (first_rows, second_rows) = np.split(base.table, 2), np.split(base.rows, 2)
+    return replace(
+        base,
+        table=np.vstack([firsts, shown[:, 0], seconds, shown[:, 1]]),
+        rows=np.concatenate([first_rows, rows, second_rows, rows]),
+        outcomes=np.vstack([base.outcomes, outcomes]),
+    )
 
 
 def _extended(base: Preferences, **more: Any) -> Preferences:

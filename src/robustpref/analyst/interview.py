@@ -136,10 +136,8 @@ class Interview:
         pool = rng.random((400, len(self._items))) < 0.5
         chosen = None
         if self._base is not None or len(self) >= _OPENING:
-            with (
-                suppress(InputError),
-                warnings.catch_warnings(action="ignore"),
-            ):  # Only ties so far.
+            # The fit refuses if there are only ties so far.
+            with suppress(InputError), warnings.catch_warnings(action="ignore"):
                 preferences = with_answers(self._base, self._items, self._answers)
                 quick = fit(preferences, sparse_chains=2, sparse_sweeps=450)
                 chosen = quick.next(n, among=pool if self._base is None else None).astype(bool)

@@ -7,6 +7,7 @@ from math import isnan
 import numpy as np
 
 from robustpref.model import Model
+from robustpref.options import Options
 from robustpref.subsets.explanation import percent
 from robustpref.subsets.overview import term_table
 from robustpref.subsets.pairs import distinct
@@ -39,7 +40,7 @@ def judgements(model: Model) -> str:
 def promise(model: Model) -> str:
     learned = model._learned
     if learned.posterior and learned.rule:
-        allowed = model._options.get("max_error", 0.05)
+        allowed = Options(**model._options).max_error
         width = learned.rule.width * learned.posterior.unit
         return (
             f"Expect a verdict on {learned.rule.expected_coverage:.0%} of random pairs of bundles "

@@ -16,18 +16,13 @@ def showing(activity: str) -> Iterator[Callable[[float], None]]:
         shown = False
         while not finished.wait(0.5 if live else 10):
             text = f"{activity}: {shares[0]:.0%}" if shares[0] else activity
-            if getattr(sys.modules.get("robustpref.compiled"), "is_compiling", bool)():
+            if _is_compiling():
                 text = "Compiling, which only the first run needs"
             line = f"{text} ({monotonic() - start:.0f} s)"
-            print(
-                f"\r{line}\x1b[K" if live else line,
-                end="" if live else "\n",
-                file=sys.stderr,
-                flush=True,
-            )
+            _show(f"\r{line}\x1b[K" if live else f"{line}\n")
             shown = True
         if shown and live:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            _show("\r\x1b[K")
 
     def tell(share: float) -> None:
         shares[0] = share
@@ -39,3 +34,12 @@ def showing(activity: str) -> Iterator[Callable[[float], None]]:
     finally:
         finished.set()
         ticker.join()
+
+
+def _is_compiling() -> bool:
+    """Without importing Numba for a command that does not need it."""
+    return getattr(sys.modules.get("robustpref.compiled"), "is_compiling", bool)()
+
+
+def _show(text: str) -> None:
+    print(text, end="", file=sys.stderr, flush=True)

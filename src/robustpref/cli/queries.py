@@ -1,6 +1,7 @@
 """`robustpref compare`, `explain`, `best` and `next`: questions to a saved model."""
 
 from argparse import Namespace
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -77,28 +78,33 @@ def explain(arguments: Namespace) -> None:
 
 def best(arguments: Namespace) -> None:
     model, costs = load(arguments.model), arguments.costs or {}
-    limits = {name: getattr(arguments, name) for name in ("max_size", "budget")}
-    listed = {name: ",".join(getattr(arguments, name)) for name in ("require", "forbid")}
-    table = model.best(arguments.top, costs=costs, **limits, **listed)  # type: ignore[arg-type]
-    bundles, lines = table.to_dict("records"), []
+    bundles = model.best(
+        arguments.top,
+        require=",".join(arguments.require),
+        forbid=",".join(arguments.forbid),
+        max_size=arguments.max_size,
+        costs=costs,
+        budget=arguments.budget,
+    ).to_dict("records")
+    lines = []
     for bundle in bundles:
-        remarks = [f"{bundle['behind']:.2g} {model._learned.unit_name} behind"] * (
-            bundle["rank"] > 1
-        )
-        remarks += [f"costs {bundle['cost']:g}"] * bool(costs)
-        if tied := bundle["undecided_with"]:
-            remarks.append(f"cannot be told from {', '.join(map(str, tied))}")
-        if unseen := bundle["never_together"]:
-            remarks.append(
-                "your data never have " + ", or ".join(" with ".join(pair) for pair in unseen[:3])
-            )
-        lines += [
-            f"{bundle['rank']}. {_braced(bundle['items'])}",
-            *[f"   {'; '.join(remarks)}"] * bool(remarks),
-        ]
+        lines.append(f"{bundle['rank']}. {_braced(bundle['items'])}")
+        if remarks := "; ".join(_remarks(bundle, model._learned.unit_name, bool(costs))):
+            lines.append(f"   {remarks}")
     if arguments.budget is not None and len(costs) < len(model.items):
         lines.append("Items without a cost count as free.")
     emit(arguments.json, {"bundles": bundles}, lines)
+
+
+def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str]:
+    if bundle["rank"] > 1:
+        yield f"{bundle['behind']:.2g} {unit} behind"
+    if priced:
+        yield f"costs {bundle['cost']:g}"
+    if tied := bundle["undecided_with"]:
+        yield f"cannot be told from {', '.join(map(str, tied))}"
+    if unseen := bundle["never_together"]:
+        yield "your data never have " + ", or ".join(" with ".join(pair) for pair in unseen[:3])
 
 
 def next_questions(arguments: Namespace) -> None:

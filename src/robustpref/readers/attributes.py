@@ -69,9 +69,8 @@ def categories(table: Table, columns: Sequence[str], name: str) -> Items:
             raise ValueError("a value, such as 'none'; or list this column under ignore")
         return places[fold(cell)]
 
-    found = _exclusive(
-        name, [spellings[v] for v in order], np.array(_parse(table, columns, convert))
-    )
+    codes = np.array(_parse(table, columns, convert))
+    found = _exclusive(name, [spellings[value] for value in order], codes)
     return found._replace(notes=_likely_slips(cells))
 
 
@@ -144,12 +143,9 @@ def _separator(table: Table, columns: Sequence[str]) -> str:
                     seen[mark] = f"{table.unit} {row}, column {column!r} has {mark!r}"
     if len(seen) > 1 and "+" in seen:  # It is part of a name, unless it joins other names.
         others = "|".join(SEPARATORS[mark] for mark in seen if mark != "+")
-        names = {
-            fold(part) for cell in set(_cells(table, columns)) for part in split_list(cell, others)
-        }
-        if not any(
-            len(parts := split_list(name)) > 1 and names.issuperset(parts) for name in names
-        ):
+        cells = set(_cells(table, columns))
+        names = {fold(part) for cell in cells for part in split_list(cell, others)}
+        if not any(len(parts) > 1 and names.issuperset(parts) for parts in map(split_list, names)):
             del seen["+"]
     if len(seen) > 1:
         raise InputError(f"{' and '.join(seen.values())}. Set separator to the one between items")

@@ -51,15 +51,13 @@ def read_preferences(source: str | os.PathLike[str] | Any, **options: Any) -> Pr
 
 def read_judgements(source: bytes | Any, layout: SubsetsLayout) -> Preferences:
     sides = [side for side in (layout.alternative, layout.first, layout.second) if side]
-    named = [
-        c for side in sides for c in ([side] if isinstance(side, str) else side) if "*" not in c
-    ]
+    listed = [column for side in sides for column in ([side] if isinstance(side, str) else side)]
+    named = [column for column in listed if "*" not in column]
     table = open_table(source, [*layout.judging_columns, *named], layout.sheet)
     notes = []
     if layout.score and layout.skip_unrated:
-        unrated = [
-            row for row, cell in zip(table.rows, table.cells(layout.score), strict=True) if not cell
-        ]
+        scores = zip(table.rows, table.cells(layout.score), strict=True)
+        unrated = [row for row, cell in scores if not cell]
         notes += [f"Not rated, so left out: {table.unit}s {_some(unrated)}."] * bool(unrated)
         table = table.without(unrated)
     found, rows = read_alternatives(table, layout), np.array(list(table.rows))
@@ -74,9 +72,8 @@ def read_judgements(source: bytes | Any, layout: SubsetsLayout) -> Preferences:
     if layout.respondent:
         preferences, note = _respondents(preferences, table, layout.respondent, layout.only)
         notes.append(note)
-    return replace(
-        preferences, reading=(*found.notes, *notes, *_judgement_notes(preferences, layout))
-    )
+    notes += _judgement_notes(preferences, layout)
+    return replace(preferences, reading=(*found.notes, *notes))
 
 
 def _scores(table: Table, layout: SubsetsLayout, column: str) -> dict[str, Any]:
@@ -94,14 +91,10 @@ def _scores(table: Table, layout: SubsetsLayout, column: str) -> dict[str, Any]:
                 raise ValueError(f"one of the tiers; {suggestion(cell, layout.tiers or ())}")
             return places[fold(cell)]
 
-        return {
-            "kind": "scores",
-            "values": np.array(table.parse(column, place), float),
-            "tiers": rising,
-        }
-    if 2 * sum(map(is_number, cells)) < len(cells) and not any(
-        cell.endswith("%") for cell in cells
-    ):
+        levels = np.array(table.parse(column, place), float)
+        return {"kind": "scores", "values": levels, "tiers": rising}
+    percentages = any(cell.endswith("%") for cell in cells)
+    if 2 * sum(map(is_number, cells)) < len(cells) and not percentages:
         names = _some(sorted({fold(cell): cell for cell in cells}.values()))
         raise InputError(
             f"column {column!r} holds names: {names}. List them under tiers, best first"
@@ -134,11 +127,12 @@ def _choices(table: Table, layout: SubsetsLayout, column: str) -> dict[str, Any]
     for number, places in enumerate(members.values()):
         groups[places] = number
         if (count := chosen[places].sum()) != 1:
+            where = f"{table.unit}{'s' * (len(places) > 1)} {_some([rows[p] for p in places])}"
+            shared = count > 1 and not layout.respondent
+            advice = ". If each person has this group, set respondent" if shared else ""
             raise InputError(
                 f"column {column!r} marks {count} as chosen, where 1 is expected, in the group of "
-                f"{table.unit}{'s' * (len(places) > 1)} {_some([rows[place] for place in places])}"
-                + ". If each person has this group, set respondent"
-                * int(count > 1 and len(keys) == 1)
+                f"{where}{advice}"
             )
     return {"kind": "choices", "groups": groups, "values": chosen.astype(float)}
 

@@ -39,20 +39,16 @@ def coverage(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
         own = points[points["protocol"] == rows["protocol"].iloc[0]]
         for method, curve in own.assign(error=1 - own["correctness"]).groupby("method"):
             _band(axes, curve, "level", "error", looks.colours[method], dashes=looks.dashes[method])
-        for method, mean in (
-            rows.groupby("method")[["prediction_rate", "correctness"]].mean().iterrows()
-        ):
+        means = rows.groupby("method")[["prediction_rate", "correctness"]].mean()
+        for method, mean in means.iterrows():
             place = mean["prediction_rate"], 1 - mean["correctness"]
             axes.plot(*place, marker=looks.markers[method], color=looks.colours[method], ms=6)
         axes.set(xlabel="Coverage: the share of pairs answered", ylabel="Error", xlim=(0, 1.03))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.label_outer()
     add_legend(figure, looks)
-    _footnote(
-        figure,
-        runs,
-        "Marks are the methods as configured. Lines answer the surest pairs first.",
-    )
+    key = "Marks are the methods as configured. Lines answer the surest pairs first."
+    _footnote(figure, runs, key)
     return figure
 
 
@@ -98,16 +94,8 @@ def elicitation(learning: pd.DataFrame) -> Figure:
     figure = new_figure(3.2)
     for axes, rows in _panels(figure, generated(learning)):
         for strategy, colour, dashes in (("chosen", "0.1", ()), ("random", "C1", (4, 1.5))):
-            curve = rows[rows["strategy"] == strategy]
-            _band(
-                axes,
-                curve,
-                "questions",
-                "correctness",
-                colour,
-                dashes=dashes,
-                label=strategy.title(),
-            )
+            curve, label = rows[rows["strategy"] == strategy], strategy.title()
+            _band(axes, curve, "questions", "correctness", colour, dashes=dashes, label=label)
         kind = "Comparisons" if rows["protocol"].iloc[0] == "pairs" else "Ratings"
         axes.set(xlabel=f"{kind} asked for", ylabel="Correctness, answering every pair")
         axes.label_outer()
@@ -132,10 +120,7 @@ def _panels(figure: Figure, runs: pd.DataFrame) -> Iterator[tuple[Axes, pd.DataF
 
 def _band(axes: Axes, runs: pd.DataFrame, x: str, y: str, colour: object, **look: object) -> None:
     means = runs.groupby(x)[y].agg(mean="mean", half=half_interval)
-    low, high = (
-        (means["mean"] - means["half"]).clip(0),
-        (means["mean"] + means["half"]).clip(upper=1),
-    )
+    low, high = ((means["mean"] + side * means["half"]).clip(0, 1) for side in (-1, 1))
     axes.plot(means.index, means["mean"], color=colour, **look)  # type: ignore[arg-type]
     axes.fill_between(means.index, low, high, color=colour, alpha=0.14, linewidth=0)
 

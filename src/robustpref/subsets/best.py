@@ -39,17 +39,14 @@ def constraints(
     costs: Mapping[str, float],
     budget: float | None,
 ) -> Constraints:
-    required, forbidden, prices = (
-        find_items(require, items),
-        find_items(forbid, items),
-        np.zeros(len(items)),
-    )
+    required, forbidden = find_items(require, items), find_items(forbid, items)
     if both := members(required & forbidden, items):
         raise InputError(f"{both[0]!r} is both required and forbidden")
     if max_size is not None and not (isinstance(max_size, int | np.integer) and max_size >= 0):
         raise InputError(f"max_size is {max_size!r}: should be a whole number, 0 or more")
     if budget is not None and not len(costs):
         raise InputError("a budget needs costs")
+    prices = np.zeros(len(items))
     for name, cost in dict(costs).items():
         prices[find_item(name, items)] = _amount(cost, f"the cost of {name!r}")
     limit = None if budget is None else _amount(budget, "the budget")
@@ -57,12 +54,9 @@ def constraints(
 
 
 def _amount(value: object, what: str) -> float:
-    if (
-        not isinstance(value, int | float | np.integer | np.floating)
-        or not abs(float(value)) < 1e15
-    ):
-        raise InputError(f"{what} is {value!r}: should be a number")
-    return float(value)
+    if isinstance(value, int | float | np.integer | np.floating) and abs(float(value)) < 1e15:
+        return float(value)
+    raise InputError(f"{what} is {value!r}: should be a number")
 
 
 def best_bundles(learned: Learned, limits: Constraints, n: int) -> tuple[Bools, Floats]:
@@ -84,10 +78,8 @@ def best_bundles(learned: Learned, limits: Constraints, n: int) -> tuple[Bools, 
 
 def never_together(preferences: Preferences, bundle: Bools) -> tuple[tuple[str, str], ...]:
     """Pairs of its items that no judged alternative has. They may well exclude each other."""
-    held, names = (
-        preferences.table[:, bundle].astype(np.float32),
-        members(bundle, preferences.items),
-    )
+    held = preferences.table[:, bundle].astype(np.float32)
+    names = members(bundle, preferences.items)
     apart = np.triu(held.T @ held == 0, k=1) & np.outer(held.any(axis=0), held.any(axis=0))
     return tuple((names[i], names[j]) for i, j in np.argwhere(apart))
 
@@ -99,9 +91,8 @@ def _shorten(utility: Linear, reference: Bools) -> Linear:
     held = features(reference, utility.theta)
     missed = held @ utility.weights - held[:, kept] @ utility.weights[kept]
     gram = held[:, kept].T @ held[:, kept] + np.eye(len(kept))
-    return Linear(
-        utility.theta[kept], utility.weights[kept] + np.linalg.solve(gram, missed @ held[:, kept])
-    )
+    made_up = np.linalg.solve(gram, missed @ held[:, kept])
+    return Linear(utility.theta[kept], utility.weights[kept] + made_up)
 
 
 def _descending(utility: Linear, limits: Constraints, attributes: Ints) -> Iterator[Bools]:

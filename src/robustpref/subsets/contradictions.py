@@ -45,9 +45,8 @@ def _with_itself(preferences: Preferences) -> Iterator[Finding]:
     for ends in self_contradictions(preferences)[:_MOST]:
         what = "is set above itself"
         if preferences.kind == "scores":
-            what = "is rated both " + " and ".join(
-                map(preferences.describe_score, preferences.values[ends])
-            )
+            scores = map(preferences.describe_score, preferences.values[ends])
+            what = f"is rated both {' and '.join(scores)}"
         yield preferences.rows[ends].tolist(), f"{_name(preferences, ends[0])} {what}."
 
 
@@ -73,9 +72,8 @@ def _overruled(learned: Learned) -> Iterator[Finding]:
     """Comparisons whose usual winner the model finds worse, the widest gaps first."""
     preferences = learned.preferences
     ends, outcomes = preferences.comparisons()
-    ends = np.where(outcomes[:, :1] > outcomes[:, 1:2], ends, ends[:, ::-1])[
-        outcomes[:, 0] != outcomes[:, 1]
-    ]
+    wins, losses = outcomes[:, 0], outcomes[:, 1]
+    ends = np.where((wins > losses)[:, None], ends, ends[:, ::-1])[wins != losses]
     means = learned.means(preferences.table)
     ends = ends[np.argsort(means[ends[:, 0]] - means[ends[:, 1]], kind="stable")[:_MOST]]
     first, second = preferences.table[ends.T]
@@ -90,21 +88,14 @@ def _surprising_scores(learned: Learned) -> Iterator[Finding]:
     preferences, values = learned.preferences, learned.preferences.values
     means = learned.means(preferences.table)
     others = np.argsort(values, kind="stable")[:: -(-len(values) // _YARDSTICKS)]
-    against = (
-        np.sign(values[:, None] - values[others]) * np.sign(means[:, None] - means[others]) < 0
-    )
+    against = np.sign(values[:, None] - values[others]) * (means[:, None] - means[others]) < 0
     suspects = np.argsort(-against.sum(axis=1), kind="stable")[:_MOST]
-    for row in suspects[
-        np.sort(np.unique(distinct(preferences.table[suspects])[1], return_index=True)[1])
-    ]:
-        rivals = others[against[row]]
-        verdicts = learned.verdicts(
-            preferences.table[np.full_like(rivals, row)], preferences.table[rivals]
-        )
+    _, once_each = np.unique(distinct(preferences.table[suspects])[1], return_index=True)
+    for row in suspects[np.sort(once_each)]:
+        rivals = preferences.table[others[against[row]]]
+        verdicts = learned.verdicts(preferences.table[[row] * len(rivals)], rivals)
         if 10 * np.count_nonzero(verdicts) >= len(others):
             side = "low" if verdicts.sum() > 0 else "high"
-            score = preferences.describe_score(values[row])
-            text = (
-                f"{_name(preferences, row)} is rated {score}, which is {side} given the other rows."
-            )
+            name, score = _name(preferences, row), preferences.describe_score(values[row])
+            text = f"{name} is rated {score}, which is {side} given the other rows."
             yield [int(preferences.rows[row])], text

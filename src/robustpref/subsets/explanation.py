@@ -1,7 +1,7 @@
 """Why a verdict is what it is."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from robustpref.subsets.learned import Learned
 from robustpref.subsets.overview import LEAST_PROBABILITY
 from robustpref.subsets.preferences import describe_rows
 from robustpref.subsets.terms import features
-
-if TYPE_CHECKING:
-    from robustpref.subsets.dominance import Dominance
 
 VERDICTS = {1: "better", -1: "worse", 0: "undecided"}
 Record = dict[str, Any]
@@ -52,14 +49,11 @@ class Explanation:
 
 
 def sentence(a: str, b: str, verdict: str, probability: float | None) -> str:
-    if probability is None:
-        return (
-            f"Undecided between {a} and {b}."
-            if verdict == "undecided"
-            else f"{a} is {verdict} than {b}."
-        )
     if verdict == "undecided":
-        return f"Undecided between {a} and {b} ({percent(probability)} that the first is better)."
+        odds = "" if probability is None else f" ({percent(probability)} that the first is better)"
+        return f"Undecided between {a} and {b}{odds}."
+    if probability is None:
+        return f"{a} is {verdict} than {b}."
     sure = probability if verdict == "better" else 1 - probability
     return f"{a} is {verdict} than {b} (probability {percent(sure)})."
 
@@ -84,10 +78,9 @@ def explain(learned: Learned, a: Bools, b: Bools) -> Explanation:
         reason = "Given the terms, these rows force it, and none of them can be spared:"
         if learned.mistakes:
             reason = f"Others stand in for any {learned.mistakes} that may be wrong. {reason}"
-        return Explanation(
-            *head, reason, rows=_forcing_rows(learned, *((a, b) if verdict > 0 else (b, a)))
-        )
-    if not any(_gap(order, a, b).any() for order in learned.orders):
+        better, worse = (a, b) if verdict > 0 else (b, a)
+        return Explanation(*head, reason, rows=_forcing_rows(learned, better, worse))
+    if not any(_gap(order.theta, a, b).any() for order in learned.orders):
         return Explanation(*head, "No selected term tells them apart.")
     utilities = [_witness(learned, a, b, sign) for sign in (1, -1)]
     but = f", but for up to {learned.mistakes} mistakes," * bool(learned.mistakes)
@@ -109,9 +102,7 @@ def _reason(learned: Learned, a: Bools, b: Bools, verdict: int) -> str:
 def _contributions(learned: Learned, a: Bools, b: Bools) -> list[Record]:
     """They sum to the mean lead."""
     utility, items = learned.utility(), learned.preferences.items
-    shares = (features(a[None], utility.theta) - features(b[None], utility.theta))[
-        0
-    ] * utility.weights
+    shares = _gap(utility.theta, a, b) * utility.weights
     likely = learned.posterior.inclusion if learned.posterior else None
     shown = (shares != 0) & (True if likely is None else likely >= 2 * LEAST_PROBABILITY)
     records: list[Record] = [
@@ -129,8 +120,8 @@ def _contributions(learned: Learned, a: Bools, b: Bools) -> list[Record]:
     return records
 
 
-def _gap(order: "Dominance", a: Bools, b: Bools) -> Floats:
-    return (features(a[None], order.theta) - features(b[None], order.theta))[0]
+def _gap(theta: Bools, a: Bools, b: Bools) -> Floats:
+    return (features(a[None], theta) - features(b[None], theta))[0]
 
 
 def _forcing_rows(learned: Learned, better: Bools, worse: Bools) -> list[Record]:
@@ -140,7 +131,7 @@ def _forcing_rows(learned: Learned, better: Bools, worse: Bools) -> list[Record]
     units = preferences.pairs[kept] if preferences.kind == "scores" else kept[:, None]
 
     def proofs(usable: Bools | None) -> list[int] | None:
-        found = [order.cone.decide(_gap(order, better, worse), usable) for order in learned.orders]
+        found = [o.cone.decide(_gap(o.theta, better, worse), usable) for o in learned.orders]
         refuted = any(utility is not None for _, utility in found)
         return None if refuted else sorted({row for rows, _ in found for row in rows.tolist()})
 
@@ -151,13 +142,10 @@ def _forcing_rows(learned: Learned, better: Bools, worse: Bools) -> list[Record]
             needed, proof = fewer, smaller
     strict, records = preferences.strict, []
     for pair in kept[proof]:
-        names = (
-            describe(side, preferences.items) for side in strict.alternatives[strict.pairs[pair]]
-        )
+        names = [describe(strict.alternatives[i], preferences.items) for i in strict.pairs[pair]]
         rows = strict.stated_rows[np.argmax(strict.stated_pair == pair)].tolist()
-        records.append(
-            dict(zip(("better", "worse", "better_row", "worse_row"), [*names, *rows], strict=True))
-        )
+        keys = "better", "worse", "better_row", "worse_row"
+        records.append(dict(zip(keys, [*names, *rows], strict=True)))
     return sorted(records, key=lambda record: (record["better_row"], record["worse_row"]))
 
 
@@ -165,7 +153,8 @@ def _witness(learned: Learned, a: Bools, b: Bools, sign: int) -> Record:
     """An admissible utility that favours that side, or failing that one that ties them."""
     found = []
     for order in learned.orders:
-        gap, inside = _gap(order, a, b), order.cone.utility / np.linalg.norm(order.cone.utility)
+        gap = _gap(order.theta, a, b)
+        inside = order.cone.utility / np.linalg.norm(order.cone.utility)
         edge = order.refute(-sign * gap) if gap.any() else 0 * inside
         if edge is not None:  # It may tie some preferences, so step toward one that ties none.
             step = min(1.0, abs(gap @ edge) / (2 * abs(gap @ inside) + 1e-9)) if gap.any() else 1.0

@@ -38,11 +38,9 @@ def term_table(learned: Learned) -> Columns | None:
 
 def method_notes(learned: Learned) -> list[str]:
     notes = posterior_notes(learned.posterior) if learned.posterior else []
-    if learned.posterior and learned.preferences.kind == "scores":
-        skewed = is_skewed(learned.preferences.values)
-        notes += [
-            "A few scores lie far from the rest, so only the scores' order was used."
-        ] * skewed
+    stated = learned.preferences
+    if learned.posterior and stated.kind == "scores" and is_skewed(stated.values):
+        notes.append("A few scores lie far from the rest, so only the scores' order was used.")
     notes += degree_notes(learned.candidates)
     if learned.simplest is None:
         return notes + repair_notes(learned.preferences, learned.repair)

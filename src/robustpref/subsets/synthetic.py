@@ -123,10 +123,8 @@ def draw_terms(n_items: int, alpha: float, p: float, rng: np.random.Generator) -
 
 def grow_terms(n_items: int, alpha: float, p: float, rng: np.random.Generator) -> Ints:
     """The same for many items, by the paper's own process, which gives up on rare sets."""
-    wanted, found = (
-        min(floor(alpha * 2**n_items), _INTERACTIONS_PER_ITEM * n_items),
-        dict[int, None](),
-    )
+    wanted = min(floor(alpha * 2**n_items), _INTERACTIONS_PER_ITEM * n_items)
+    found: dict[int, None] = {}
     for _ in range(_MOST_TRIES * wanted):
         size = min(1 + rng.geometric(p), n_items) if p else n_items
         found[int((1 << rng.permutation(n_items)[:size]).sum())] = None

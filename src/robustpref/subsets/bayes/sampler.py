@@ -126,11 +126,8 @@ def _emphasis(data: Observations, chain: Chain) -> Floats:
     if data.kind == at.SCORES:
         widths = np.minimum(np.diff(data.bounds)[data.levels, 0], _OPEN_WIDTH)
         return data.counts / ((np.pi * noise) ** 2 / 3 + widths**2 / 12) / curvature(data, chain)
-    softness, starts, sizes = (
-        np.hypot(noise, data.width * tie / 2),
-        data.starts[:-1],
-        np.diff(data.starts),
-    )
+    softness = np.hypot(noise, data.width * tie / 2)
+    starts, sizes = data.starts[:-1], np.diff(data.starts)
     values = chain.utilities[data.members] / softness
     odds = np.exp(values - np.repeat(np.maximum.reduceat(values, starts), sizes))
     doubt = 1 - np.add.reduceat(odds**2, starts) / np.add.reduceat(odds, starts) ** 2
@@ -162,9 +159,8 @@ def scout(data: Observations, chain: Chain, proposals: Proposals, residuals: Flo
     signal = np.abs(features @ (data.held * pulls).T)
     signal /= np.sqrt(features @ (data.held * pulls**2).T) + 1e-20
     signal[chain.terms[1:k] | (chain.sizes[1:k, None] + 1 >= len(proposals.n_sets))] = 0
-    parents, items = np.divmod(
-        np.argsort(-signal.ravel(), kind="stable")[: 2 * _SHORTLIST], n_items
-    )
+    strongest = np.argsort(-signal.ravel(), kind="stable")[: 2 * _SHORTLIST]
+    parents, items = np.divmod(strongest, n_items)
     grown = chain.terms[1 + parents] | (items[:, None] == np.arange(n_items))
     terms = np.vstack([chain.terms[n_items + 1 : k], grown[signal[parents, items] > 0]])
     keys = np.bitwise_xor.reduce(terms * proposals.item_keys, axis=1)
