@@ -1,5 +1,7 @@
 """Is there a utility that satisfies these preferences? The paper's program P_θ (§3.4)."""
 
+from contextlib import suppress
+
 import highspy
 import numpy as np
 
@@ -11,6 +13,9 @@ from robustpref.errors import SolverError
 MIN_MARGIN = 0.5
 _PROOF_TOLERANCE = 1e-9
 _MOST_ROWS_PER_TERM = 6  # Between questions. The solver slows and drifts as rows pile up.
+_LARGE = 300  # With more rows and more terms than this, the simplex method can take minutes.
+_MOST_NEWTON_TERMS = 5_000
+_DAMPING = 1e-8
 
 
 class Feasibility:
@@ -109,4 +114,29 @@ class Feasibility:
 
 def find_utility(differences: Floats) -> Floats | None:
     """Weights that give every row at least MIN_MARGIN, or None if the rows are inconsistent."""
+    if min(differences.shape) > _LARGE and differences.shape[1] <= _MOST_NEWTON_TERMS:
+        with suppress(SolverError, np.linalg.LinAlgError):
+            return _by_newton(differences)
     return Feasibility(differences).utility(np.ones(len(differences), dtype=bool))
+
+
+def _by_newton(rows: Floats) -> Floats | None:
+    """Minimise the squared shortfalls from a margin of 1. Any that remain are Gordan's mixture."""
+
+    def cost(weights: Floats) -> float:
+        return float((np.maximum(1 - rows @ weights, 0) ** 2).sum())
+
+    weights = np.zeros(rows.shape[1])
+    for _ in range(50):
+        shortfalls = np.maximum(1 - rows @ weights, 0)
+        if shortfalls.max() <= 1 - MIN_MARGIN:
+            return weights
+        pull, short = shortfalls @ rows, rows[shortfalls > 0]
+        if np.abs(pull).max() < _PROOF_TOLERANCE * shortfalls.sum():
+            return None
+        curvature = short.T @ short + _DAMPING * np.eye(len(weights))
+        step, current = np.linalg.solve(curvature, pull), cost(weights)
+        while cost(weights + step) > current:
+            step /= 2
+        weights += step
+    raise SolverError("Newton's method did not settle the case")
