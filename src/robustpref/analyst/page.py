@@ -80,6 +80,8 @@ def _picture(interactions: list[words.Term], singles: list[words.Term]) -> dict[
     return {
         "rows": list(zip(terms, places[:-1].round(2).tolist(), strict=True)),
         "zero": places[-1, 0].round(2),
+        "has_intervals": any(term.low is not None for term in terms),
+        "has_probabilities": any(term.probability is not None for term in interactions),
     }
 
 

@@ -77,9 +77,9 @@ def interaction(term: Term, model: Model) -> str:
         return f"{names} interact."
     unit = model._learned.unit_name
     text = f"{names} are worth {'more' if term.weight > 0 else 'less'} together than apart"
+    doubt = "Perhaps " * (term.probability is not None and term.probability < 0.5)
     if term.low is None or term.probability is None:
-        return f"{text} ({term.weight:+.2f})."
-    doubt = "Perhaps " * (term.probability < 0.5)
+        return f"{doubt}{text} ({term.weight:+.2f})."
     return f"{doubt}{text}: {term.weight:+.2g} {unit} (probability {percent(term.probability)})."
 
 
@@ -93,7 +93,7 @@ def summary(model: Model) -> list[str]:
     if singles and singles[0].weight is not None:
         worths = ", ".join(f"{term.items[0]} {term.weight:+.2g}" for term in singles)
         lines.append(f"Each item alone, in {model._learned.unit_name}: {worths}.")
-    return [*lines, "", promise(model), *model.notes]
+    return [*lines, *[""] * bool(lines[-1]), promise(model), *model.notes]
 
 
 def _listed(names: Sequence[str]) -> str:
