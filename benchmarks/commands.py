@@ -1,8 +1,5 @@
 """The analyst's commands from start to end, on all cores, with the sampler already compiled."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks.measuring import Line, in_a_new_process, timed
+from benchmarks.measuring import Line, in_a_new_process, time_command
 
 _TIERS = "--score Tier --tiers S,A,B,C,D --report report.html"
 
@@ -19,11 +16,11 @@ def run() -> Iterator[Line]:
     with TemporaryDirectory() as folder:
 
         def line(work: str, arguments: str) -> Line:
-            seconds, megabytes = in_a_new_process(_command, folder, arguments)
+            seconds, megabytes = in_a_new_process(time_command, folder, *arguments.split())
             return Line(work, seconds, megabytes=megabytes)
 
-        _command(folder, "init --example")
-        _command(folder, f"fit bundles.csv {_TIERS}")
+        time_command(folder, "init", "--example")
+        time_command(folder, "fit", "bundles.csv", *_TIERS.split())
         yield line("The tutorial's `fit`, with the report", f"fit bundles.csv {_TIERS}")
         yield line("`compare`", "compare model.json wifi,pool gym")
         yield line("`--help`", "--help")
@@ -31,15 +28,6 @@ def run() -> Iterator[Line]:
             _ratings(n_rows).to_csv(Path(folder) / "many.csv", index=False)
             work = f"`fit` with the report, {n_rows:,} ratings of 20 items"
             yield line(work, f"fit many.csv {_TIERS}")
-
-
-def _command(folder: str, arguments: str) -> float:
-    command = [str(Path(sys.executable).with_name("robustpref")), *arguments.split()]
-    usual = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
-    _, seconds = timed(
-        lambda: subprocess.run(command, cwd=folder, env=usual, check=True, capture_output=True)
-    )
-    return seconds
 
 
 def _ratings(n_rows: int) -> pd.DataFrame:

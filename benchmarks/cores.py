@@ -2,39 +2,30 @@
 
 import json
 import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.measuring import Line, agree, timed
+from benchmarks.measuring import Line, agree, time_command
 
 _CONFIG = Path(__file__).parents[1] / "workflow/configs/paper.yaml"
 
 
 def run() -> Iterator[Line]:
-    sweep: dict[str, object] = {"protocol": ["pairs"]}
-    if sizes := os.environ.get("SIZES"):
-        sweep["n_preferences"] = list(map(int, sizes.split(",")))
-    (two, ours), (one, theirs) = (_sweep(cores, sweep) for cores in (2, 1))
+    sizes = [int(size) for size in os.environ.get("SIZES", "").split(",") if size]
+    work = "The paper's sweep under `{}`" + f", sizes {sizes}" * bool(sizes) + ", 2 cores"
+    _sweep(2, protocol="pairs", n_preferences=[300], replicates=1)  # Compiles, if need be.
+    chosen = {"n_preferences": sizes} if sizes else {}
+    (two, ours), (one, theirs) = (_sweep(cores, protocol="pairs", **chosen) for cores in (2, 1))
     agree(one.equals(two), "the metrics")
-    part = f", sizes {sizes}" if sizes else ""
-    yield Line(f"The paper's sweep under `pairs`{part}, 2 cores", ours, "1 core", theirs, 1.8)
+    yield Line(work.format("pairs"), ours, "1 core", theirs, 1.8)
+    yield Line(work.format("tiers"), _sweep(2, protocol="tiers", **chosen)[1])
 
 
-def _sweep(cores: int, sweep: dict[str, object]) -> tuple[pd.DataFrame, float]:
-    command = [
-        str(Path(sys.executable).with_name("robustpref")),
-        "run",
-        "subsets",
-        f"--cores={cores}",
-    ]
-    command += ["--configfile", str(_CONFIG), "--config", f"subsets={json.dumps({'sweep': sweep})}"]
+def _sweep(cores: int, **sweep: object) -> tuple[pd.DataFrame, float]:
+    config = "--configfile", str(_CONFIG), "--config", f"subsets={json.dumps({'sweep': sweep})}"
     with TemporaryDirectory() as folder:
-        _, seconds = timed(
-            lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        )
+        seconds = time_command(folder, "run", "subsets", f"--cores={cores}", *config)
         return pd.read_parquet(Path(folder) / "results/subsets/metrics.parquet"), seconds

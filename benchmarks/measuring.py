@@ -1,13 +1,20 @@
 """Timing, and the check that both sides gave the same answer."""
 
+import os
 import resource
+import subprocess
+import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from multiprocessing import get_context
+from pathlib import Path
 from time import perf_counter
 from typing import TypeVar
+
+from robustpref.pipeline.usage import usage
 
 T = TypeVar("T")
 
@@ -32,14 +39,22 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
     return result, min(times)
 
 
+def time_command(folder: str, *arguments: str) -> float:
+    """`robustpref`, with as many threads as a user would have."""
+    command = [str(Path(sys.executable).with_name("robustpref")), *arguments]
+    usual = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+    run = partial(subprocess.run, command, cwd=folder, env=usual, check=True, capture_output=True)
+    return timed(run)[1]
+
+
 def agree(same: object, what: str) -> None:
     if not same:
         raise SystemExit(f"The two sides disagree on {what}")
 
 
 def _peak_megabytes() -> float:
-    users = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
-    return max(resource.getrusage(user).ru_maxrss for user in users) / 1024
+    children = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
+    return max(usage()["memory_mb"], children)
 
 
 def in_a_new_process(work: Callable[..., T], *arguments: object) -> tuple[T, float]:

@@ -23,18 +23,27 @@ _CASES = [
     *(("ror_analytic", "tiers", n_items) for n_items in (8, 12, 20, 50)),
     ("ror_analytic", "pairs", 8),
     ("ror_analytic", "pairs", 20),
+    *((m, "tiers", 20) for m in ("ror_map", "ror_degree", "ror_simplest", "svc", "gp", "lasso")),
 ]
 
 
 def run() -> Iterator[Line]:
-    _fit("sparse", "tiers", 8)  # Compiles, if need be.
+    _fit("sparse", "tiers", 8)  # These two compile, if need be.
+    _fit("ror_analytic", "pairs", 8)
     for method, protocol, n_items in _CASES:
         (seconds, outcome), megabytes = in_a_new_process(_fit, method, protocol, n_items)
         work = f"`{method}`, `{protocol}`, {n_items} items, 6,000 preferences: {outcome}"
         yield Line(work, seconds, megabytes=megabytes)
+    seconds, megabytes = in_a_new_process(_degree, 50)
+    yield Line("`degree`, `pairs`, 50 items, 6,000 preferences", seconds, megabytes=megabytes)
     for method in ("nearest", "auto") if _PENDIGITS.exists() else ():
         (seconds, outcome), megabytes = in_a_new_process(_rank, method)
         yield Line(f"`{method}` on pendigits: {outcome}", seconds, megabytes=megabytes)
+
+
+def _degree(n_items: int) -> float:
+    preferences = paper_trial(n_items=n_items, n_preferences=6_000).preferences
+    return timed(lambda: rp.degree(preferences))[1]
 
 
 def _rank(method: str) -> tuple[float, str]:
