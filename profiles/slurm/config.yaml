@@ -28,8 +28,6 @@ set-resources:
   repair_ror_map: *small
   repair_ror_analytic: *small
   repair_ror_degree: *small
-  predict_ror_analytic: *small
-  predict_ror_true: *small
   predict_gp: *small
   predict_lasso: *small
   predict_additive: *small
@@ -40,6 +38,8 @@ set-resources:
   predict_svc: &medium
     mem_mb: 1000 * 2 ** (attempt - 1)
     runtime: 10 * 2 ** (attempt - 1)
+  predict_ror_analytic: *medium
+  predict_ror_true: *medium
   derive_task: *medium
   load_task: *medium
   fit_nearest: *medium
