@@ -40,6 +40,9 @@ set-resources:
     runtime: 10 * 2 ** (attempt - 1)
   predict_ror_analytic: *medium
   predict_ror_true: *medium
+  predict_ror_map: *medium
+  predict_ror_degree: *medium
+  predict_ror_simplest: *medium
   derive_task: *medium
   load_task: *medium
   fit_nearest: *medium
@@ -65,9 +68,6 @@ set-resources:
   simplest: *long
   lasso: *long
   draws: *long
-  predict_ror_map: *long
-  predict_ror_degree: *long
-  predict_ror_simplest: *long
   elicit_chosen: *long
   elicit_random: *long
 
