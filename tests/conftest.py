@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from threadpoolctl import threadpool_limits
 
@@ -9,3 +11,8 @@ def one_blas_thread():
     """As in a Snakemake job. Threads only slow matrices this small."""
     with threadpool_limits(1):
         yield
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
