@@ -39,6 +39,25 @@ def test_the_samples_of_each_format_version_still_open(name, verdicts):
     assert "".join("0+-"[verdict] for verdict in found) == verdicts
 
 
+@pytest.mark.parametrize(
+    ("name", "said"), json.loads((SAMPLES / "model-1.said.json").read_bytes()).items()
+)
+def test_every_kind_and_family_of_format_1_says_what_it_said(name, said, tmp_path):
+    """Generated models that the release e2c39c8 saved, with what they said in that release."""
+    rp.load(SAMPLES / name).save(tmp_path / "again.json")
+    subsets = every_subset(4)
+    for model in (rp.load(SAMPLES / name), rp.load(tmp_path / "again.json")):
+        verdicts = model.compare(np.repeat(subsets, 16, axis=0), np.tile(subsets, (16, 1)))
+        assert "".join("0+-"[verdict] for verdict in verdicts) == said["verdicts"]
+        assert str(model) == said["text"]
+        assert model.contradictions()["finding"].tolist() == said["contradictions"]
+        if "probabilities" in said:
+            found = model.probability(subsets, subsets[::-1])
+            np.testing.assert_allclose(found, said["probabilities"], atol=1e-8)
+        if "terms" in said:
+            assert model.terms()["term"].tolist() == said["terms"]
+
+
 def test_another_layout_of_the_same_json_opens(tmp_path):
     (tmp_path / "m.json").write_text(
         json.dumps(json.loads(SAMPLE.read_bytes()), indent=2, sort_keys=True), "utf-16"
