@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from robustpref.errors import exit_on_refusal
-from robustpref.pipeline.config_file import check_config_file
-from robustpref.pipeline.locks import refuse_if_superseded
+from robustpref.pipeline.engine.config_file import check_config_file
+from robustpref.pipeline.engine.locks import refuse_if_superseded
 from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.runs import UPKEEP, begin_run, end_run
 

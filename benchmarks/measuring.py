@@ -14,7 +14,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TypeVar
 
-from robustpref.pipeline.usage import usage
+from robustpref.pipeline.engine.usage import usage
 
 T = TypeVar("T")
 

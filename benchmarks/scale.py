@@ -11,7 +11,7 @@ from benchmarks.measuring import Line, in_a_new_process, timed
 from benchmarks.settings import paper_trial
 from robustpref import rankings as rk
 from robustpref.rankings.metrics import kendall_tau
-from robustpref.subsets.metrics import confusion, ratios
+from robustpref.subsets.experiments.metrics import confusion, ratios
 
 _PENDIGITS = Path(__file__).parents[2] / "shared/data/rankings/orderings/pendigits.txt"
 _CASES = [

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from robustpref.subsets.synthetic import generate
-from robustpref.subsets.trial import Trial
+from robustpref.subsets.experiments.synthetic import generate
+from robustpref.subsets.experiments.trial import Trial
 
 PAPER = {"protocol": "pairs", "n_items": 8, "n_preferences": 500, "alpha": 0.1, "p": 0.1, "t": 12}
 

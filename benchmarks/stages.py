@@ -8,17 +8,17 @@ from benchmarks.measuring import Line, agree, timed
 from benchmarks.settings import paper_trial
 from robustpref.arrays import Bools, Ints
 from robustpref.options import Options
-from robustpref.subsets.degree import find_candidates
-from robustpref.subsets.dominance import Dominance
-from robustpref.subsets.draws import draw_weights
-from robustpref.subsets.gp import Posterior, fit_gp
-from robustpref.subsets.linear import past_threshold
-from robustpref.subsets.repair import repair
-from robustpref.subsets.svc import fit_svc
-from robustpref.subsets.theta_analytic import analytic_theta
-from robustpref.subsets.theta_sampled import sampled_theta
-from robustpref.subsets.trial import Trial
-from robustpref.subsets.weights import regress
+from robustpref.subsets.baselines.svc import fit_svc
+from robustpref.subsets.experiments.trial import Trial
+from robustpref.subsets.ror.dominance import Dominance
+from robustpref.subsets.ror.repair import repair
+from robustpref.subsets.theta.analytic import analytic_theta
+from robustpref.subsets.theta.degree import find_candidates
+from robustpref.subsets.theta.draws import draw_weights
+from robustpref.subsets.theta.sampled import sampled_theta
+from robustpref.subsets.utility.gp import Posterior, fit_gp
+from robustpref.subsets.utility.linear import past_threshold
+from robustpref.subsets.utility.weights import regress
 
 from oracles import literal, programs
 

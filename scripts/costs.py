@@ -1,9 +1,9 @@
 """Gather each stage file's time, memory and library versions."""
 
-from robustpref.pipeline.costs import costs, mixed_versions
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.parquet import write_parquet
-from robustpref.pipeline.summary import run_summary
+from robustpref.pipeline.engine.costs import costs, mixed_versions
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import write_parquet
+from robustpref.pipeline.engine.summary import run_summary
 
 
 def main(job: Job) -> list[str]:

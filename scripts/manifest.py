@@ -6,9 +6,9 @@ import re
 from importlib.metadata import requires, version
 
 from robustpref.files import write_text
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.store import FORMAT_VERSION
-from robustpref.pipeline.summary import run_summary
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.store import FORMAT_VERSION
+from robustpref.pipeline.engine.summary import run_summary
 
 
 def main(job: Job) -> None:

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 from robustpref.files import write_text
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.parquet import read_parquet
-from robustpref.pipeline.summary import run_summary
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import read_parquet
+from robustpref.pipeline.engine.summary import run_summary
 from robustpref.report.page import render_page
 
 

@@ -20,7 +20,7 @@ import yaml
 import robustpref as rp
 from robustpref import rankings as rk
 from robustpref.options import METHODS
-from robustpref.subsets.synthetic import generate
+from robustpref.subsets.experiments.synthetic import generate
 
 ROOT = Path(__file__).parents[1]
 COMMAND = Path(sys.executable).with_name("robustpref")

@@ -124,7 +124,7 @@ def test_refusals(arguments, message):
 
 def test_importing_the_package_or_planning_loads_nothing_heavy():
     program = (
-        "import sys, robustpref, robustpref.cli.main, robustpref.pipeline.subsets_plan;"
+        "import sys, robustpref, robustpref.cli.main, robustpref.pipeline.subsets.plan;"
         "print(sorted({'numpy', 'pandas', 'scipy', 'sklearn', 'matplotlib'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

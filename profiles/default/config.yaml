@@ -10,5 +10,5 @@ rerun-triggers: [mtime]
 ignore-incomplete: true
 keep-incomplete: true
 rerun-incomplete: true  # Only --report heeds this one, and would otherwise refuse after a kill.
-# Snakemake's lock outlives a killed run. robustpref.pipeline.locks takes one that does not.
+# Snakemake's lock outlives a killed run. robustpref.pipeline.engine.locks takes one that does not.
 nolock: true

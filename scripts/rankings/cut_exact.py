@@ -1,9 +1,9 @@
 """Find each pair's critical β by profile likelihood."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.rankings.abstention import exact_doubts
-from robustpref.rankings.local import LocalModels
-from robustpref.rankings.trials import Doubts, Fold
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.rankings.experiments.trials import Doubts, Fold
+from robustpref.rankings.rankers.abstention import exact_doubts
+from robustpref.rankings.rankers.local import LocalModels
 
 
 def compute(fold: Fold, models: LocalModels) -> Doubts:

@@ -1,10 +1,10 @@
 """Read a benchmark's file from data_dir, downloading it first if need be."""
 
-from robustpref.pipeline.catalogue import BENCHMARK_SOURCE
-from robustpref.pipeline.downloads import obtain
-from robustpref.pipeline.job import Job, run_job
-from robustpref.pipeline.store import save
-from robustpref.pipeline.tasks import load_task
+from robustpref.pipeline.engine.downloads import obtain
+from robustpref.pipeline.engine.job import Job, run_job
+from robustpref.pipeline.engine.store import save
+from robustpref.pipeline.rankings.catalogue import BENCHMARK_SOURCE
+from robustpref.pipeline.rankings.tasks import load_task
 
 
 def main(job: Job) -> None:

@@ -2,12 +2,12 @@
 
 from matplotlib.figure import Figure
 
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.parquet import read_parquets
-from robustpref.pipeline.summary import run_summary
-from robustpref.report import ranking_figures
-from robustpref.report.contour import contour_figure
-from robustpref.report.style import save_figures
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import read_parquets
+from robustpref.pipeline.engine.summary import run_summary
+from robustpref.report.common.style import save_figures
+from robustpref.report.rankings import figures
+from robustpref.report.rankings.contour import contour_figure
 
 
 def main(job: Job) -> None:
@@ -19,13 +19,13 @@ def main(job: Job) -> None:
             case ["contour"]:
                 return contour_figure()
             case ["slides"]:
-                return ranking_figures.slides(metrics, job.settings["slides"], credits)
+                return figures.slides(metrics, job.settings["slides"], credits)
             case ["rankers"]:
-                return ranking_figures.rankers(metrics, credits)
+                return figures.rankers(metrics, credits)
             case ["tradeoff", slug]:
-                return ranking_figures.tradeoff(metrics, **datasets[slug])
+                return figures.tradeoff(metrics, **datasets[slug])
             case ["training", slug]:
-                return ranking_figures.training(metrics, **datasets[slug])
+                return figures.training(metrics, **datasets[slug])
         raise ValueError(f"no figure is named {name}")
 
     save_figures(job.outputs, draw, job.partial)

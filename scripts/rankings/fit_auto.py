@@ -1,9 +1,9 @@
 """Choose a ranker on the training rows, and apply it to the test rows."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.rankings.auto import fit_auto
-from robustpref.rankings.local import LocalModels
-from robustpref.rankings.trials import Fold, Task
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.rankings.experiments.trials import Fold, Task
+from robustpref.rankings.rankers.auto import fit_auto
+from robustpref.rankings.rankers.local import LocalModels
 
 
 def compute(fold: Fold, task: Task, *, neighbours: list[int]) -> LocalModels:

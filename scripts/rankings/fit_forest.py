@@ -1,9 +1,9 @@
 """Fit Plackett–Luce to each test row's neighbours, as a forest weights them."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.rankings.forest import fit_forest
-from robustpref.rankings.local import LocalModels
-from robustpref.rankings.trials import Fold, Task
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.rankings.experiments.trials import Fold, Task
+from robustpref.rankings.rankers.forest import fit_forest
+from robustpref.rankings.rankers.local import LocalModels
 
 
 def compute(fold: Fold, task: Task) -> LocalModels:

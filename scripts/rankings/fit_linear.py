@@ -1,9 +1,9 @@
 """Fit log-strengths that are linear in the features."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.rankings.linear import Linear
-from robustpref.rankings.local import LocalModels
-from robustpref.rankings.trials import Fold, Task
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.rankings.experiments.trials import Fold, Task
+from robustpref.rankings.rankers.linear import Linear
+from robustpref.rankings.rankers.local import LocalModels
 
 
 def compute(fold: Fold, task: Task) -> LocalModels:

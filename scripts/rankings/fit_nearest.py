@@ -1,9 +1,9 @@
 """Choose K, and fit Plackett–Luce to each test row's nearest neighbours."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.rankings.local import LocalModels
-from robustpref.rankings.nearest import Nearest
-from robustpref.rankings.trials import Fold, Task
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.rankings.experiments.trials import Fold, Task
+from robustpref.rankings.rankers.local import LocalModels
+from robustpref.rankings.rankers.nearest import Nearest
 
 
 def compute(fold: Fold, task: Task, *, neighbours: list[int]) -> LocalModels:

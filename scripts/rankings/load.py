@@ -1,8 +1,8 @@
 """Read a user's file of features and rankings."""
 
-from robustpref.pipeline.job import Job, run_job
-from robustpref.pipeline.store import save
-from robustpref.pipeline.tasks import load_task
+from robustpref.pipeline.engine.job import Job, run_job
+from robustpref.pipeline.engine.store import save
+from robustpref.pipeline.rankings.tasks import load_task
 
 
 def main(job: Job) -> None:

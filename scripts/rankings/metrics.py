@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.parquet import write_parquet
-from robustpref.pipeline.rankings_metrics import metric_rows
-from robustpref.pipeline.summary import by_block, run_summary
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import write_parquet
+from robustpref.pipeline.engine.summary import by_block, run_summary
+from robustpref.pipeline.rankings.metrics import metric_rows
 
 
 def main(job: Job) -> None:

@@ -1,10 +1,10 @@
 """Write the rankings' tables, as CSV and LaTeX."""
 
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.parquet import read_parquets
-from robustpref.pipeline.summary import run_summary
-from robustpref.report.ranking_tables import ranking_tables
-from robustpref.report.text import save_tables
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import read_parquets
+from robustpref.pipeline.engine.summary import run_summary
+from robustpref.report.common.text import save_tables
+from robustpref.report.rankings.tables import ranking_tables
 
 
 def main(job: Job) -> None:

@@ -1,10 +1,10 @@
 """Break contradictions, likeliest preferences first, and find the degree of the rest."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.degree import find_candidates
-from robustpref.subsets.gp import Posterior
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial
 from robustpref.subsets.records import Candidates, GaussianProcess
-from robustpref.subsets.trial import Trial
+from robustpref.subsets.theta.degree import find_candidates
+from robustpref.subsets.utility.gp import Posterior
 
 
 def compute(trial: Trial, gp: GaussianProcess, *, max_terms: int) -> Candidates:

@@ -1,9 +1,9 @@
 """Sample weight vectors, and keep which of their weights are negligible."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.draws import Draws, draw_weights
-from robustpref.subsets.trial import Trial
-from robustpref.subsets.weights import Weights
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial
+from robustpref.subsets.theta.draws import Draws, draw_weights
+from robustpref.subsets.utility.weights import Weights
 
 
 def compute(

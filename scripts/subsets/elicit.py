@@ -1,8 +1,8 @@
 """Interview the generator's judge, with chosen or with random questions."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.elicitation import elicit
-from robustpref.subsets.trial import Learning, Trial
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.elicitation import elicit
+from robustpref.subsets.experiments.trial import Learning, Trial
 
 
 def compute(trial: Trial, *, chosen: bool, questions: int, batch: int) -> Learning:

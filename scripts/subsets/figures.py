@@ -2,11 +2,11 @@
 
 from matplotlib.figure import Figure
 
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.parquet import read_parquets
-from robustpref.pipeline.summary import run_summary
-from robustpref.report import comparison_figures, dataset_figures, sweep_figures
-from robustpref.report.style import save_figures
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import read_parquets
+from robustpref.pipeline.engine.summary import run_summary
+from robustpref.report.common.style import save_figures
+from robustpref.report.subsets import comparison_figures, dataset_figures, sweep_figures
 
 
 def main(job: Job) -> None:

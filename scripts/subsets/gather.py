@@ -1,9 +1,9 @@
 """Gather every block into tables: the metrics, or what was learned on the way to them."""
 
-from robustpref.pipeline.gather import gather
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.parquet import write_parquet
-from robustpref.pipeline.summary import by_block, run_summary
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import write_parquet
+from robustpref.pipeline.engine.summary import by_block, run_summary
+from robustpref.pipeline.subsets.gather import gather
 
 
 def main(job: Job) -> None:

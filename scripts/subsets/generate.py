@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from robustpref.pipeline.job import Job, run_job
-from robustpref.subsets.synthetic import generate
+from robustpref.pipeline.engine.job import Job, run_job
+from robustpref.subsets.experiments.synthetic import generate
 
 
 def main(job: Job) -> None:

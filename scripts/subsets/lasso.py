@@ -1,9 +1,9 @@
 """Fit the lasso, with its penalty by cross-validation."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.lasso import fit_lasso
-from robustpref.subsets.linear import Linear
-from robustpref.subsets.trial import Trial
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.baselines.lasso import fit_lasso
+from robustpref.subsets.experiments.trial import Trial
+from robustpref.subsets.utility.linear import Linear
 
 
 def compute(trial: Trial, *, max_terms: int) -> Linear:

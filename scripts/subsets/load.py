@@ -1,8 +1,8 @@
 """Read a user's file and split it into folds."""
 
-from robustpref.pipeline.datasets import load_trials
-from robustpref.pipeline.job import Job, run_job
-from robustpref.pipeline.store import save
+from robustpref.pipeline.engine.job import Job, run_job
+from robustpref.pipeline.engine.store import save
+from robustpref.pipeline.subsets.datasets import load_trials
 
 
 def main(job: Job) -> None:

@@ -1,9 +1,9 @@
 """Sample the posterior of the θ-additive model, with or without interactions."""
 
-from robustpref.pipeline.job import run_stage
+from robustpref.pipeline.engine.job import run_stage
 from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.posterior import Posterior
-from robustpref.subsets.trial import Trial
+from robustpref.subsets.experiments.trial import Trial
 
 
 def compute(

@@ -1,10 +1,10 @@
 """Answer the test pairs on which the Gaussian process passes its threshold."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.gp import Posterior
-from robustpref.subsets.linear import past_threshold
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial, Verdicts
 from robustpref.subsets.records import GaussianProcess
-from robustpref.subsets.trial import Trial, Verdicts
+from robustpref.subsets.utility.gp import Posterior
+from robustpref.subsets.utility.linear import past_threshold
 
 
 def compute(trial: Trial, gp: GaussianProcess, *, gp_threshold: float) -> Verdicts:

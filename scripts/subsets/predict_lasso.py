@@ -1,8 +1,8 @@
 """Answer the test pairs on which the lasso passes its threshold."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.linear import Linear, past_threshold
-from robustpref.subsets.trial import Trial, Verdicts
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial, Verdicts
+from robustpref.subsets.utility.linear import Linear, past_threshold
 
 
 def compute(trial: Trial, lasso: Linear, *, lasso_threshold: float) -> Verdicts:

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from robustpref.pipeline.job import Job, run_job
-from robustpref.pipeline.own_methods import load_fit, own_verdicts
-from robustpref.pipeline.store import load
-from robustpref.subsets.trial import Trial
+from robustpref.pipeline.engine.job import Job, run_job
+from robustpref.pipeline.engine.store import load
+from robustpref.pipeline.subsets.own_methods import load_fit, own_verdicts
+from robustpref.subsets.experiments.trial import Trial
 
 
 def main(job: Job) -> None:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from robustpref.pipeline.job import run_stage
+from robustpref.pipeline.engine.job import run_stage
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.verdicts import Calibration
-from robustpref.subsets.trial import MAX_ERRORS, Trial, Verdicts
+from robustpref.subsets.experiments.trial import MAX_ERRORS, Trial, Verdicts
 
 
 def compute(

@@ -1,9 +1,9 @@
 """Answer the test pairs by dominance over the repaired preferences."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.dominance import Dominance
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial, Verdicts
 from robustpref.subsets.records import Repair
-from robustpref.subsets.trial import Trial, Verdicts
+from robustpref.subsets.ror.dominance import Dominance
 
 
 def compute(trial: Trial, repair: Repair, *, mistakes: int) -> Verdicts:

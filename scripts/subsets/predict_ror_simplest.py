@@ -1,9 +1,9 @@
 """Answer the test pairs on which dominance under every simplest θ agrees."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.dominance import Dominance, unanimous
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial, Verdicts
 from robustpref.subsets.records import Repair, Simplest
-from robustpref.subsets.trial import Trial, Verdicts
+from robustpref.subsets.ror.dominance import Dominance, unanimous
 
 
 def compute(trial: Trial, repair: Repair, simplest: Simplest, *, mistakes: int) -> Verdicts:

@@ -1,12 +1,12 @@
 """Answer the test pairs by dominance under the generator's θ. Only noise calls for a repair."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets import repair as repairs
-from robustpref.subsets.degree import break_cycles
-from robustpref.subsets.dominance import Dominance
-from robustpref.subsets.gp import Posterior
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial, Verdicts
 from robustpref.subsets.records import GaussianProcess
-from robustpref.subsets.trial import Trial, Verdicts
+from robustpref.subsets.ror import repair as repairs
+from robustpref.subsets.ror.dominance import Dominance
+from robustpref.subsets.theta.degree import break_cycles
+from robustpref.subsets.utility.gp import Posterior
 
 
 def compute(

@@ -1,8 +1,8 @@
 """Answer the test pairs with a support vector classifier on θ_map."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.svc import fit_svc
-from robustpref.subsets.trial import Terms, Trial, Verdicts
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.baselines.svc import fit_svc
+from robustpref.subsets.experiments.trial import Terms, Trial, Verdicts
 
 
 def compute(trial: Trial, terms: Terms, *, svc_c: float) -> Verdicts:

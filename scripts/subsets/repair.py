@@ -1,9 +1,9 @@
 """Keep the preferences that θ can satisfy, and record why each other one was dropped."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets import repair as repairs
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Terms, Trial
 from robustpref.subsets.records import Candidates, Repair
-from robustpref.subsets.trial import Terms, Trial
+from robustpref.subsets.ror import repair as repairs
 
 
 def compute(

@@ -1,13 +1,13 @@
 """Write the tables, as CSV and LaTeX."""
 
-from robustpref.pipeline.job import Job
-from robustpref.pipeline.parquet import read_parquets
-from robustpref.pipeline.summary import run_summary
-from robustpref.report.comparison_tables import comparison_tables
-from robustpref.report.comparisons import questions_needed
-from robustpref.report.dataset_tables import dataset_tables
-from robustpref.report.sweep_tables import sweep_tables
-from robustpref.report.text import save_tables, to_csv
+from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import read_parquets
+from robustpref.pipeline.engine.summary import run_summary
+from robustpref.report.common.text import save_tables, to_csv
+from robustpref.report.subsets.comparison_tables import comparison_tables
+from robustpref.report.subsets.comparisons import questions_needed
+from robustpref.report.subsets.dataset_tables import dataset_tables
+from robustpref.report.subsets.sweep_tables import sweep_tables
 
 
 def main(job: Job) -> None:

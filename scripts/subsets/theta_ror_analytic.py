@@ -1,10 +1,10 @@
 """Run the chain over θ on the analytic posterior."""
 
-from robustpref.pipeline.job import run_stage
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial
 from robustpref.subsets.records import Selection
-from robustpref.subsets.theta_analytic import analytic_theta
-from robustpref.subsets.trial import Trial
-from robustpref.subsets.weights import Weights
+from robustpref.subsets.theta.analytic import analytic_theta
+from robustpref.subsets.utility.weights import Weights
 
 
 def compute(

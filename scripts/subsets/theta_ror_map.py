@@ -1,11 +1,11 @@
 """Run the chain over θ on the sampled posterior."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.draws import Draws
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Trial
 from robustpref.subsets.records import Selection
-from robustpref.subsets.theta_sampled import sampled_theta
-from robustpref.subsets.trial import Trial
-from robustpref.subsets.weights import Weights
+from robustpref.subsets.theta.draws import Draws
+from robustpref.subsets.theta.sampled import sampled_theta
+from robustpref.subsets.utility.weights import Weights
 
 
 def compute(

@@ -1,10 +1,10 @@
 """Regress the Gaussian process's utility on θ_d."""
 
-from robustpref.pipeline.job import run_stage
-from robustpref.subsets.gp import Posterior
+from robustpref.pipeline.engine.job import run_stage
+from robustpref.subsets.experiments.trial import Terms, Trial
 from robustpref.subsets.records import GaussianProcess
-from robustpref.subsets.trial import Terms, Trial
-from robustpref.subsets.weights import Weights, regress
+from robustpref.subsets.utility.gp import Posterior
+from robustpref.subsets.utility.weights import Weights, regress
 
 
 def compute(trial: Trial, gp: GaussianProcess, terms: Terms) -> Weights:

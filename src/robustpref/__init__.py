@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from robustpref.fitting import fit
     from robustpref.model import Model, load
     from robustpref.readers.subsets import read_preferences
-    from robustpref.subsets.degree import degree
-    from robustpref.subsets.dominance import RobustOrder
-    from robustpref.subsets.preferences import Preferences
+    from robustpref.subsets.data.preferences import Preferences
+    from robustpref.subsets.ror.dominance import RobustOrder
+    from robustpref.subsets.theta.degree import degree
 
 __all__ = [
     "InputError",
@@ -39,8 +39,8 @@ __getattr__, __dir__ = lazy_exports(
         "analyst.interview": "Interview",
         "analyst.page": "write_report",
         "readers.subsets": "read_preferences",
-        "subsets.degree": "degree",
-        "subsets.dominance": "RobustOrder",
-        "subsets.preferences": "Preferences",
+        "subsets.theta.degree": "degree",
+        "subsets.ror.dominance": "RobustOrder",
+        "subsets.data.preferences": "Preferences",
     },
 )

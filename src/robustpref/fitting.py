@@ -11,8 +11,8 @@ from robustpref.model import Model
 from robustpref.options import BAYESIAN, METHODS, Options, validated
 from robustpref.subsets.bayes.findings import posterior_notes
 from robustpref.subsets.bayes.verdicts import Calibration
+from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.learned import Learned
-from robustpref.subsets.preferences import Preferences
 from robustpref.subsets.records import Selection
 
 Progress = Callable[[float], None]
@@ -36,7 +36,7 @@ def fit(
     if method in BAYESIAN:
         learned = _bayesian(preferences, method, settings, int(seed), progress)
     elif method == "lasso":
-        from robustpref.subsets.lasso import fit_lasso
+        from robustpref.subsets.baselines.lasso import fit_lasso
 
         linear = fit_lasso(preferences, settings.max_terms, int(seed))
         learned = Learned(preferences, linear=linear, threshold=settings.lasso_threshold)
@@ -76,10 +76,10 @@ def _bayesian(
 
 def _hybrid(preferences: Preferences, method: str, o: Options, seed: int) -> Learned:
     """The methods that begin with the Gaussian process."""
-    from robustpref.subsets.degree import find_candidates
-    from robustpref.subsets.gp import fit_gp
-    from robustpref.subsets.repair import repair
-    from robustpref.subsets.simplest import find_simplest
+    from robustpref.subsets.ror.repair import repair
+    from robustpref.subsets.theta.degree import find_candidates
+    from robustpref.subsets.theta.simplest import find_simplest
+    from robustpref.subsets.utility.gp import fit_gp
 
     process = fit_gp(preferences, o.gp_noises, o.gp_kernels)
     gp = Learned(preferences, process=process, threshold=o.gp_threshold)
@@ -93,7 +93,7 @@ def _hybrid(preferences: Preferences, method: str, o: Options, seed: int) -> Lea
         selection = _select(replace(gp, candidates=candidates), sampler, o, seed)
         learned, theta = replace(learned, selection=selection), selection.theta
     if method == "svc":
-        from robustpref.subsets.svc import fit_svc
+        from robustpref.subsets.baselines.svc import fit_svc
 
         return replace(learned, linear=fit_svc(preferences, theta, o.svc_c))
 
@@ -105,10 +105,10 @@ def _hybrid(preferences: Preferences, method: str, o: Options, seed: int) -> Lea
 
 
 def _select(gp: Learned, sampler: str, o: Options, seed: int) -> Selection:
-    from robustpref.subsets.draws import draw_weights
-    from robustpref.subsets.theta_analytic import analytic_theta
-    from robustpref.subsets.theta_sampled import sampled_theta
-    from robustpref.subsets.weights import regress
+    from robustpref.subsets.theta.analytic import analytic_theta
+    from robustpref.subsets.theta.draws import draw_weights
+    from robustpref.subsets.theta.sampled import sampled_theta
+    from robustpref.subsets.utility.weights import regress
 
     assert gp.candidates
     f = gp.gaussian

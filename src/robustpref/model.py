@@ -12,16 +12,16 @@ from numpy.typing import ArrayLike
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.model_file import read_model, write_model
-from robustpref.subsets.alternatives import as_alternatives, as_pairs, members
 from robustpref.subsets.bayes.posterior import Posterior
-from robustpref.subsets.bundles import as_bundle
-from robustpref.subsets.contradictions import contradictions
-from robustpref.subsets.explanation import Explanation, explain
+from robustpref.subsets.data.alternatives import as_alternatives, as_pairs, members
+from robustpref.subsets.data.bundles import as_bundle
+from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.findings import Columns, data_notes, left_out_columns, left_out_notes
-from robustpref.subsets.interview import next_questions
 from robustpref.subsets.learned import Learned
 from robustpref.subsets.overview import method_notes, term_table
-from robustpref.subsets.preferences import Preferences
+from robustpref.subsets.queries.contradictions import contradictions
+from robustpref.subsets.queries.explain import Explanation, explain
+from robustpref.subsets.queries.next import next_questions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -100,7 +100,7 @@ class Model:
         budget: float | None = None,
     ) -> "pd.DataFrame":
         """The top bundles, each with the ranks of those that it cannot be told apart from."""
-        from robustpref.subsets.best import best_bundles, constraints, never_together
+        from robustpref.subsets.queries.best import best_bundles, constraints, never_together
 
         limits = constraints(self.items, require, forbid, max_size, costs or {}, budget)
         bundles, utilities = best_bundles(self._learned, limits, n)

@@ -18,9 +18,9 @@ from robustpref.files import save_text
 from robustpref.subsets import records
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.verdicts import Rule
+from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.learned import Learned
-from robustpref.subsets.linear import Linear
-from robustpref.subsets.preferences import Preferences
+from robustpref.subsets.utility.linear import Linear
 
 FORMAT, FORMAT_VERSION = "robustpref model", 1
 _MAX_BYTES = 200 * 2**20

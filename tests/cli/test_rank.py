@@ -5,7 +5,7 @@ import pytest
 
 from robustpref.cli.main import main
 from robustpref.rankings.orders import covers
-from robustpref.report.hasse import hasse_diagram
+from robustpref.report.rankings.hasse import hasse_diagram
 
 from support import robustpref
 

@@ -64,7 +64,7 @@ def append(path, text):
 
 def test_nothing_a_comment_a_touch_and_a_reinstall_rerun_nothing(folder, code):
     assert not run_workflow(folder, config())
-    append(code / "src/robustpref/subsets/gp.py", "# A comment.")
+    append(code / "src/robustpref/subsets/utility/gp.py", "# A comment.")
     for path in [*folder.glob("results/cache/**/data.npz"), folder / "data/bundles.csv"]:
         os.utime(path)
     assert not run_workflow(folder, config(), checkout=code)
@@ -108,12 +108,12 @@ def test_one_more_method_runs_only_itself(folder):
 
 def test_epsilon_and_the_samplers_code_leave_the_gp(folder, code):
     assert run_workflow(folder, config(epsilon=0.01), "-n") == each(SAMPLER, 3) | SUMMARIES
-    append(code / "src/robustpref/subsets/chain.py", "FIXED = True")
+    append(code / "src/robustpref/subsets/theta/chain.py", "FIXED = True")
     assert run_workflow(folder, config(), "-n", checkout=code) == each(SAMPLER, 3) | SUMMARIES
 
 
 def test_a_plotting_function_redraws_the_figures_and_the_report(folder, code):
-    append(code / "src/robustpref/report/sweep_figures.py", "FIXED = True")
+    append(code / "src/robustpref/report/subsets/sweep_figures.py", "FIXED = True")
     jobs = run_workflow(folder, config(), "-n", checkout=code)
     assert jobs == each(["subsets_figures", "manifest", "report"], 1)
 

@@ -12,7 +12,7 @@ import yaml
 import robustpref as rp
 from robustpref.options import METHODS, validated
 from robustpref.pipeline.settings import Settings
-from robustpref.subsets.metrics import COUNTS, confusion
+from robustpref.subsets.experiments.metrics import COUNTS, confusion
 
 from support import (
     FITTED_METHODS,

@@ -6,12 +6,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from robustpref.report import sweep_figures
-from robustpref.report.labels import METHODS, METRICS
-from robustpref.report.selections import comparable, learned_terms
-from robustpref.report.style import Looks, print_style
-from robustpref.report.sweep_tables import sweep_tables
-from robustpref.report.text import escape, to_csv, to_latex
+from robustpref.report.common.style import print_style
+from robustpref.report.common.text import escape, to_csv, to_latex
+from robustpref.report.subsets import sweep_figures
+from robustpref.report.subsets.labels import METHODS, METRICS
+from robustpref.report.subsets.looks import Looks
+from robustpref.report.subsets.selections import comparable, learned_terms
+from robustpref.report.subsets.sweep_tables import sweep_tables
 
 SETTING = {"protocol": "pairs", "n_items": 8, "alpha": 0.1, "p": 0.1, "t": 12, "noise": 0}
 GRID = {name: [value] for name, value in SETTING.items()} | {"n_preferences": [200, 250, 400]}

@@ -3,11 +3,11 @@ import sys
 
 from snakemake.settings.types import DeploymentMethod
 
-from robustpref.pipeline.keys import code_key
-from robustpref.pipeline.rankings_plan import TASK
+from robustpref.pipeline.engine.keys import code_key
+from robustpref.pipeline.rankings.plan import TASK
 from robustpref.pipeline.runs import nudge
-from robustpref.pipeline.stages import DATA
-from robustpref.report.captions import caption_file
+from robustpref.pipeline.engine.stages import DATA
+from robustpref.report.common.captions import caption_file
 
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 # With `--sdm conda`, jobs run in the environment that this file has made. Snakemake cannot make it:

@@ -12,8 +12,8 @@ from robustpref.arrays import Bools
 from robustpref.errors import InputError
 from robustpref.files import save_text
 from robustpref.model_file import read_document
-from robustpref.subsets.folds import part
-from robustpref.subsets.preferences import Preferences
+from robustpref.subsets.data.folds import part
+from robustpref.subsets.data.preferences import Preferences
 
 FORMAT, FORMAT_VERSION = "robustpref answers", 1
 OUTCOMES = ("first", "second", "tie")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from robustpref.errors import InputError
 from robustpref.fitting import Progress, fit
 from robustpref.model import Model
-from robustpref.subsets.folds import split
-from robustpref.subsets.metrics import COUNTS, confusion, ratios
+from robustpref.subsets.data.folds import split
+from robustpref.subsets.experiments.metrics import COUNTS, confusion, ratios
 
 _FOLDS = 5
 _MANY_ROWS = 1_000  # Past this, one fold tests enough.

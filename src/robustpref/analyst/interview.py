@@ -22,8 +22,8 @@ from robustpref.fitting import Progress, fit
 from robustpref.model import Model
 from robustpref.names import fold
 from robustpref.readers.table import to_number
-from robustpref.subsets.alternatives import item_names
-from robustpref.subsets.limits import MAX_ITEMS, refuse_past
+from robustpref.subsets.data.alternatives import item_names
+from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
 
 _BATCH = 5  # Questions between fits.
 _OPENING = 10  # Without earlier judgements, this many questions are random.

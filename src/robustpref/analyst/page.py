@@ -15,14 +15,14 @@ from robustpref.arrays import Bools
 from robustpref.files import save_text
 from robustpref.fitting import Progress
 from robustpref.model import Model
-from robustpref.report.hasse_layout import lay_out
-from robustpref.subsets.alternatives import describe
+from robustpref.report.common.hasse_layout import lay_out
 from robustpref.subsets.bayes.posterior import QUANTUM
-from robustpref.subsets.contradictions import contradictions
-from robustpref.subsets.explanation import percent
-from robustpref.subsets.linear import TIE_WIDTH
-from robustpref.subsets.pairs import distinct
-from robustpref.subsets.preferences import describe_row
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.data.preferences import describe_row
+from robustpref.subsets.queries.contradictions import contradictions
+from robustpref.subsets.queries.explain import percent
+from robustpref.subsets.utility.linear import TIE_WIDTH
 
 _FOLDER = Path(__file__).parent
 _IN_THE_ORDER = 14

@@ -8,9 +8,9 @@ import numpy as np
 
 from robustpref.model import Model
 from robustpref.options import Options
-from robustpref.subsets.explanation import percent
+from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.overview import term_table
-from robustpref.subsets.pairs import distinct
+from robustpref.subsets.queries.explain import percent
 
 _WORTH_A_MENTION = 0.25
 _MOST_INTERACTIONS = 12

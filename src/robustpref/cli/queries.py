@@ -10,8 +10,8 @@ from robustpref.cli.output import as_csv, check_outputs, emit
 from robustpref.errors import InputError
 from robustpref.files import save_text
 from robustpref.model import Model, load
-from robustpref.subsets.alternatives import describe, members
-from robustpref.subsets.explanation import VERDICTS, sentence
+from robustpref.subsets.data.alternatives import describe, members
+from robustpref.subsets.queries.explain import VERDICTS, sentence
 
 Result = dict[str, Any]
 

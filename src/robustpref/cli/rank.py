@@ -15,10 +15,10 @@ from robustpref.errors import InputError
 from robustpref.names import printable
 from robustpref.options import RankingsLayout, validated
 from robustpref.rankings.checks import checked_number
-from robustpref.rankings.cuts import likelihood_cut
 from robustpref.rankings.data import Rankings
-from robustpref.rankings.fitting import fit_plackett_luce, ignored_notes
+from robustpref.rankings.imprecise.cuts import likelihood_cut
 from robustpref.rankings.orders import covers
+from robustpref.rankings.pl.fitting import fit_plackett_luce, ignored_notes
 from robustpref.readers.rankings import RankingsFile, open_rankings, read_new_rows
 
 _PICTURES = (".png", ".pdf", ".svg")
@@ -71,7 +71,7 @@ def _summarise(data: Rankings, beta: float, picture: Path | None) -> dict[str, A
 
 
 def _predict(file: RankingsFile, new: Path, method: Any, beta: float, seed: int) -> dict[str, Any]:
-    from robustpref.rankings.label_ranker import LabelRanker
+    from robustpref.rankings.rankers.label_ranker import LabelRanker
 
     data = file.rankings
     if file.encoding is None or data.features is None:
@@ -112,8 +112,8 @@ def _relation(order: Bools, labels: Sequence[Any]) -> dict[str, list[list[Any]]]
 
 
 def _draw(path: Path, order: Bools, labels: Sequence[Any], strengths: Floats, beta: float) -> None:
-    from robustpref.report.hasse import hasse_diagram
-    from robustpref.report.style import print_style, save_figure
+    from robustpref.report.common.style import print_style, save_figure
+    from robustpref.report.rankings.hasse import hasse_diagram
 
     title = (
         f"Partial order at β = {beta:g}, with strengths.\nA label beats all that it leads down to."

@@ -6,12 +6,12 @@ from typing import Any
 
 from robustpref.errors import InputError
 from robustpref.options import validated
-from robustpref.pipeline.keys import code_key
-from robustpref.pipeline.places import PARTIAL, RESULTS
-from robustpref.pipeline.rankings_plan import RankingsPlan
+from robustpref.pipeline.engine.keys import code_key
+from robustpref.pipeline.engine.places import PARTIAL, RESULTS
+from robustpref.pipeline.engine.stages import Half, Summary
+from robustpref.pipeline.rankings.plan import RankingsPlan
 from robustpref.pipeline.settings import Settings
-from robustpref.pipeline.stages import Half, Summary
-from robustpref.pipeline.subsets_plan import SubsetsPlan
+from robustpref.pipeline.subsets.plan import SubsetsPlan
 
 
 class Plan:

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from robustpref.errors import InputError
-from robustpref.pipeline.locks import lock_folder, taking_over
-from robustpref.pipeline.places import CURRENT, PARTIAL, RESULTS
+from robustpref.pipeline.engine.locks import lock_folder, taking_over
+from robustpref.pipeline.engine.places import CURRENT, PARTIAL, RESULTS
+from robustpref.pipeline.engine.stages import Summary
 from robustpref.pipeline.plan import Plan
-from robustpref.pipeline.stages import Summary
 
 UPKEEP = ("unused", "prune", "verify", "partial")
 

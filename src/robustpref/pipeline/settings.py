@@ -5,8 +5,8 @@ from typing import Self
 from pydantic import ConfigDict, model_validator
 
 from robustpref.options import Integer, Name, Nullable, Section
-from robustpref.pipeline.rankings_settings import RankingsSettings
-from robustpref.pipeline.subsets_settings import Subsets
+from robustpref.pipeline.rankings.settings import RankingsSettings
+from robustpref.pipeline.subsets.settings import Subsets
 
 
 class Settings(Section):

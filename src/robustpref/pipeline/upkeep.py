@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from robustpref.errors import InputError
-from robustpref.pipeline.keys import digest
-from robustpref.pipeline.places import CACHE, CURRENT, LOGS, PARTIAL
+from robustpref.pipeline.engine.keys import digest
+from robustpref.pipeline.engine.places import CACHE, CURRENT, LOGS, PARTIAL
+from robustpref.pipeline.engine.store import is_intact
 from robustpref.pipeline.plan import Plan
-from robustpref.pipeline.store import is_intact
 
 
 def unused(plan: Plan) -> None:

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 from robustpref.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from robustpref.rankings.cuts import (
+    from robustpref.rankings.data import Rankings
+    from robustpref.rankings.imprecise.cuts import (
         contour_likelihood,
         critical_betas,
         cut_intervals,
         likelihood_cut,
         sampled_cut,
     )
-    from robustpref.rankings.data import Rankings
-    from robustpref.rankings.fitting import PlackettLuce, fit_plackett_luce
-    from robustpref.rankings.imprecise import StrengthIntervals, StrengthSet
-    from robustpref.rankings.label_ranker import LabelRanker
-    from robustpref.rankings.plackett_luce import ranking_probability, sample_orderings
+    from robustpref.rankings.imprecise.sets import StrengthIntervals, StrengthSet
+    from robustpref.rankings.pl.distribution import ranking_probability, sample_orderings
+    from robustpref.rankings.pl.fitting import PlackettLuce, fit_plackett_luce
+    from robustpref.rankings.rankers.label_ranker import LabelRanker
     from robustpref.readers.rankings import read_rankings
 
 __all__ = [
@@ -39,14 +39,14 @@ __all__ = [
 __getattr__, __dir__ = lazy_exports(
     __name__,
     {
-        "rankings.cuts": (
+        "rankings.imprecise.cuts": (
             "contour_likelihood critical_betas cut_intervals likelihood_cut sampled_cut"
         ),
         "rankings.data": "Rankings",
-        "rankings.fitting": "PlackettLuce fit_plackett_luce",
-        "rankings.imprecise": "StrengthIntervals StrengthSet",
-        "rankings.label_ranker": "LabelRanker",
-        "rankings.plackett_luce": "ranking_probability sample_orderings",
+        "rankings.pl.fitting": "PlackettLuce fit_plackett_luce",
+        "rankings.imprecise.sets": "StrengthIntervals StrengthSet",
+        "rankings.rankers.label_ranker": "LabelRanker",
+        "rankings.pl.distribution": "ranking_probability sample_orderings",
         "readers.rankings": "read_rankings",
     },
 )

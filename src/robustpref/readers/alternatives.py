@@ -14,7 +14,7 @@ from robustpref.names import fold
 from robustpref.readers import attributes
 from robustpref.readers.attributes import Items
 from robustpref.readers.table import Table, is_number
-from robustpref.subsets.limits import MAX_ITEMS, refuse_past
+from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
 
 Columns = dict[str, list[str]]  # By attribute, its column on each side.
 

@@ -13,7 +13,7 @@ from robustpref.arrays import Bools
 from robustpref.errors import InputError, suggestion
 from robustpref.names import fold
 from robustpref.readers.table import Table, is_number
-from robustpref.subsets.limits import MAX_ITEMS
+from robustpref.subsets.data.limits import MAX_ITEMS
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from robustpref.arrays import Bools
 from robustpref.errors import InputError
 from robustpref.readers.grid import naming, read_bytes
 from robustpref.readers.sources import open_table
-from robustpref.subsets.bundles import as_bundle
-from robustpref.subsets.preferences import Preferences
+from robustpref.subsets.data.bundles import as_bundle
+from robustpref.subsets.data.preferences import Preferences
 
 
 def read_pairs(

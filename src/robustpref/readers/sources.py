@@ -10,7 +10,7 @@ from robustpref.readers.frames import frame_rows
 from robustpref.readers.grid import Grid, decode, grids, is_binary
 from robustpref.readers.table import Table, find_header, table_under
 from robustpref.readers.xarff import is_xarff, read_xarff
-from robustpref.subsets.limits import MAX_ROWS, refuse_past
+from robustpref.subsets.data.limits import MAX_ROWS, refuse_past
 
 _SUMS = ("total", "totals", "total:", "grand total", "sum")
 

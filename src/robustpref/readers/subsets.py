@@ -19,9 +19,9 @@ from robustpref.readers.alternatives import read_alternatives
 from robustpref.readers.grid import naming, read_bytes
 from robustpref.readers.sources import open_table
 from robustpref.readers.table import Table, is_number, to_count
-from robustpref.subsets.alternatives import describe
-from robustpref.subsets.folds import part
-from robustpref.subsets.preferences import Preferences
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.folds import part
+from robustpref.subsets.data.preferences import Preferences
 
 # A column's name settles its direction only if it has one of these words, and none of those.
 _MORE_IS_BETTER = re.compile(r"rating|score|stars|points|utility|liking|satisfaction|votes|^win")

@@ -10,7 +10,7 @@ import pandas as pd
 import yaml
 from jinja2 import Environment, StrictUndefined
 
-from robustpref.report.captions import caption_file, read_caption
+from robustpref.report.common.captions import caption_file, read_caption
 from robustpref.report.diagnostics import sampler_table, stage_costs
 
 _MOST_ROWS = 1_000

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from robustpref.arrays import Ints
-from robustpref.subsets.alternatives import describe
-from robustpref.subsets.pairs import distinct
-from robustpref.subsets.preferences import Preferences, describe_pair, describe_rows
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.data.preferences import Preferences, describe_pair, describe_rows
 from robustpref.subsets.records import Candidates, Fate, Repair, Selection
-from robustpref.subsets.terms import differences
+from robustpref.subsets.utility.terms import differences
 
 Columns = dict[str, Any]
 

@@ -11,14 +11,14 @@ from robustpref.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import is_skewed
 from robustpref.subsets.bayes.verdicts import Rule
-from robustpref.subsets.linear import Linear, past_threshold
-from robustpref.subsets.preferences import Preferences
+from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.records import Candidates, GaussianProcess, Repair, Selection, Simplest
-from robustpref.subsets.terms import features
+from robustpref.subsets.utility.linear import Linear, past_threshold
+from robustpref.subsets.utility.terms import features
 
 if TYPE_CHECKING:  # These load SciPy and HiGHS, which a saved `sparse` model does without.
-    from robustpref.subsets import gp
-    from robustpref.subsets.dominance import Dominance
+    from robustpref.subsets.ror.dominance import Dominance
+    from robustpref.subsets.utility import gp
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Learned:
             return past_threshold(probability, self.threshold)
         if self.linear:
             return self.linear.signs(a, b)
-        from robustpref.subsets.dominance import unanimous
+        from robustpref.subsets.ror.dominance import unanimous
 
         return unanimous(self.orders, a, b)
 
@@ -80,7 +80,7 @@ class Learned:
 
     @cached_property
     def gaussian(self) -> "gp.Posterior":
-        from robustpref.subsets import gp
+        from robustpref.subsets.utility import gp
 
         assert self.process
         return gp.Posterior(self.preferences, self.process)
@@ -88,7 +88,7 @@ class Learned:
     @cached_property
     def orders(self) -> "list[Dominance]":
         """One for each θ that must agree."""
-        from robustpref.subsets.dominance import Dominance
+        from robustpref.subsets.ror.dominance import Dominance
 
         assert self.repair
         whole = np.ones((1, len(self.repair.theta)), dtype=bool)

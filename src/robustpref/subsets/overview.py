@@ -3,12 +3,12 @@
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
-from robustpref.subsets.alternatives import describe
 from robustpref.subsets.bayes.findings import evidence, posterior_notes, posterior_terms
 from robustpref.subsets.bayes.scores import is_skewed
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.findings import Columns, degree_notes, repair_notes, term_columns
 from robustpref.subsets.learned import Learned
-from robustpref.subsets.preferences import Preferences
 
 LEAST_PROBABILITY = 0.05  # Of the terms that are listed.
 

@@ -7,8 +7,8 @@ from robustpref.subsets.bayes.inference import split_r_hat
 from robustpref.subsets.bayes.likelihood import log_likelihood
 from robustpref.subsets.bayes.observations import implied_tiers, observe
 from robustpref.subsets.bayes.weight_moves import curvature
-from robustpref.subsets.synthetic import as_rows
-from robustpref.subsets.terms import features
+from robustpref.subsets.experiments.synthetic import as_rows
+from robustpref.subsets.utility.terms import features
 
 from oracles.bayes import weighted_draws
 from support import every_subset, generated, rows, stated

@@ -5,8 +5,8 @@ import pytest
 
 import robustpref as rp
 from robustpref.subsets.bayes.population import alternatives_like
-from robustpref.subsets.elicitation import elicit
-from robustpref.subsets.metrics import confusion, ratios
+from robustpref.subsets.experiments.elicitation import elicit
+from robustpref.subsets.experiments.metrics import confusion, ratios
 
 from support import every_subset, generated, is_partial_order, rows
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from robustpref.arrays import Bools, Ints
-from robustpref.subsets.alternatives import describe
 from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.findings import Columns
-from robustpref.subsets.preferences import Preferences
-from robustpref.subsets.terms import features
+from robustpref.subsets.utility.terms import features
 
 MOST_DISAGREEMENT = 1.1
 _NEARLY_FULL = 0.95

@@ -24,9 +24,9 @@ from robustpref.subsets.bayes.sampler import (
     sample,
 )
 from robustpref.subsets.bayes.scores import MOST_TIERS, is_skewed, standardise
-from robustpref.subsets.pairs import distinct
-from robustpref.subsets.preferences import Preferences
-from robustpref.subsets.terms import features
+from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.utility.terms import features
 
 Progress = Callable[[float], None]  # Is told the share of the work that is done.
 

@@ -5,8 +5,8 @@ import numpy as np
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.layout import CHOICES, PAIRS, SCORES, TIE, WIN, Observations
 from robustpref.subsets.bayes.scores import standardise
-from robustpref.subsets.pairs import distinct
-from robustpref.subsets.preferences import Preferences
+from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.data.preferences import Preferences
 
 _MOST_BENDS = 10
 _FINEST_STEP = 1e-6  # In standard deviations of the scores.

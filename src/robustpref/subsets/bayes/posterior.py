@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
-from robustpref.subsets.terms import features
+from robustpref.subsets.utility.terms import features
 
 # Weights are whole multiples of this. Their sums are then exact in any order, so that a verdict
 # cannot depend on what else was asked, or on the machine.

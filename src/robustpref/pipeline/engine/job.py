@@ -1,0 +1,100 @@
+"""A script's side of a rule: its arguments, and the loop over a block's data sets."""
+
+import errno
+import json
+import os
+import shlex
+import sys
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+from robustpref.errors import InputError, exit_on_refusal
+from robustpref.pipeline.engine.keys import code_key
+from robustpref.pipeline.engine.store import load, save
+from robustpref.pipeline.engine.usage import end_start_up
+
+# A data set's coordinates, and the work to do on it.
+Work = tuple[Mapping[str, object], Callable[[], object]]
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: dict[str, Any]
+    inputs: list[Path]
+    outputs: list[Path]
+    own_method: Path | None = None
+    only: int | None = None  # One data set of the block, to try without saving.
+    partial: str = ""  # For a summary of an unfinished sweep, the words that mark it.
+
+    def save_each(self, work: Iterable[Work]) -> None:
+        if self.only is None:
+            save(self.outputs[0], self._results(work))
+        else:
+            coordinates, compute = list(work)[self.only]
+            compute()
+            print(f"No failure in the data set {_describe(coordinates)}. Nothing was saved.")
+
+    def _results(self, work: Iterable[Work]) -> Iterator[object]:
+        for place, (coordinates, compute) in enumerate(work):
+            try:
+                yield compute()
+            except Exception as error:
+                command = [sys.executable, "-P", sys.argv[0], json.dumps(self.settings)]
+                command += ["--own-method", str(self.own_method)] if self.own_method else []
+                command += ["--only", str(place), "--inputs", *map(str, self.inputs)]
+                error.add_note(f"In the data set {_describe(coordinates)}. To rerun it alone:")
+                error.add_note(f"  {shlex.join(command)}")
+                raise
+
+
+def run_job(main: Callable[[Job], None]) -> None:
+    parser = ArgumentParser(fromfile_prefix_chars="@")  # A summary has thousands of inputs.
+    parser.add_argument("settings", type=json.loads)
+    parser.add_argument("--inputs", type=Path, nargs="*", default=[])
+    parser.add_argument("--outputs", type=Path, nargs="+", default=[])
+    parser.add_argument("--code", help="the key that the code had when the run was planned")
+    parser.add_argument("--own-method", type=Path)
+    parser.add_argument("--only", type=int)
+    parser.add_argument("--partial", default="")
+    arguments = vars(parser.parse_args())
+    planned, job = arguments.pop("code"), Job(**arguments)
+    with exit_on_refusal():
+        if planned and planned != code_key(Path(sys.argv[0]), job.own_method):
+            raise InputError("the code changed after the run began. Run again")
+        end_start_up()
+        try:
+            main(job)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            raise InputError(f"{os.strerror(error.errno)}. Make room, and run again") from None
+
+
+def run_stage(compute: Callable[..., object]) -> None:
+    """Call `compute` on each data set of a block, and save what it returns.
+
+    Its positional parameters are read from the inputs, as the types that they declare. The first
+    is the data set itself. An input with a single record serves them all. Its keyword parameters
+    are the stage's settings.
+    """
+    parameters = signature(compute).parameters.values()
+    kinds = [p.annotation for p in parameters if p.kind != p.KEYWORD_ONLY]
+
+    def main(job: Job) -> None:
+        columns = [load(path, kind) for path, kind in zip(job.inputs, kinds, strict=True)]
+        columns = [c * len(columns[0]) if len(c) == 1 else c for c in columns]
+        job.save_each(
+            (records[0].coordinates, partial(compute, *records, **job.settings))
+            for records in zip(*columns, strict=True)
+        )
+
+    run_job(main)
+
+
+def _describe(coordinates: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in coordinates.items() if value is not None)

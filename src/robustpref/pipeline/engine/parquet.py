@@ -1,0 +1,32 @@
+"""The summaries' tables on disk."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from robustpref.files import atomic_write
+from robustpref.pipeline.engine.store import damaged, provenance
+
+
+def write_parquet(path: Path, frame: pd.DataFrame, partial: str = "") -> None:
+    frame = frame.assign(partial=True) if partial else frame
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    metadata = {**table.schema.metadata, b"robustpref": json.dumps(provenance())}
+    with atomic_write(path) as stream:
+        pq.write_table(table.replace_schema_metadata(metadata), stream, write_page_checksum=True)
+
+
+def read_parquet(path: Path) -> pd.DataFrame:
+    content = pa.BufferReader(path.read_bytes())
+    try:
+        return pq.read_table(content, page_checksum_verification=True).to_pandas()
+    except (OSError, ValueError):
+        raise damaged(path) from None
+
+
+def read_parquets(inputs: Iterable[Path]) -> dict[str, pd.DataFrame]:
+    return {path.stem: read_parquet(path) for path in inputs if path.suffix == ".parquet"}

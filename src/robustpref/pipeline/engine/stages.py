@@ -1,0 +1,104 @@
+"""What Snakemake is told about a stage: a script, its settings, and paths that hold its key."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from robustpref.pipeline.engine.keys import code_key, digest
+from robustpref.pipeline.engine.places import CACHE, RESULTS
+
+DATA = CACHE + "/{block}/data.npz"
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """Runs once per block, on its data and `inputs`. The data's key is in the block's name."""
+
+    name: str
+    script: Path
+    settings: Mapping[str, Any]
+    inputs: Sequence["Stage"] = ()
+    own_method: Path | None = None
+
+    @cached_property
+    def output(self) -> str:
+        code = code_key(self.script, self.own_method)
+        key = digest(code, self.settings, [stage.output for stage in self.inputs])
+        return f"{CACHE}/{{block}}/{self.name}-{key}.npz"
+
+    @property
+    def depth(self) -> int:
+        return 1 + max((stage.depth for stage in self.inputs), default=0)
+
+    def lineage(self) -> Iterator["Stage"]:
+        """This stage, after all that it rests on."""
+        for stage in self.inputs:
+            yield from stage.lineage()
+        yield self
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Runs once, and writes under fixed names in `root`. Its key is in the name of its stamp."""
+
+    name: str
+    script: Path
+    settings: Mapping[str, Any]
+    inputs: Sequence[str]
+    files: Sequence[str]
+    root: str = RESULTS
+    assets: Sequence[Path] = ()  # Templates that it reads.
+
+    @cached_property
+    def outputs(self) -> list[str]:
+        assets = [asset.read_text(encoding="utf-8") for asset in self.assets]
+        key = digest(code_key(self.script), assets, self.settings, self.inputs, self.files)
+        names = [*self.files, f"cache/current/{self.name}/{key}.json"]
+        return [f"{self.root}/{name}" for name in names]
+
+
+@dataclass(frozen=True)
+class Block:
+    """The data sets that one job handles: some replicates of a cell, or the folds of a file."""
+
+    name: str
+    settings: Mapping[str, Any]
+    stages: Sequence[Stage] = field(repr=False)
+    file: Path | None = None
+
+    def files(self, among: Sequence[Stage] | None = None) -> list[str]:
+        """Its data, and its output of each of those stages that it has."""
+        stages = self.stages if among is None else [s for s in among if s in self.stages]
+        return [pattern.format(block=self.name) for pattern in [DATA, *(s.output for s in stages)]]
+
+
+class Half(ABC):
+    """One paper's part of the workflow."""
+
+    name: str
+    scripts: Path
+    stages: list[Stage]
+    blocks: dict[str, Block]
+    input_hashes: dict[str, str]
+
+    @cached_property
+    def summaries(self) -> list[Summary]:
+        costs = self.scripts.parent / "costs.py"
+        return [
+            *self.summarise(list(self.blocks.values()), RESULTS),
+            Summary(f"{self.name}_costs", costs, {}, self.files(), [f"{self.name}/costs.parquet"]),
+        ]
+
+    def files(self) -> list[str]:
+        return [path for block in self.blocks.values() for path in block.files()]
+
+    @abstractmethod
+    def summarise(self, blocks: list[Block], root: str) -> list[Summary]:
+        """The metrics, tables and figures that these blocks are enough for."""
+
+    @abstractmethod
+    def check_files(self) -> None:
+        """Read each new file now, so that a fault in it stops the run before any job starts."""

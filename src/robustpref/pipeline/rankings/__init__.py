@@ -1,0 +1,1 @@
+"""The rankings half: its settings, its plan, and its table of results."""

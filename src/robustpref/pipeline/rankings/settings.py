@@ -1,0 +1,114 @@
+"""The `rankings` section of the config."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_serializer,
+    model_validator,
+)
+
+from robustpref.errors import suggestion
+from robustpref.options import Count, Grid, Integer, Listed, Number, RankingsLayout, Section, Share
+from robustpref.pipeline.engine.sections import UserFile, check_distinct
+from robustpref.pipeline.rankings.catalogue import BENCHMARKS, DERIVED
+from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, Abstention, RankerName
+
+_DATASETS: Any = ("derived_wine", "derived_diabetes")
+_BETAS = (
+    *(1, 0.99, 0.97, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003),
+    *(1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 1e-10, 1e-13, 1e-16, 1e-20, 1e-25, 1e-30, 1e-35, 1e-40),
+    *(1e-45, 1e-50, 1e-60, 1e-70, 1e-80, 1e-100, 1e-150, 1e-300),
+)
+_THRESHOLDS = (
+    *(0.5, 0.51, 0.52, 0.54, 0.56, 0.58, 0.6, 0.63, 0.66, 0.7, 0.75, 0.8, 0.85, 0.9, 0.93, 0.95),
+    *(0.98, 0.99, 0.995, 0.998, 0.999, 0.9995, 0.9999, 0.99999, 0.999999, 0.99999999),
+)
+
+
+class Condition(NamedTuple):
+    perturbation: str = "none"
+    probability: float = 0.0
+    training_share: float = 1.0
+
+
+class RankingsDataset(UserFile, RankingsLayout):
+    """A user's file; or, written as a bare name, a task of the catalogue."""
+
+    listed: bool = Field(default=False, exclude=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, written: Any) -> Any:
+        if isinstance(written, Mapping):
+            if "listed" in written:
+                raise ValueError("write a listed task as its bare name")
+            return written
+        if written not in (known := [*DERIVED, *BENCHMARKS]):
+            hint = suggestion(str(written), known)
+            raise ValueError(f"{hint} Your own file is written {{file: name, ...}}")
+        return {"file": written, "listed": True}
+
+    @model_serializer(mode="wrap")
+    def _as_written(self, dump: Callable[[Self], dict[str, Any]]) -> Any:
+        return self.file if self.listed else dump(self)
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return self.model_dump(include=set(RankingsLayout.model_fields), exclude_defaults=True)
+
+
+def _in_order_of(standard: tuple[str, ...]) -> AfterValidator:
+    return AfterValidator(lambda given: tuple(name for name in standard if name in given))
+
+
+def _none_or_more(written: Any) -> Any:
+    return [written] if isinstance(written, str | int | float) else written or ()
+
+
+_Some = BeforeValidator(_none_or_more)
+_Sorted = AfterValidator(lambda values: tuple(sorted(set(values))))
+_Probabilities = Annotated[tuple[Annotated[Share, Field(lt=1)], ...], _Some, _Sorted]
+_Shares = Annotated[tuple[Annotated[Share, Field(gt=0)], ...], _Some, _Sorted]
+
+
+class RankingsSettings(Section):
+    model_config = ConfigDict(validate_default=True)
+
+    datasets: Listed[RankingsDataset] = _DATASETS
+    folds: Annotated[Integer, Field(ge=2, le=1_000)] = 5
+    repeats: Annotated[Count, Field(le=1_000)] = 1
+    methods: Annotated[Listed[RankerName], _in_order_of(RANKERS)] = RANKERS
+    perturbed_methods: Annotated[tuple[RankerName, ...], _Some, _in_order_of(RANKERS)] = (
+        "nearest",
+    )
+    missing: _Probabilities = (0.6,)
+    swapped: _Probabilities = (0.6,)
+    training_shares: _Shares = (0.2, 0.5)
+    abstentions: Annotated[Listed[Abstention], _in_order_of(ABSTENTIONS)] = ABSTENTIONS
+    neighbours: Grid[Annotated[Count, Field(le=10_000)]] = NEIGHBOURS
+    draws: Annotated[Count, Field(le=10**6)] = 200
+    betas: Grid[Share] = _BETAS
+    thresholds: Grid[Annotated[Number, Field(ge=0.5, le=1)]] = _THRESHOLDS
+
+    def perturbed(self) -> tuple[RankerName, ...]:
+        return tuple(method for method in self.methods if method in self.perturbed_methods)
+
+    def runs(self) -> dict[Condition, tuple[RankerName, ...]]:
+        """Each condition of the training data, with the methods that meet it."""
+        changed = [
+            *(Condition("missing", probability) for probability in self.missing if probability),
+            *(Condition("swapped", probability) for probability in self.swapped if probability),
+            *(Condition(training_share=share) for share in self.training_shares if share < 1),
+        ]
+        perturbed = self.perturbed()
+        return {Condition(): self.methods, **dict.fromkeys(changed if perturbed else [], perturbed)}
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        check_distinct(dataset.title for dataset in self.datasets)
+        return self

@@ -1,0 +1,23 @@
+"""A file of rankings with features, as a task. Also the check before any job starts."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from robustpref.errors import InputError
+from robustpref.options import RankingsLayout, validated
+from robustpref.pipeline.engine.downloads import read_unchanged
+from robustpref.rankings.experiments.trials import Task
+from robustpref.readers.rankings import open_rankings
+
+
+def load_task(path: Path, *, name: str, sha256: str, reading: Mapping[str, Any]) -> Task:
+    content = read_unchanged(path, sha256)
+    data = open_rankings(path, validated(RankingsLayout, reading), content).rankings
+    if data.features is None:
+        raise InputError(f"{path}: label ranking needs features; name them under features")
+    if (data.weights != 1).any():
+        raise InputError(f"{path}: label ranking takes a row per ranking, without weights")
+    if data.n_ignored == len(data):
+        raise InputError(f"{path}: there is no preference to learn from")
+    return Task(name, data.features, data.ranks)

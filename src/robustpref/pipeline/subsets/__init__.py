@@ -1,0 +1,1 @@
+"""The subsets half: its settings, its plan, and its tables of results."""

@@ -1,0 +1,1 @@
+"""The tasks, folds and perturbations on which the rankers are measured."""

@@ -1,0 +1,1 @@
+"""The Plackett–Luce model: its distribution, its likelihood and its fit."""

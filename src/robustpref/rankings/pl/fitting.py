@@ -1,0 +1,133 @@
+"""Maximum likelihood for one set of rankings, with standard errors and notes."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from robustpref.arrays import Bools, Floats
+from robustpref.errors import InputError
+from robustpref.rankings.checks import NOTHING_RANKED, checked_choice
+from robustpref.rankings.data import Rankings
+from robustpref.rankings.pl import likelihood, optima
+from robustpref.rankings.pl.distribution import to_strengths
+from robustpref.rankings.pl.newton import laplacian
+
+
+@dataclass(frozen=True, eq=False)
+class PlackettLuce:
+    """Arrays follow `labels`. Where no finite maximum exists, the largest group of labels that the
+    data hold together is the reference: the others have infinite standard errors."""
+
+    labels: tuple[Any, ...]
+    log_strengths: Floats  # Their mean is 0, over the reference group.
+    covariance: Floats  # Of the log-strengths, from the observed information.
+    log_likelihood: float  # At these strengths, without any penalty.
+    regularised: bool
+    notes: tuple[str, ...]
+    tie_parameter: float | None = None  # Davidson's δ.
+
+    @property
+    def strengths(self) -> Floats:
+        return to_strengths(self.log_strengths)
+
+    @property
+    def standard_errors(self) -> Floats:
+        """Of the log-strengths."""
+        return np.sqrt(np.diag(self.covariance))
+
+
+def fit_plackett_luce(
+    data: Rankings,
+    *,
+    algorithm: Literal["newton", "mm"] = "newton",
+    ties: Literal["efron", "davidson"] = "efron",
+) -> PlackettLuce:
+    """Warns, and sets `regularised`, if the likelihood has no finite maximum."""
+    checked_choice(algorithm, "algorithm", ["newton", "mm"])
+    checked_choice(ties, "ties", ["efron", "davidson"])
+    if (algorithm, ties) == ("mm", "davidson"):
+        raise InputError("Davidson's model is fitted by algorithm='newton' only")
+    check_informative(data)
+    fit = _davidson(data) if ties == "davidson" else _efron(data, algorithm)
+    if fit.regularised:
+        warnings.warn(fit.notes[0], stacklevel=2)
+    return fit
+
+
+def check_informative(data: Rankings) -> None:
+    if not isinstance(data, Rankings):
+        raise InputError(f"expected Rankings, not {type(data).__name__}; see from_orderings")
+    starts, _, levels, weights = data.packed
+    if not (levels[starts[:-1][(np.diff(starts) > 0) & (weights > 0)]] >= 0).any():
+        raise InputError(NOTHING_RANKED)
+
+
+def ignored_notes(count: int) -> list[str]:
+    return [f"Rankings ignored, since they set no label above another: {count:,}."] if count else []
+
+
+def _efron(data: Rankings, algorithm: str, tie_parameter: float | None = None) -> PlackettLuce:
+    packed, n = data.packed, len(data.labels)
+    reach, own_theta, _ = optima.supremum(packed, n)
+    if algorithm == "mm":
+        from robustpref.rankings.pl.hunter import hunter_mm
+
+        theta = hunter_mm(packed, n, 0.0 if reach.all() else optima.RIDGE)
+    else:
+        theta = own_theta if reach.all() else optima.estimate(packed, n)[0]
+    coupling = np.empty((n, n))
+    value = likelihood.evaluate(packed, theta, np.empty(n), coupling)
+    core = _largest(reach & reach.T)
+    information = laplacian(coupling[np.ix_(core, core)])
+    return _result(data, theta, value, core, information, data.n_ignored, tie_parameter)
+
+
+def _davidson(data: Rankings) -> PlackettLuce:
+    from robustpref.rankings.pl.davidson import fit_davidson, outcomes
+
+    if not outcomes(data.packed, len(data.labels))[1].any():
+        return _efron(data, "newton", tie_parameter=0.0)
+    fit = fit_davidson(data.packed, len(data.labels))
+    core = _largest(fit.together)
+    full = fit.information  # δ is estimated too, which costs θ some of its information.
+    of_theta = full[:-1, :-1] - np.outer(full[-1, :-1], full[-1, :-1]) / full[-1, -1]
+    information = laplacian(-of_theta[np.ix_(core, core)])
+    ignored = int((np.diff(data.packed.starts) < 2).sum())
+    return _result(data, fit.theta, fit.log_likelihood, core, information, ignored, fit.delta)
+
+
+def _largest(together: Bools) -> Bools:
+    group = together[together.sum(axis=1).argmax()]
+    return group & (group.sum() > 1)
+
+
+def _result(
+    data: Rankings,
+    theta: Floats,
+    value: float,
+    core: Bools,
+    information: Floats,
+    ignored: int,
+    tie_parameter: float | None,
+) -> PlackettLuce:
+    covariance = np.full((len(core), len(core)), np.nan)
+    np.fill_diagonal(covariance, np.inf)
+    if size := core.sum():
+        free = np.delete(np.arange(size), np.diag(information).argmax())
+        centring = (np.eye(size) - 1 / size)[:, free]
+        inverse = np.linalg.solve(information[np.ix_(free, free)], centring.T)
+        covariance[np.ix_(core, core)] = centring @ inverse
+        theta = theta - theta[core].mean()
+    notes = []
+    if loose := [str(label) for label, held in zip(data.labels, core, strict=True) if not held]:
+        notes.append(
+            "No finite maximum exists, so the strengths are lightly regularised. These labels "
+            f"never both win and lose against {'the rest' if size else 'each other'}, even "
+            f"indirectly: {', '.join(loose)}."
+        )
+    notes += ignored_notes(ignored)
+    return PlackettLuce(
+        data.labels, theta, covariance, value, bool(loose), tuple(notes), tie_parameter
+    )

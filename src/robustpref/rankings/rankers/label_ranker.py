@@ -1,0 +1,136 @@
+"""The label rankers as one scikit-learn estimator."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.errors import InputError
+from robustpref.rankings.checks import checked_choice, checked_count, checked_number
+from robustpref.rankings.data import checked_ranks
+from robustpref.rankings.imprecise.critical import order_at
+from robustpref.rankings.metrics import kendall_tau
+from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, Abstention, RankerName
+from robustpref.rankings.pl.distribution import to_strengths
+from robustpref.rankings.rankers.abstention import exact_doubts, sampled_doubts, threshold_doubts
+from robustpref.rankings.rankers.auto import fit_auto
+from robustpref.rankings.rankers.forest import fit_forest
+from robustpref.rankings.rankers.linear import Linear
+from robustpref.rankings.rankers.local import LocalModels, Ranker
+from robustpref.rankings.rankers.nearest import Nearest
+
+
+class LabelRanker(BaseEstimator):  # type: ignore[misc]
+    """Predicts a ranking of labels from features, or only the pairs that the data support.
+
+    ranks[i, k] is label k's position from 1, NaN if it is missing, and equal for a tie. A lower
+    `beta` abstains more, as does a higher `threshold` with `abstention="threshold"`. Those three
+    and `draws` take effect without a new fit. `choice_` says what the fit chose.
+    """
+
+    def __init__(
+        self,
+        method: RankerName = "auto",
+        beta: float = 0.5,
+        *,
+        abstention: Abstention = "exact",
+        threshold: float = 0.75,
+        neighbours: int | Sequence[int] = NEIGHBOURS,
+        draws: int = 200,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.method = method
+        self.beta = beta
+        self.abstention = abstention
+        self.threshold = threshold
+        self.neighbours = neighbours
+        self.draws = draws
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        checked_choice(self.method, "method", RANKERS)
+        self._level()
+        listed = self.neighbours if isinstance(self.neighbours, Iterable) else [self.neighbours]
+        if not (sizes := [checked_count(size, "neighbours") for size in listed]):
+            raise InputError("neighbours is empty")
+        features, ranks = self._features(X, reset=True), checked_ranks(y)
+        if len(features) != len(ranks):
+            raise InputError(
+                f"there are {len(features)} rows of features, and {len(ranks)} of ranks"
+            )
+        state: Any = self.random_state
+        seed = int(
+            state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
+        )
+        ranker: Ranker
+        match self.method:
+            case "nearest":
+                ranker = Nearest(features, ranks, sizes, seed)
+            case "forest":
+                ranker = fit_forest(features, ranks, seed)
+            case "linear":
+                ranker = Linear(features, ranks)
+            case "auto":
+                ranker = fit_auto(features, ranks, sizes, seed)
+        self._ranker, self._seed, self.choice_ = ranker, seed, ranker.choice
+        return self
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """Complete ranks, which agree with every partial order."""
+        return self._local_models(X).ranks
+
+    def predict_strengths(self, X: ArrayLike) -> Floats:
+        return to_strengths(self._local_models(X).log_strengths)
+
+    def predict_partial(self, X: ArrayLike) -> Bools:
+        """[i, k, m] when label k beats m in row i. Each row's order is transitive."""
+        level = self._level()
+        if self.abstention == "threshold":
+            return order_at(threshold_doubts(self._local_models(X)), level)
+        return order_at(self.critical_betas(X), level)
+
+    def critical_betas(self, X: ArrayLike) -> Floats:
+        """[i, k, m]: k beats m at every β above this. By the exact cut, unless that is sampled."""
+        models = self._local_models(X)
+        if self.abstention == "sampled":
+            return sampled_doubts(models, self.draws, self._seed % 2**64)
+        return exact_doubts(models)
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """The mean Kendall's τ, over the pairs that each true ranking orders."""
+        predicted, ranks = self.predict(X), checked_ranks(y)
+        if predicted.shape != ranks.shape:
+            raise InputError(f"the ranks have the shape {ranks.shape}, not {predicted.shape}")
+        return kendall_tau(predicted, ranks)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "choice_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = tags.target_tags.multi_output = True
+        tags.target_tags.single_output = False
+        return tags
+
+    def _level(self) -> float:
+        checked_choice(self.abstention, "abstention", ABSTENTIONS)
+        checked_count(self.draws, "draws")
+        beta = checked_number(self.beta, "beta", 0, 1)
+        threshold = checked_number(self.threshold, "threshold", 0.5, 1)
+        return 1 - threshold if self.abstention == "threshold" else beta
+
+    def _local_models(self, X: ArrayLike) -> LocalModels:
+        check_is_fitted(self)
+        return self._ranker.local_models(self._features(X, reset=False))
+
+    def _features(self, X: ArrayLike, *, reset: bool) -> Floats:
+        try:
+            return validate_data(self, X, reset=reset, dtype=np.float64)
+        except (TypeError, ValueError) as error:
+            raise InputError(str(error).partition("\nLabelRanker does not")[0]) from None

@@ -1,0 +1,79 @@
+"""Log-strengths that are linear in the features, under a Gaussian prior on the coefficients."""
+
+from functools import partial
+
+import numpy as np
+
+from robustpref.arrays import Floats
+from robustpref.errors import InputError
+from robustpref.rankings.limits import MAX_COEFFICIENTS
+from robustpref.rankings.packed import Packed, pack_ranks
+from robustpref.rankings.pl import likelihood
+from robustpref.rankings.pl.newton import laplacian, maximise
+from robustpref.rankings.rankers.local import LocalModels, Neighbourhoods, Standardiser, informative
+
+_PENALTIES = (1000, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01)
+_INTERCEPT_PENALTY = 0.01
+
+
+def n_coefficients(features: Floats, ranks: Floats) -> int:
+    return (features.shape[1] + 1) * ranks.shape[1]
+
+
+class Linear:
+    """The penalty is lowered for as long as the evidence, by Laplace's approximation, rises."""
+
+    def __init__(self, features: Floats, ranks: Floats) -> None:
+        if (size := n_coefficients(features, ranks)) > MAX_COEFFICIENTS:
+            raise InputError(
+                f"linear would have {size:,} coefficients, past the limit of "
+                f"{MAX_COEFFICIENTS:,}; use forest or nearest"
+            )
+        features, ranks = informative(features, ranks)
+        self._standardise, self._ranked = Standardiser(features), ~np.isnan(ranks).all(axis=0)
+        design, data, n = self._design(features), pack_ranks(ranks), ranks.shape[1]
+        point, best = np.zeros(size), -np.inf
+        for penalty in _PENALTIES:
+            prior = np.tile([_INTERCEPT_PENALTY, *[penalty] * features.shape[1]], n)
+            point, value, information = maximise(partial(posterior, data, design, prior), point)
+            evidence = value + (np.log(prior).sum() - np.linalg.slogdet(information)[1]) / 2
+            if evidence <= best:
+                break
+            best, chosen = evidence, information
+            self._coefficients, self.choice = point.reshape(n, -1), f"linear, penalty {penalty:g}"
+        self._covariance = np.linalg.inv(chosen).reshape(self._coefficients.shape * 2)
+
+    def log_strengths(self, features: Floats) -> Floats:
+        return self._design(features) @ self._coefficients.T
+
+    def local_models(self, features: Floats) -> LocalModels:
+        design, thetas = self._design(features), self.log_strengths(features)
+        covariances = np.array([row @ (self._covariance @ row) for row in design])
+        ranks = np.argsort(-thetas, axis=1, stable=True).argsort(axis=1) + 1
+        ranked = np.tile(self._ranked, (len(design), 1))
+        return LocalModels(self.choice, thetas, ranks, ranked, Neighbourhoods(), covariances)
+
+    def _design(self, features: Floats) -> Floats:
+        return np.column_stack([np.ones(len(features)), self._standardise(features)])
+
+
+def posterior(
+    data: Packed, design: Floats, prior: Floats, point: Floats
+) -> tuple[float, Floats, Floats]:
+    """The penalised log-likelihood, its gradient and its negated Hessian."""
+    rows, width = design.shape
+    n = len(point) // width
+    value, gradient = -float(prior @ point**2) / 2, -prior * point
+    information = np.zeros((n * n, width * width))
+    step = max(1, 2_000_000 // max(n, width) ** 2)  # Rows at a time, to bound the memory.
+    for start in range(0, rows, step):
+        part, chosen = design[start : start + step], np.arange(start, min(start + step, rows))
+        rankings = likelihood.select(data, chosen, data.weights[chosen], np.arange(n))
+        slopes, couplings = np.empty((len(part), n)), np.empty((len(part), n, n))
+        thetas = part @ point.reshape(n, -1).T
+        value += likelihood.evaluate_each(rankings, thetas, slopes, couplings)
+        gradient += (slopes.T @ part).ravel()
+        squares = (part[:, :, None] * part[:, None, :]).reshape(len(part), -1)
+        information += laplacian(couplings).reshape(len(part), -1).T @ squares
+    by_label = information.reshape(n, n, width, width).transpose(0, 2, 1, 3)
+    return value, gradient, by_label.reshape(len(point), -1) + np.diag(prior)

@@ -1,0 +1,74 @@
+"""What every label ranker gives for new rows: an estimate, and a likelihood around it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+import numpy as np
+
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.errors import InputError
+from robustpref.rankings.checks import NOTHING_RANKED
+from robustpref.rankings.packed import Packed, pack_ranks
+from robustpref.rankings.pl import likelihood, optima
+
+
+@dataclass(frozen=True)
+class Neighbourhoods:
+    """Row i has the rankings members[starts[i]:starts[i + 1]], each with a weight."""
+
+    rankings: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    starts: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
+    members: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    weights: Floats = field(default_factory=lambda: np.empty(0))
+
+    def __iter__(self) -> Iterator[Packed]:
+        packed, labels = pack_ranks(self.rankings), np.arange(self.rankings.shape[1])
+        for part in map(slice, self.starts[:-1], self.starts[1:]):
+            yield likelihood.select(packed, self.members[part], self.weights[part], labels)
+
+
+@dataclass(frozen=True)
+class LocalModels:
+    """The likelihood is that of a neighbourhood or, if there are covariances, Gaussian."""
+
+    choice: str  # What the ranker chose on its training data.
+    log_strengths: Floats
+    ranks: Ints
+    ranked: Bools  # Per row, the labels that have any evidence.
+    neighbourhoods: Neighbourhoods
+    covariances: Floats
+
+    @classmethod
+    def around(cls, neighbourhoods: Neighbourhoods, choice: str) -> Self:
+        ranks, starts = neighbourhoods.rankings, neighbourhoods.starts
+        groups = starts, neighbourhoods.members, neighbourhoods.weights
+        thetas, orders = optima.estimate_each(pack_ranks(ranks), ranks.shape[1], *groups)
+        # The penalty can swap two close labels that the likelihood orders. Swap them back.
+        np.put_along_axis(thetas, orders, -np.sort(-thetas, axis=1), axis=1)
+        listed = ~np.isnan(ranks)[neighbourhoods.members]
+        ranked = np.logical_or.reduceat(listed, starts[:-1])
+        return cls(choice, thetas, orders.argsort(axis=1) + 1, ranked, neighbourhoods, np.empty(0))
+
+
+class Ranker(Protocol):
+    choice: str
+
+    def local_models(self, features: Floats) -> LocalModels: ...
+
+
+class Standardiser:
+    def __init__(self, features: Floats) -> None:
+        self._mean, spread = features.mean(axis=0), features.std(axis=0)
+        self._spread = np.where(spread > 1e-12 * np.abs(self._mean), spread, np.inf)
+
+    def __call__(self, features: Floats) -> Floats:
+        return (features - self._mean) / self._spread
+
+
+def informative(features: Floats, ranks: Floats) -> tuple[Floats, Floats]:
+    """The rows that set any label above another."""
+    kept = np.fmax.reduce(ranks, axis=1) > np.fmin.reduce(ranks, axis=1)
+    if not kept.any():
+        raise InputError(NOTHING_RANKED)
+    return features[kept], ranks[kept]

@@ -1,0 +1,1 @@
+"""The rankings' tables and figures."""

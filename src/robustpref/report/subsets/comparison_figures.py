@@ -1,0 +1,131 @@
+"""The figures that set `sparse` beside the other methods. Each has a column per protocol."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from robustpref.report.common.style import add_footnote, new_figure
+from robustpref.report.subsets import comparisons
+from robustpref.report.subsets.comparison_tables import contender_name
+from robustpref.report.subsets.comparisons import half_interval
+from robustpref.report.subsets.labels import GENERATOR, PARAMETERS, describe_setting, method_name
+from robustpref.report.subsets.looks import Looks, add_legend
+from robustpref.report.subsets.selections import Grid, generated, on_grid
+
+
+def paired(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
+    runs, points = on_grid(metrics, grid), on_grid(curves, grid)
+    leads = comparisons.paired(_pooled(runs), _pooled(points)).query("method != 'sparse'")
+    methods = list(leads["method"].unique())
+    figure = new_figure(1.2 + 0.22 * len(methods))
+    for axes, rows in _panels(figure, leads):
+        places = [methods.index(method) for method in rows["method"]]
+        axes.errorbar(rows["f_lead"], places, xerr=rows["f_lead_margin"], fmt="o", ms=3, c="0.1")
+        axes.set_yticks(range(len(methods)), map(contender_name, methods))
+        axes.axvline(0, color="0.4", linewidth=0.8)
+        axes.set_xscale("symlog", linthresh=0.05)
+        axes.set_xticks(ticks := [-0.02, 0, 0.02, 0.05, 0.2, 1], map("{:g}".format, ticks))
+        axes.set(xlabel="Lead of Sparse in F-score", ylim=(len(methods), -1))
+    _footnote(figure, runs, "Paired 95% intervals. The axis is logarithmic beyond 0.05.")
+    return figure
+
+
+def coverage(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
+    runs, points = on_grid(metrics, grid), on_grid(curves, grid).query("dial == 'coverage'")
+    figure, looks = new_figure(3.9), Looks(runs["method"].unique())
+    for axes, rows in _panels(figure, runs):
+        own = points[points["protocol"] == rows["protocol"].iloc[0]]
+        for method, curve in own.assign(error=1 - own["correctness"]).groupby("method"):
+            _band(axes, curve, "level", "error", looks.colours[method], dashes=looks.dashes[method])
+        means = rows.groupby("method")[["prediction_rate", "correctness"]].mean()
+        for method, mean in means.iterrows():
+            place = mean["prediction_rate"], 1 - mean["correctness"]
+            axes.plot(*place, marker=looks.markers[method], color=looks.colours[method], ms=6)
+        axes.set(xlabel="Coverage: the share of pairs answered", ylabel="Error", xlim=(0, 1.03))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.label_outer()
+    add_legend(figure, looks)
+    key = "Marks are the methods as configured. Lines answer the surest pairs first."
+    _footnote(figure, runs, key)
+    return figure
+
+
+def calibration(curves: pd.DataFrame, grid: Grid) -> Figure:
+    """On the plain settings, and on those that differ from them in noise alone."""
+    others = {name: values for name, values in grid.items() if name != "noise"}
+    runs = on_grid(curves, others).query("dial == 'max_error' and method == 'sparse'")
+    figure = new_figure(3.3)
+    for axes, rows in _panels(figure, runs.assign(error=1 - runs["correctness"])):
+        for place, (noise, curve) in enumerate(rows.groupby("noise")):
+            label, marker = f"{noise:.0%} of answers mistaken", "os^vD"[place % 5]
+            _band(axes, curve, "level", "error", f"C{place}", marker=marker, ms=4, label=label)
+        axes.plot([0, 0.2], [0, 0.2], color="0.4", dashes=(2, 2), label="The promise")
+        axes.set(xlabel="Error asked for", ylabel="Error observed")
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_ticks([0, 0.05, 0.1, 0.15, 0.2])
+            axis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.label_outer()
+    figure.axes[0].legend(frameon=False)
+    _footnote(figure, runs, "Means and 95% intervals, for Sparse.")
+    return figure
+
+
+def recovery(counts: pd.DataFrame, grid: Grid) -> Figure:
+    runs = on_grid(counts, grid)
+    methods = list(runs["method"].unique())
+    figure = new_figure(1.6 + 0.3 * len(methods))
+    for axes, rows in _panels(figure, runs):
+        means = rows.groupby("method")[["n_true", "n_found", "n_right"]].mean().reindex(methods)
+        names, false = list(map(method_name, methods)), means["n_found"] - means["n_right"]
+        axes.barh(names, means["n_right"], color="0.2", label="True, and found")
+        axes.barh(names, false, left=means["n_right"], color="0.78", label="Found, but not true")
+        axes.axvline(means["n_true"].mean(), color="0.2", dashes=(2, 2), label="All that are true")
+        axes.set(xlabel="Interactions", ylim=(len(methods) - 0.4, -0.6))
+        axes.yaxis.grid(False)
+    handles = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*handles, loc="outside upper center", ncols=3, frameon=False)
+    _footnote(figure, runs, "Means. Sparse counts an interaction that is more likely than not.")
+    return figure
+
+
+def elicitation(learning: pd.DataFrame) -> Figure:
+    figure = new_figure(3.2)
+    for axes, rows in _panels(figure, generated(learning)):
+        for strategy, colour, dashes in (("chosen", "0.1", ()), ("random", "C1", (4, 1.5))):
+            curve, label = rows[rows["strategy"] == strategy], strategy.title()
+            _band(axes, curve, "questions", "correctness", colour, dashes=dashes, label=label)
+        kind = "Comparisons" if rows["protocol"].iloc[0] == "pairs" else "Ratings"
+        axes.set(xlabel=f"{kind} asked for", ylabel="Correctness, answering every pair")
+        axes.label_outer()
+    figure.axes[0].legend(frameon=False, loc="lower right")
+    _footnote(figure, learning.drop(columns="n_preferences"), "Means and 95% intervals.")
+    return figure
+
+
+def _pooled(runs: pd.DataFrame) -> pd.DataFrame:
+    """As one setting per protocol, in which each data set keeps a number of its own."""
+    numbers = runs.groupby([*GENERATOR, "replicate"]).ngroup()
+    return runs.assign(replicate=numbers, **dict.fromkeys(GENERATOR, 0))
+
+
+def _panels(figure: Figure, runs: pd.DataFrame) -> Iterator[tuple[Axes, pd.DataFrame]]:
+    protocols = runs.groupby("protocol")
+    panels = figure.subplots(1, max(len(protocols), 1), sharey=True, sharex=True, squeeze=False)[0]
+    for axes, (protocol, rows) in zip(panels, protocols, strict=False):
+        axes.set_title(f"Protocol: {protocol}")
+        yield axes, rows
+
+
+def _band(axes: Axes, runs: pd.DataFrame, x: str, y: str, colour: object, **look: object) -> None:
+    means = runs.groupby(x)[y].agg(mean="mean", half=half_interval)
+    low, high = ((means["mean"] + side * means["half"]).clip(0, 1) for side in (-1, 1))
+    axes.plot(means.index, means["mean"], color=colour, **look)  # type: ignore[arg-type]
+    axes.fill_between(means.index, low, high, color=colour, alpha=0.14, linewidth=0)
+
+
+def _footnote(figure: Figure, runs: pd.DataFrame, text: str) -> None:
+    setting = describe_setting({name: runs[name] for name in PARAMETERS if name in runs})
+    add_footnote(figure, f"Generated data: {setting}.", text)

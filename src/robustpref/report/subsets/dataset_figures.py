@@ -1,0 +1,80 @@
+"""Figures for users' files: held-out metrics, and the learned terms by name."""
+
+import textwrap
+from collections.abc import Mapping
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+
+from robustpref.report.common.style import add_footnote, new_figure, plain
+from robustpref.report.subsets.labels import METHODS, METRICS, method_name
+from robustpref.report.subsets.selections import learned_terms
+
+_MOST_TERMS = 15
+
+
+def held_out(metrics: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
+    shown = ["prediction_rate", "correctness", "f_score"]
+    figure = new_figure(0.7 + (0.8 + 0.18 * metrics["method"].nunique()) * len(credits))
+    rows = figure.subfigures(len(credits), 1, squeeze=False)[:, 0]
+    for row, name in zip(rows, credits, strict=True):
+        folds = metrics[metrics["dataset"] == name]
+        folds = folds.assign(method=folds["method"].map(method_name))
+        row.suptitle(plain(name))
+        for axes, metric in zip(row.subplots(1, len(shown), sharey=True), shown, strict=True):
+            common = {"x": metric, "y": "method", "order": folds["method"].unique(), "ax": axes}
+            sns.stripplot(folds, **common, jitter=False, color="0.6", alpha=0.6, size=3.5)
+            sns.pointplot(
+                folds,
+                **common,
+                errorbar=None,
+                linestyle="",
+                marker="D",
+                markersize=3,
+                color="0.1",
+                zorder=4,
+            )
+            axes.set(xlim=(-0.04, 1.04), xlabel=METRICS[metric], ylabel="")
+    sources = (plain(f"{name}: {credit}.") for name, credit in credits.items() if credit)
+    add_footnote(figure, "Held-out performance. Dots are folds, and diamonds their mean.", *sources)
+    return figure
+
+
+def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
+    """A panel for each method that weighs terms."""
+    terms = terms[(terms["dataset"] == name) & (terms["method"] != "ror_simplest")]
+    n_folds = terms["replicate"].nunique()
+    learned = learned_terms(terms)
+    tables = {m: learned[learned["method"] == m] for m in terms["method"].unique()}
+    heights = [min(len(table), _MOST_TERMS) + 2 for table in tables.values()]
+    figure = new_figure(1.3 + 0.2 * sum(heights))
+    figure.suptitle(f"Terms learned from {plain(name)}")
+    panels = figure.subplots(len(tables), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, (method, table) in zip(panels, tables.items(), strict=True):
+        top = table.head(_MOST_TERMS)
+        shades = ["0.7" if size == 1 else "0.25" for size in top["size"]]
+        bars = axes.barh(range(len(top)), top["weight"], color=shades)
+        notes = [
+            f"{row.probability:.0%}, " * pd.notna(row.probability) + f"{row.folds}/{n_folds}"
+            for row in top.itertuples()
+        ]
+        axes.bar_label(bars, notes, padding=3, fontsize=7)
+        axes.set_yticks(range(len(top)), [plain(textwrap.fill(term, 50)) for term in top["term"]])
+        count = f"the heaviest {len(top)} of " if len(top) < len(table) else ""
+        axes.set_title(f"{METHODS[method]}: {count}{len(table)} terms")
+        axes.axvline(0, color="0.2", linewidth=0.8)
+        axes.use_sticky_edges = False
+        axes.margins(x=0.25)
+        axes.yaxis.grid(False)
+        axes.invert_yaxis()
+    panels[-1].set_xlabel(
+        "Weight: what the term adds to the utility when all its items are present"
+    )
+    add_footnote(
+        figure,
+        "Dark bars are interactions. Beside each bar: the share of the chain's steps that held the "
+        "term, and the folds that also select it.",
+        plain(f"Data: {credit}.") if credit else "",
+    )
+    return figure

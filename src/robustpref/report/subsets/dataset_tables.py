@@ -1,0 +1,63 @@
+"""Tables for users' files: held-out metrics, learned terms, dropped preferences and notes."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from robustpref.report.common.text import decimal, escape, to_csv, to_latex
+from robustpref.report.subsets.labels import METRICS, method_name
+from robustpref.report.subsets.selections import learned_terms, whole_file
+
+
+def dataset_tables(
+    results: Mapping[str, pd.DataFrame], credits: Mapping[str, str]
+) -> dict[str, str]:
+    """The text of each file, by its name."""
+    sources = "".join(f" {escape(name)}: {escape(by)}." for name, by in credits.items() if by)
+    folds = results["metrics"][results["metrics"]["dataset"].isin(list(credits))]
+    means = folds.groupby(["dataset", "method"], sort=False, as_index=False).agg(
+        folds=("replicate", "count"), **{name: (name, "mean") for name in METRICS}
+    )
+    terms = learned_terms(results["terms"])
+    dropped = ["dataset", "method", "better", "worse", "better_row", "worse_row", "reason"]
+    return {
+        "datasets.csv": to_csv(means),
+        "datasets.tex": _metrics_latex(means, sources),
+        "interactions.csv": to_csv(terms),
+        "interactions.tex": _terms_latex(terms, sources),
+        "left_out.csv": to_csv(whole_file(results["left_out"])[dropped]),
+        "notes.csv": to_csv(whole_file(results["notes"])[["dataset", "method", "note"]]),
+    }
+
+
+def _metrics_latex(means: pd.DataFrame, sources: str) -> str:
+    rows = [
+        [
+            escape(row["dataset"]),
+            method_name(row["method"], latex=True),
+            *(decimal(row[name]) for name in METRICS),
+        ]
+        for row in means.to_dict("records")
+    ]
+    caption = f"Held-out performance, as the mean over folds.{sources}"
+    return to_latex(["Data", "Method", *METRICS.values()], rows, caption, n_labels=2)
+
+
+def _terms_latex(terms: pd.DataFrame, sources: str) -> str:
+    rows = [
+        [
+            escape(row.dataset),
+            method_name(row.method, latex=True),
+            escape(row.term),
+            decimal(row.weight),
+            decimal(row.probability),
+            str(row.folds),
+        ]
+        for row in terms.itertuples()
+    ]
+    caption = (
+        "Terms learned from each whole file: the weight, the share of the chain's steps that held "
+        f"the term, and the number of folds that also select it.{sources}"
+    )
+    header = ["Data", "Method", "Term", "Weight", "Share", "Folds"]
+    return to_latex(header, rows, caption, n_labels=3)

@@ -1,0 +1,1 @@
+"""Single linear utilities to compare against."""

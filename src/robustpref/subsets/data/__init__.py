@@ -1,0 +1,1 @@
+"""What was judged, and how: alternatives, their attributes, and blocks of judgements."""

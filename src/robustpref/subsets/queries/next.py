@@ -1,0 +1,31 @@
+"""The next questions for a real judge, of the kind that they have answered so far."""
+
+import numpy as np
+
+from robustpref.arrays import Bools
+from robustpref.errors import InputError
+from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.bayes.questions import alternatives_to_rate, pairs_to_compare
+from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.data.preferences import Preferences
+
+MOST_QUESTIONS = 200
+_MOST_CANDIDATES = 1_000
+
+
+def next_questions(
+    preferences: Preferences, posterior: Posterior, pool: Bools | None, n: int
+) -> Bools:
+    if not isinstance(n, int | np.integer) or not 1 <= n <= MOST_QUESTIONS:
+        raise InputError(f"the number of questions is {n!r}: should be from 1 to {MOST_QUESTIONS}")
+    pool = distinct(posterior.reference if pool is None else pool)[0]
+    if len(pool) < 2:
+        raise InputError("there must be at least two different alternatives to ask about")
+    pool = pool[np.sort(np.random.default_rng(0).permutation(len(pool))[:_MOST_CANDIDATES])]
+    index = distinct(np.vstack([pool, preferences.table]))[1]
+    places = np.full(index.max() + 1, -1)
+    places[index[: len(pool)]] = np.arange(len(pool))
+    asked = places[index[len(pool) :]]
+    if preferences.kind == "scores":
+        return pool[alternatives_to_rate(posterior, pool, asked, n)]
+    return pool[pairs_to_compare(posterior, pool, asked[preferences.comparisons()[0]], n)]

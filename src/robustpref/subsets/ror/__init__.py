@@ -1,0 +1,1 @@
+"""Robust ordinal regression: repair the preferences, then decide dominance (§2.2 and §3.4)."""

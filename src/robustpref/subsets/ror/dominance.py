@@ -1,0 +1,139 @@
+"""θ-ordinal dominance (§2.2): A beats B under every utility that satisfies the preferences.
+
+With M the differences of a consistent R, that holds iff Ā − B̄ is a non-zero, non-negative
+combination of M's rows.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.errors import InputError
+from robustpref.subsets.data.alternatives import as_alternatives, as_pairs
+from robustpref.subsets.data.limits import MAX_MISTAKES
+from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.ror.bulk import decide_in_bulk
+from robustpref.subsets.ror.cone import Cone, Overturning
+from robustpref.subsets.ror.feasibility import MIN_MARGIN, find_utility
+from robustpref.subsets.theta.degree import refuse_contradictions
+from robustpref.subsets.utility.terms import Term, as_theta, differences, features
+
+_ALTERNATIVES_AT_ONCE = 4096
+_MUCH_WORK = 10_000  # Questions times rows, from which the compiled solver is worth loading.
+_MANY_TERMS = 1_000  # Its memory and its steps grow with their square.
+
+
+class RobustOrder:
+    """The partial order on which all θ-additive utilities that satisfy `preferences` agree.
+
+    Each term of `theta` is a collection of item names or indices. Raises InputError if no such
+    utility exists. With `mistakes`, so must all those that break up to that many preferences.
+    """
+
+    def __init__(
+        self, preferences: Preferences, theta: Iterable[Term], *, mistakes: int = 0
+    ) -> None:
+        if not isinstance(mistakes, int | np.integer) or not 0 <= mistakes <= MAX_MISTAKES:
+            raise InputError(f"mistakes is {mistakes!r}: should be from 0 to {MAX_MISTAKES}")
+        refuse_contradictions(preferences)
+        self._items: tuple[str, ...] = preferences.items
+        self._dominance: Dominance = Dominance(
+            preferences, as_theta(theta, preferences.items), None, mistakes
+        )
+
+    def compare(self, a: ArrayLike, b: ArrayLike) -> Ints:
+        """Per row of two 0/1 arrays: +1 if a is better, −1 if worse, 0 if undecided."""
+        return self._dominance.compare(*as_pairs(a, b, self._items))
+
+    def relation(self, alternatives: ArrayLike) -> Bools:
+        """[i, j] is true when alternative i dominates alternative j."""
+        table = as_alternatives(alternatives, self._items, "alternatives")
+        first, second = np.triu_indices(len(table), k=1)
+        verdicts = np.zeros((len(table), len(table)), dtype=np.int64)
+        verdicts[first, second] = self._dominance.compare(table[first], table[second])
+        return verdicts - verdicts.T > 0
+
+
+class Dominance:
+    """Membership of the cone of the `kept` preferences, even without any `mistakes` of them."""
+
+    def __init__(
+        self, preferences: Preferences, theta: Bools, kept: Bools | None = None, mistakes: int = 0
+    ) -> None:
+        chosen = np.arange(len(preferences.pairs)) if kept is None else np.flatnonzero(kept)
+        rows = differences(preferences, theta)[chosen]
+        utility = find_utility(rows)
+        if utility is None:
+            raise InputError(
+                "the preferences are inconsistent with theta: no utility with these terms "
+                "satisfies them all. Add terms, or let fit() choose them"
+            )
+        self.theta, self.pairs, self.mistakes = theta, chosen, mistakes
+        self.cone, self.costs = Cone(rows, utility), preferences.counts[chosen]
+        implied = _implied(preferences.pairs[chosen], len(preferences.alternatives))
+        self._quick_cone = Cone(rows[~implied], utility)
+
+    def compare(self, a: Bools, b: Bools) -> Ints:
+        alternatives, index = distinct(np.vstack([a, b]))
+        if len(alternatives) > _ALTERNATIVES_AT_ONCE:
+            halves = zip(np.array_split(a, 2), np.array_split(b, 2), strict=True)
+            return np.concatenate([self.compare(*half) for half in halves])
+        if len(self.theta) == 0 or len(a) == 0:
+            return np.zeros(len(a), dtype=np.int64)
+        held, kinds = distinct(features(alternatives, self.theta).astype(bool))
+        ends, utility = kinds[index].reshape(2, -1), held @ self.cone.utility
+        # One utility is known to fit, so only the direction that it favours can hold. A gap in the
+        # cone takes coefficients that sum to 1 or more, hence a full margin.
+        lead = utility[ends[0]] - utility[ends[1]]
+        verdicts = np.where(np.abs(lead) < MIN_MARGIN / 2, 0, np.sign(lead)).astype(np.int64)
+        [asked] = verdicts.nonzero()
+        better, worse = np.where(lead > 0, ends, ends[::-1])[:, asked]
+        codes, first, again = np.unique(better * len(held) + worse, True, True)
+        inner_first = np.lexsort((-utility[worse[first]], utility[better[first]]))
+        inside = np.empty(len(codes), dtype=bool)
+        pairs = np.column_stack(np.divmod(codes[inner_first], len(held)))
+        inside[inner_first] = self._inside(held.astype(np.int8), pairs)
+        verdicts[asked] *= inside[again]
+        return verdicts
+
+    def _inside(self, held: NDArray[np.int8], pairs: Ints) -> Bools:
+        rows = self._quick_cone.rows
+        if len(pairs) * len(rows) < _MUCH_WORK or len(self.theta) > _MANY_TERMS:
+            return decide_in_bulk(held, pairs, self.refute)
+        from robustpref.subsets.ror import simplex
+
+        places = simplex.settle(rows, self.cone.utility, held, pairs)
+        inside = places == simplex.INSIDE
+        still_open = places != simplex.OUTSIDE if self.mistakes else places == simplex.DOUBTFUL
+        inside[still_open] = decide_in_bulk(held, pairs[still_open], self.refute)
+        return inside
+
+    def refute(self, gap: Floats) -> Floats | None:
+        """An admissible utility under which the gap is negative, if there is one."""
+        utility = self._quick_cone.decide(gap)[1]
+        if utility is None and self.mistakes:
+            return Overturning(self.cone, self.costs, gap).search(self.mistakes)
+        return utility
+
+
+def unanimous(orders: Iterable[Dominance], a: Bools, b: Bools) -> Ints:
+    """The verdicts that all of them give."""
+    first, *others = orders
+    verdicts = first.compare(a, b)
+    for order in others:
+        [given] = verdicts.nonzero()
+        verdicts[given] *= order.compare(a[given], b[given]) == verdicts[given]
+    return verdicts
+
+
+def _implied(pairs: Ints, n_alternatives: int) -> Bools:
+    """The pairs that are the sum of two others, as most of those from scores are."""
+    shape = n_alternatives, n_alternatives
+    beats = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=shape)
+    better, worse = beats.multiply(beats @ beats).nonzero()
+    codes = better.astype(np.int64) * n_alternatives + worse
+    return np.isin(pairs @ [n_alternatives, 1], codes)

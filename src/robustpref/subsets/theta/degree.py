@@ -1,0 +1,74 @@
+"""The degree of R (§3.2), and the contradictions that leave R without one."""
+
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from robustpref.arrays import Ints
+from robustpref.errors import InputError
+from robustpref.subsets.data.preferences import Preferences, describe_pair
+from robustpref.subsets.records import Candidates
+from robustpref.subsets.ror.feasibility import find_utility
+from robustpref.subsets.utility.terms import count_terms, differences, terms_up_to
+
+_MAX_TERMS_FOR_DEGREE = 25_000
+
+
+def degree(preferences: Preferences) -> int:
+    """The least k such that some k-additive utility satisfies every preference strictly."""
+    refuse_contradictions(preferences)
+    found = _raise_degree(preferences, np.arange(len(preferences.pairs)), _MAX_TERMS_FOR_DEGREE)
+    if found.capped:
+        raise InputError(
+            f"the degree is above {found.degree}, and the next has over "
+            f"{_MAX_TERMS_FOR_DEGREE:,} terms to try"
+        )
+    return found.degree
+
+
+def find_candidates(preferences: Preferences, order: Ints, max_terms: int) -> Candidates:
+    """Break contradictions in `order`, then raise the degree until the rest fits.
+
+    Single items are candidates whatever `max_terms` says.
+    """
+    return _raise_degree(preferences, break_cycles(preferences, order), max_terms)
+
+
+def _raise_degree(preferences: Preferences, order: Ints, max_terms: int) -> Candidates:
+    n_items, size = len(preferences.items), 1
+    while True:
+        theta = terms_up_to(n_items, size)
+        fits = find_utility(differences(preferences, theta)[order]) is not None
+        if fits or size == n_items or count_terms(n_items, size + 1) > max_terms:
+            return Candidates(theta, size, not fits, order)
+        size += 1
+
+
+def break_cycles(preferences: Preferences, order: Ints) -> Ints:
+    """`order`, without each pair that would close a cycle with those kept before it."""
+    at_least = np.eye(len(preferences.alternatives), dtype=bool)
+    kept = []
+    for pair in order:
+        better, worse = preferences.pairs[pair]
+        if at_least[worse, better]:
+            continue
+        kept.append(pair)
+        if not at_least[better, worse]:
+            at_least[at_least[:, better] & ~at_least[:, worse]] |= at_least[worse]
+    return np.array(kept, dtype=np.int64)
+
+
+def refuse_contradictions(preferences: Preferences) -> None:
+    graph: TopologicalSorter[int] = TopologicalSorter()
+    for better, worse in preferences.pairs.tolist():
+        graph.add(worse, better)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        better, worse = error.args[1][:2]
+        [pair] = np.flatnonzero((preferences.pairs == [better, worse]).all(axis=1)).tolist()
+        fault = "sets an alternative above itself" if better == worse else "closes a cycle"
+        raise InputError(
+            f"the preferences are inconsistent: {describe_pair(preferences, pair)} {fault}. "
+            "fit() accepts contradictions"
+        ) from None

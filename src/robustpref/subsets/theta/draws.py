@@ -1,0 +1,47 @@
+"""The paper's Monte Carlo sample of weights (§3.3), reduced to which ones are negligible."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from robustpref.arrays import Floats, Ints
+from robustpref.seeds import generator
+from robustpref.subsets.utility.weights import Weights
+
+
+@dataclass(frozen=True)
+class Draws:
+    masks: NDArray[np.uint8]  # The distinct patterns of |w| ≤ ε, packed into bits, a row each.
+    counts: Ints  # How many draws gave each.
+
+
+def draw_weights(
+    weights: Weights, function_draws: int, weight_draws: int, epsilon: float, seed: int
+) -> Draws:
+    """Draw utilities f, and for each of them `weight_draws` vectors w."""
+    rng = generator(seed, "draws")
+    n_terms = len(weights.mean)
+    # f reaches w only through E[w | f], so that is drawn in its place.
+    centres = weights.mean + rng.standard_normal((function_draws, n_terms)) @ _root(weights.between)
+    spread = _root(weights.within).astype(np.float32)
+    words = np.zeros((function_draws, weight_draws, -(-n_terms // 64)), dtype=np.uint64)
+    for centre, masks in zip(centres.astype(np.float32), words.view(np.uint8), strict=True):
+        w = rng.standard_normal((weight_draws, n_terms), dtype=np.float32) @ spread
+        w += centre
+        packed = np.packbits(np.abs(w, out=w) <= epsilon, axis=1)
+        masks[:, : packed.shape[1]] = packed
+    return _tally(words.reshape(function_draws * weight_draws, -1))
+
+
+def _root(covariance: Floats) -> Floats:
+    """The symmetric square root, which is unique even where eigenvalues repeat or vanish."""
+    values, vectors = np.linalg.eigh(covariance)
+    return (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
+
+
+def _tally(words: NDArray[np.uint64]) -> Draws:
+    """As np.unique(axis=0), which is several times slower on a million rows."""
+    words = words[np.lexsort(words.T)]
+    starts = np.flatnonzero(np.append(True, (words[1:] != words[:-1]).any(axis=1)))
+    return Draws(words[starts].view(np.uint8), np.diff(starts, append=len(words)))

@@ -1,0 +1,109 @@
+"""The rankings half: its plan, and through Snakemake."""
+
+import pandas as pd
+import pytest
+
+import robustpref as rp
+from robustpref import rankings as rk
+from robustpref.pipeline.plan import Plan
+from robustpref.rankings.experiments.trials import Task, split
+from robustpref.rankings.metrics import precedes, score
+from robustpref.rankings.names import ABSTENTIONS, RANKERS
+
+from support import ROOT, public_file, ranking_task, run_workflow
+
+TASK = Task("my {survey} $1", *ranking_task(size=40))
+DATASET = {"file": f"{TASK.name}.csv", "layout": "ranks", "features": 3, "credit": "50% & co"}
+SMALL = {"folds": 2, "missing": [], "swapped": [], "training_shares": []}
+CONFIG = {"subsets": None, "rankings": SMALL | {"datasets": [DATASET], "missing": 0.3}}
+
+
+def outputs(**rankings):
+    plan = Plan({"subsets": None, "rankings": rankings}, ROOT / "scripts").rankings
+    return set(plan.summaries[0].inputs)
+
+
+def stages(paths):
+    return {path.rpartition("/")[2].partition("-")[0] for path in paths}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rankings")
+    (folder / "data").mkdir()
+    table = pd.DataFrame(TASK.features, columns=[*"xyz"]).join(
+        pd.DataFrame(TASK.ranks, columns=[*"abcd"])
+    )
+    table.to_csv(folder / "data" / DATASET["file"], index=False)
+    run_workflow(folder, CONFIG)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("method", "perturbation", "probability"),
+    [*((method, "none", 0.0) for method in RANKERS), ("nearest", "missing", 0.3)],
+)
+def test_the_pipeline_and_the_estimator_agree(finished, method, perturbation, probability):
+    condition = {"perturbation": perturbation, "probability": probability, "training_share": 1.0}
+    _, fold = split(TASK, folds=2, repeat=0, seed=0, **condition)
+    ranker = rk.LabelRanker(method, beta=0.2, threshold=0.8, random_state=fold.seed)
+    ranker.fit(TASK.features[fold.train], fold.train_ranks)
+    metrics = pd.read_parquet(finished / "results/rankings/metrics.parquet")
+    rows = metrics.set_index(["method", "perturbation", "fold", "abstention", "threshold"])
+    assert rows.index.is_unique
+    for abstention, level in zip(ABSTENTIONS, [0.2, 0.2, 0.8], strict=True):
+        said = ranker.set_params(abstention=abstention).predict_partial(TASK.features[fold.test])
+        expected = score(said, precedes(fold.test_ranks))
+        expected["kendall_tau"] = ranker.score(TASK.features[fold.test], fold.test_ranks)
+        row = rows.loc[(method, perturbation, 1, abstention, level)]
+        assert row[list(expected)].to_dict() == pytest.approx(expected)
+
+
+def test_users_text_stays_text(finished):
+    assert (
+        r"50\% \& co: my \{survey\} \$1."
+        in (finished / "results/tables/kendall_tau.tex").read_text()
+    )
+    figures = {path.stem for path in (finished / "results/figures").glob("*.pdf")}
+    assert figures == {"contour", "rankers", "tradeoff_my_survey_1"}
+
+
+def test_a_benchmark_comes_from_data_dir(tmp_path):
+    rankings = SMALL | {"datasets": ["iris"], "methods": "nearest", "abstentions": "threshold"}
+    data_dir = str(public_file("orderings/iris.txt", "rankings").parents[1])
+    run_workflow(tmp_path, {"data_dir": data_dir, "rankings": rankings}, "rankings")
+    [row] = pd.read_csv(tmp_path / "results/tables/kendall_tau.csv").to_dict("records")
+    assert (row["credit"], row["kendall_tau"] > 0.85) == ("Data by Cheng and Hüllermeier", True)
+    assert not (tmp_path / "results/subsets").exists()
+
+
+def test_a_setting_moves_only_what_rests_on_it():
+    before = outputs()
+    assert outputs(betas=[0.5], swapped=[0.6, 0], methods=RANKERS[::-1]) == before
+    assert stages(outputs(draws=9) - before) == {f"cut_{method}_sampled" for method in RANKERS}
+    assert {name.split("_")[1] for name in stages(outputs(neighbours=7) - before)} == {
+        "nearest",
+        "auto",
+    }
+    assert before < outputs(
+        missing=[0.3, 0.6], datasets=["derived_wine", "derived_diabetes", "iris"]
+    )
+    assert outputs(repeats=5) < outputs(repeats=7)
+
+
+@pytest.mark.parametrize(
+    ("rankings", "message"),
+    [
+        ({"datasets": ["bodyfatt"]}, "did you mean 'bodyfat'"),
+        ({"datasets": ["iris", "iris"]}, "the name 'iris' is taken"),
+        ({"datasets": [{"file": "x", "layot": "ranks"}]}, "did you mean 'layout'"),
+        ({"datasets": [{"file": "x", "features": 0}]}, "features is 0"),
+        ({"datasets": [{"file": "absent.csv"}]}, "cannot read data/absent.csv"),
+        ({"missing": [1]}, r"rankings.missing\[0\] is 1"),
+        ({"thresholds": [0.4]}, r"rankings.thresholds\[0\] is 0.4"),
+        (None, "nothing to run"),
+    ],
+)
+def test_one_message_names_the_setting(rankings, message):
+    with pytest.raises(rp.InputError, match=message):
+        Plan({"subsets": None, "rankings": rankings}, ROOT / "scripts")
