@@ -71,7 +71,8 @@ class _Entries(IndexDataCacheFile):
 
 @cache
 def _stamp(folder: Path) -> str:
-    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    """Of the folder's code, and of this file, which says how to compile it."""
+    sources = (path.read_bytes() for path in [Path(__file__), *sorted(folder.glob("*.py"))])
     return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
