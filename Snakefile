@@ -1,20 +1,22 @@
 from pathlib import Path
 
 from robustpref.errors import exit_on_refusal
-from robustpref.pipeline.engine.config_file import check_config_file
+from robustpref.pipeline.engine.config_file import as_written, check_config_file
 from robustpref.pipeline.engine.locks import refuse_if_superseded
 from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.runs import UPKEEP, begin_run, end_run
+from robustpref.pipeline.subsets.settings import retype_own_options
 
 SCRIPTS = Path(workflow.basedir) / "scripts"
 
 with exit_on_refusal():
-    for path in workflow.overwrite_configfiles:
-        check_config_file(path)
+    files = [path for path in workflow.overwrite_configfiles if check_config_file(path)]
     if check_config_file("config.yaml"):  # Every setting has a default.
+        files.insert(0, "config.yaml")
 
         configfile: "config.yaml"
 
+    retype_own_options(config, as_written(files, workflow.config_settings.config_args or ()))
     PLAN = Plan(config, SCRIPTS)
     if workflow.is_main_process:
         PLAN.check_files()

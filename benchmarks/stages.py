@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.measuring import Line, agree, timed
 from benchmarks.settings import paper_trial
 from robustpref.arrays import Bools, Ints
-from robustpref.options import Options
+from robustpref.method_options import Options
 from robustpref.subsets.baselines.svc import fit_svc
 from robustpref.subsets.experiments.trial import Trial
 from robustpref.subsets.ror.dominance import Dominance
@@ -18,7 +18,7 @@ from robustpref.subsets.theta.draws import draw_weights
 from robustpref.subsets.theta.sampled import sampled_theta
 from robustpref.subsets.utility.gp import Posterior, fit_gp
 from robustpref.subsets.utility.linear import past_threshold
-from robustpref.subsets.utility.weights import regress
+from robustpref.subsets.utility.regression import regress
 
 from oracles import literal, programs
 
@@ -41,8 +41,9 @@ def run() -> Iterator[Line]:
 
 def _ours(trial: Trial, o: Options) -> Results:
     preferences, asked = trial.preferences, (trial.questions.a, trial.questions.b)
-    gp = Posterior(preferences, fit_gp(preferences, o.gp_noises, o.gp_kernels))
-    candidates = find_candidates(preferences, gp.likeliest_first(), o.max_terms)
+    process = fit_gp(preferences, o.gp_noises, o.gp_kernels)
+    gp = Posterior(preferences, process)
+    candidates = find_candidates(preferences, process, o.max_terms)
     weights = regress(preferences.alternatives, candidates.theta, gp.mean, gp.covariance())
     draws = draw_weights(weights, o.function_draws, o.weight_draws, o.epsilon, trial.seed)
     chain = o.analytic_burn_in, o.analytic_steps

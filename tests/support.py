@@ -19,8 +19,9 @@ import yaml
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.options import METHODS
+from robustpref.method_options import Options
 from robustpref.subsets.experiments.synthetic import generate
+from robustpref.subsets.methods import METHODS
 
 ROOT = Path(__file__).parents[1]
 COMMAND = Path(sys.executable).with_name("robustpref")
@@ -38,7 +39,12 @@ BROWSER_FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --allow-file-access-from-files"
 )
-FITTED_METHODS = [method for method in METHODS if method != "ror_true"]
+FITTED_METHODS = [name for name, method in METHODS.items() if not method.needs_truth]
+
+
+def quick(method):
+    """Those of QUICK that the method has a use for."""
+    return Options(**QUICK).used_by(method)
 
 
 def public_file(name, half="subsets"):

@@ -6,7 +6,15 @@ import pytest
 
 import robustpref as rp
 
-from support import FITTED_METHODS, QUICK, every_subset, generated, noisy_preferences, rows, stated
+from support import (
+    FITTED_METHODS,
+    every_subset,
+    generated,
+    noisy_preferences,
+    quick,
+    rows,
+    stated,
+)
 
 each_method = pytest.mark.parametrize("method", FITTED_METHODS)
 
@@ -15,7 +23,7 @@ each_method = pytest.mark.parametrize("method", FITTED_METHODS)
 def test_verdicts_are_antisymmetric_and_mostly_right(method):
     trial = generated(n_preferences=150)
     a, b = trial.questions.a, trial.questions.b
-    model = rp.fit(trial.preferences, method, **QUICK)
+    model = rp.fit(trial.preferences, method, **quick(method))
     verdicts, truth = model.compare(a, b), trial.questions.answers @ [1, -1, 0]
     assert (verdicts == -model.compare(b, a)).all()
     assert not model.compare(a, a).any()
@@ -28,11 +36,11 @@ def test_one_fit_leaves_no_trace_on_the_next(method):
     trial = generated()
 
     def verdicts():
-        model = rp.fit(trial.preferences, method, seed=3, **QUICK)
+        model = rp.fit(trial.preferences, method, seed=3, **quick(method))
         return model.compare(trial.questions.a, trial.questions.b).tolist()
 
     alone = verdicts()
-    rp.fit(generated(replicate=1).preferences, method, seed=3, **QUICK)
+    rp.fit(generated(replicate=1).preferences, method, seed=3, **quick(method))
     assert verdicts() == alone
 
 
@@ -40,7 +48,7 @@ def test_one_fit_leaves_no_trace_on_the_next(method):
 def test_any_small_noisy_input_fits(method):
     rng = np.random.default_rng(0)
     for n_items, size in [(1, 9), (2, 4), (3, 40), (5, 3), (6, 80)]:
-        model = rp.fit(noisy_preferences(rng, n_items, size), method, **QUICK)
+        model = rp.fit(noisy_preferences(rng, n_items, size), method, **quick(method))
         subsets = every_subset(n_items)
         assert set(model.compare(subsets, subsets[::-1])) <= {-1, 0, 1}
         assert str(model).startswith(f"{method}, fitted on {size} preferences")
@@ -49,7 +57,7 @@ def test_any_small_noisy_input_fits(method):
 @each_method
 def test_items_without_evidence_are_named(method):
     preferences = stated("aby>cy", "cy>y", "cdy>dy", items="abcdxy")
-    assert rp.fit(preferences, method, **QUICK).notes[:4] == [
+    assert rp.fit(preferences, method, **quick(method)).notes[:4] == [
         "No evidence on 'd' alone: it never differs within a comparison.",
         "No evidence on 'x': it is never present.",
         "No evidence on 'y': it is always present.",
@@ -60,12 +68,12 @@ def test_items_without_evidence_are_named(method):
 @each_method
 def test_an_alternative_in_two_tiers_is_named_by_both_rows(method):
     preferences = rp.Preferences.from_scores(rows("a", "b", "c", "b"), [3, 2, 0, 1], [*"abc"])
-    assert "{b} over {b} (rows 1 and 3)" in str(rp.fit(preferences, method, **QUICK))
+    assert "{b} over {b} (rows 1 and 3)" in str(rp.fit(preferences, method, **quick(method)))
 
 
 @pytest.mark.parametrize("method", ["ror_map", "ror_analytic", "ror_degree", "ror_simplest"])
 def test_dominance_drops_one_preference_of_a_cycle_and_names_it(method):
-    model = rp.fit(stated("a>b", "b>c", "c>a"), method, **QUICK)
+    model = rp.fit(stated("a>b", "b>c", "c>a"), method, **quick(method))
     [dropped] = model.left_out().itertuples()
     assert "cycle" in dropped.reason
     assert f"Left out: {dropped.better} over {dropped.worse} (row {dropped.better_row})" in str(
@@ -96,7 +104,7 @@ def test_a_theta_without_terms_abstains_and_says_why():
     assert model.terms().empty
     assert model.compare(rows("a"), rows("b")).tolist() == [0]
     assert "No term was selected" in str(model)
-    baseline = rp.fit(stated("a>b"), "svc", epsilon=100, **QUICK)
+    baseline = rp.fit(stated("a>b"), "svc", epsilon=100, **quick("svc"))
     assert baseline.compare(rows("a"), rows("b")).tolist() == [0]
 
 
@@ -124,7 +132,8 @@ def test_refusals(arguments, message):
 
 def test_importing_the_package_or_planning_loads_nothing_heavy():
     program = (
-        "import sys, robustpref, robustpref.cli.main, robustpref.pipeline.subsets.plan;"
+        "import sys, robustpref, robustpref.cli.main, robustpref.pipeline.plan;"
+        "import robustpref.pipeline.groups;"
         "print(sorted({'numpy', 'pandas', 'scipy', 'sklearn', 'matplotlib'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

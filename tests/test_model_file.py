@@ -6,7 +6,7 @@ import pytest
 
 import robustpref as rp
 
-from support import FITTED_METHODS, QUICK, ROOT, every_subset, generated
+from support import FITTED_METHODS, ROOT, every_subset, generated, quick
 
 pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 SAMPLES = ROOT / "tests" / "samples"
@@ -17,7 +17,7 @@ SAMPLE = SAMPLES / "model-1-sparse.json"
 def test_a_saved_model_gives_the_same_answers(method, tmp_path):
     trial = generated(protocol="tiers", noise=0.1)
     a, b = trial.questions.a, trial.questions.b
-    model = rp.fit(trial.preferences, method, **QUICK)
+    model = rp.fit(trial.preferences, method, **quick(method))
     model.save(tmp_path / "model.json")
     loaded = rp.load(tmp_path / "model.json")
     assert loaded.compare(a, b).tolist() == model.compare(a, b).tolist()
@@ -70,7 +70,7 @@ def test_another_layout_of_the_same_json_opens(tmp_path):
     [
         (lambda text: text[:-50], "damaged"),
         (lambda text: text.replace('"cutoff":', '"cutoff":1'), "damaged, or was edited"),
-        (lambda text: text.replace('"format_version":1', '"format_version":2'), "newer robustpref"),
+        (lambda text: text.replace('"format_version":1', '"format_version":3'), "newer robustpref"),
         (lambda text: "a,b\n1,0\n", "not a robustpref model"),
         (lambda text: "[" * 100_000, "not a robustpref model"),
     ],

@@ -14,68 +14,43 @@ default-resources:  # For any other rule, such as that of your own method.
   mem_mb: 1000 * 2 ** (attempt - 1)
   runtime: 30 * 2 ** (attempt - 1)
 
+# A method's stages join a group where the method is declared. To size one of them differently, add
+# a line for it at the end of this list.
+__use_yte__: true
+__definitions__:
+  - from robustpref.pipeline.groups import rules_in
+
 set-resources:
   # Under 100 MB and 30 seconds.
   generate: &small
     mem_mb: 600 * 2 ** (attempt - 1)
     runtime: 10 * 2 ** (attempt - 1)
   load: *small
-  gp: *small
-  degree: *small
-  weights: *small
-  theta_ror_map: *small
-  theta_ror_analytic: *small
-  repair_ror_map: *small
-  repair_ror_analytic: *small
-  repair_ror_degree: *small
-  predict_gp: *small
-  predict_lasso: *small
-  predict_additive: *small
-  predict_sparse: *small
   split: *small
+  ?for rule in rules_in("small"):
+    ?rule: *small
 
   # Under 300 MB and 30 seconds, with the first job's compiling.
-  predict_svc: &medium
+  derive_task: &medium
     mem_mb: 1000 * 2 ** (attempt - 1)
     runtime: 10 * 2 ** (attempt - 1)
-  predict_ror_analytic: *medium
-  predict_ror_true: *medium
-  predict_ror_map: *medium
-  predict_ror_degree: *medium
-  predict_ror_simplest: *medium
-  derive_task: *medium
   load_task: *medium
-  fit_nearest: *medium
-  fit_linear: *medium
-  cut_nearest_exact: *medium
-  cut_nearest_sampled: *medium
-  cut_nearest_threshold: *medium
-  cut_forest_exact: *medium
-  cut_forest_sampled: *medium
-  cut_forest_threshold: *medium
-  cut_linear_exact: *medium
-  cut_linear_sampled: *medium
-  cut_linear_threshold: *medium
-  cut_auto_exact: *medium
-  cut_auto_sampled: *medium
-  cut_auto_threshold: *medium
+  ?for rule in rules_in("medium"):
+    ?rule: *medium
 
   # Under 300 MB and 200 seconds. For most, that is with noise.
-  posterior_sparse: &long
+  elicit_chosen: &long
     mem_mb: 1200 * 2 ** (attempt - 1)
     runtime: 30 * 2 ** (attempt - 1)
-  posterior_additive: *long
-  simplest: *long
-  lasso: *long
-  draws: *long
-  elicit_chosen: *long
   elicit_random: *long
+  ?for rule in rules_in("long"):
+    ?rule: *long
 
   # 370 MB and 130 seconds.
-  fit_forest: &forest
-    mem_mb: 1200 * 2 ** (attempt - 1)
-    runtime: 15 * 2 ** (attempt - 1)
-  fit_auto: *forest
+  ?for rule in rules_in("forest"):
+    ?rule:
+      mem_mb: 1200 * 2 ** (attempt - 1)
+      runtime: 15 * 2 ** (attempt - 1)
 
   # Up to 490 MB and 35 seconds. These alone grow with the sweep.
   subsets_metrics: &summary

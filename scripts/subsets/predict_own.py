@@ -4,14 +4,15 @@ from functools import partial
 
 from robustpref.pipeline.engine.job import Job, run_job
 from robustpref.pipeline.engine.store import load
-from robustpref.pipeline.subsets.own_methods import load_fit, own_verdicts
+from robustpref.pipeline.subsets.own_methods import load_fit, verdicts_from_file
 from robustpref.subsets.experiments.trial import Trial
 
 
 def main(job: Job) -> None:
     assert job.own_method
-    fit, trials = load_fit(job.own_method), load(job.inputs[0], Trial)
-    job.save_each((t.coordinates, partial(own_verdicts, fit, t, job.settings)) for t in trials)
+    load_fit(job.own_method)  # A fault in the file is no data set's.
+    verdicts = partial(verdicts_from_file, job.own_method, job.settings)
+    job.save_each((t.coordinates, partial(verdicts, t)) for t in load(job.inputs[0], Trial))
 
 
 if __name__ == "__main__":

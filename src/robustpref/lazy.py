@@ -1,4 +1,4 @@
-"""Exports that load on first use, since every job of a sweep imports the package."""
+"""Exports and functions that load on first use, since every job of a sweep imports the package."""
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
@@ -17,3 +17,13 @@ def lazy_exports(
         return getattr(import_module(f"robustpref.{homes[name]}"), name)
 
     return load, lambda: import_module(package).__all__
+
+
+def call_by_name(function: str, at_hand: Mapping[str, Any], **arguments: Any) -> Any:
+    """Call `module:name` with the arguments, and with what it has a parameter for of the rest."""
+    from inspect import signature
+    from pkgutil import resolve_name
+
+    work = resolve_name(function)
+    wanted = {name: at_hand[name] for name in signature(work).parameters if name in at_hand}
+    return work(**wanted, **arguments)

@@ -12,13 +12,12 @@ from numpy.typing import ArrayLike
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.model_file import read_model, write_model
-from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.bayes.scores import name_tiers
 from robustpref.subsets.data.alternatives import as_alternatives, as_pairs, members
 from robustpref.subsets.data.bundles import as_bundle
+from robustpref.subsets.data.notes import data_notes
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.findings import Columns, data_notes, left_out_columns, left_out_notes
-from robustpref.subsets.learned import Learned
-from robustpref.subsets.overview import method_notes, term_table
+from robustpref.subsets.fitted.protocol import Columns, Fitted
 from robustpref.subsets.queries.contradictions import contradictions
 from robustpref.subsets.queries.explain import Explanation, explain
 from robustpref.subsets.queries.next import next_questions
@@ -39,13 +38,13 @@ class Model:
 
     method: str
     _seed: int = field(repr=False)
-    _options: Mapping[str, Any] = field(repr=False)  # Those that the user set.
-    _learned: Learned = field(repr=False)
+    _options: Mapping[str, Any] = field(repr=False)  # Those that the user set, and it uses.
+    _fitted: Fitted = field(repr=False)
 
     @property
     def preferences(self) -> Preferences:
         """What it was fitted on."""
-        return self._learned.preferences
+        return self._fitted.preferences
 
     @property
     def items(self) -> tuple[str, ...]:
@@ -53,19 +52,15 @@ class Model:
 
     def compare(self, a: Bundles, b: Bundles) -> Ints:
         """Per row: +1 if a is better, −1 if worse, 0 if undecided."""
-        return self._learned.verdicts(*self._pairs(a, b))
+        return self._fitted.verdicts(*self._pairs(a, b))
 
     def probability(self, a: Bundles, b: Bundles) -> Floats:
         """Per row, the probability that a is the better."""
-        probability = self._learned.probability(*self._pairs(a, b))
-        if probability is None:
-            raise InputError(f"{self.method} has no probabilities; sparse, gp and lasso do")
-        return probability
+        return self._fitted.probability(*self._pairs(a, b))
 
     def terms(self) -> "pd.DataFrame":
         """The single items and the interactions that the method found, a row each."""
-        if (columns := term_table(self._learned)) is None:
-            raise InputError(f"{self.method} selects no terms; sparse and ror_analytic do")
+        columns = self._fitted.terms()
         return _frame({name: column for name, column in columns.items() if name != "held"})
 
     def tiers(self, alternatives: Bundles, error: float = 0.1) -> "pd.DataFrame":
@@ -78,7 +73,7 @@ class Model:
 
         After scores or tiers, a row per alternative to rate. Otherwise, two per pair to compare.
         """
-        posterior = self._posterior("choosing questions")
+        posterior = self._fitted.posterior_for("choosing questions")
         pool = None if among is None else self._table(among, "among")
         return next_questions(self.preferences, posterior, pool, n).astype(np.int64)
 
@@ -87,7 +82,7 @@ class Model:
         first, second = self._pairs(a, b)
         if len(first) != 1:
             raise InputError(f"explain takes one pair, not {len(first)}")
-        return explain(self._learned, first[0], second[0])
+        return explain(self._fitted, first[0], second[0])
 
     def best(
         self,
@@ -103,10 +98,10 @@ class Model:
         from robustpref.subsets.queries.best import best_bundles, constraints, never_together
 
         limits = constraints(self.items, require, forbid, max_size, costs or {}, budget)
-        bundles, utilities = best_bundles(self._learned, limits, n)
+        bundles, utilities = best_bundles(self._fitted, limits, n)
         first, second = np.triu_indices(len(bundles), k=1)
         tied = np.zeros((len(bundles), len(bundles)), dtype=bool)
-        tied[first, second] = self._learned.verdicts(bundles[first], bundles[second]) == 0
+        tied[first, second] = self._fitted.verdicts(bundles[first], bundles[second]) == 0
         columns = {
             "rank": np.arange(len(bundles)) + 1,
             "items": [members(bundle, self.items) for bundle in bundles],
@@ -119,38 +114,34 @@ class Model:
 
     def contradictions(self) -> "pd.DataFrame":
         """The `rows` that go against each other or against the model, with the `finding`."""
-        return _frame(contradictions(self._learned))
+        return _frame(contradictions(self._fitted))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As JSON, with the judgements that it was fitted on."""
-        write_model(Path(path), self.method, self._seed, self._options, self._learned)
+        write_model(Path(path), self.method, self._seed, self._options, self._fitted)
 
     def left_out(self) -> "pd.DataFrame":
         """The preferences that a dominance method dropped, with their rows and the reason."""
-        return _frame(left_out_columns(self.preferences, self._learned.repair))
+        texts, rows = np.empty(0, object), np.empty(0, np.int64)
+        none = {"better": texts, "worse": texts, "better_row": rows, "worse_row": rows}
+        return _frame(self._fitted.left_out() or none | {"reason": texts})
 
     @property
     def notes(self) -> list[str]:
         """Gaps in the evidence, contradictions, and limits that the fit met."""
-        preferences, repair = self.preferences, self._learned.repair
-        notes = data_notes(preferences) + method_notes(self._learned)
-        return notes + left_out_notes(preferences, repair)
+        return data_notes(self.preferences) + self._fitted.notes()
 
     def __str__(self) -> str:
         size = f"{len(self.preferences)} preferences over {len(self.items)} items"
         return "\n".join([f"{self.method}, fitted on {size}.", *self.notes])
 
     def _tier_ranges(self, table: Bools, error: float) -> np.ndarray:
-        posterior, preferences = self._posterior("a range of tiers"), self.preferences
+        posterior, preferences = self._fitted.posterior_for("a range of tiers"), self.preferences
         if len(posterior.tier_scores) == 0:
             raise InputError("a range of tiers needs a model that was fitted on tiers")
         if not 0 < error < 1:
             raise InputError(f"error is {error!r}: should be between 0 and 1")
-        scores = posterior.tier_scores[posterior.tier_ranges(table, error)]
-        if preferences.tiers:  # The outer tiers that were used take in any beyond them.
-            scores[scores[:, 0] == posterior.tier_scores[0], 0] = 0
-            scores[scores[:, 2] == posterior.tier_scores[-1], 2] = len(preferences.tiers) - 1
-        return np.vectorize(preferences.as_stated, otypes=[object])(scores)
+        return name_tiers(preferences, posterior.tier_scores, posterior.tier_ranges(table, error))
 
     def _pairs(self, a: Bundles, b: Bundles) -> tuple[Bools, Bools]:
         return as_pairs(self._table(a, "a"), self._table(b, "b"), self.items)
@@ -162,12 +153,7 @@ class Model:
         elif not (listed and all(isinstance(x, Set) for x in given)):
             return as_alternatives(given, self.items, role)
         attributes = self.preferences.attributes
-        return np.array([as_bundle(names, self.items, attributes) for names in given])
-
-    def _posterior(self, purpose: str) -> Posterior:
-        if self._learned.posterior is None:
-            raise InputError(f"{purpose} needs the method sparse or additive, not {self.method}")
-        return self._learned.posterior
+        return np.array([as_bundle(names, attributes) for names in given])
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -1,13 +1,14 @@
 """A saved model: one JSON document, which holds the judgements and all that was learned from them.
 
-Each record is an object with its fields' names. An array is an object with `type`, `shape` and
-`values`; a boolean one has a string of 0 and 1 for each row.
+`learned` has the fields of the method's fitted class, and each record in it is an object with its
+own fields' names. An array is an object with `type`, `shape` and `values`; a boolean
+one has a string of 0 and 1 for each row.
 """
 
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,46 +16,32 @@ import numpy as np
 
 from robustpref.errors import InputError
 from robustpref.files import save_text
-from robustpref.subsets import records
-from robustpref.subsets.bayes.posterior import Posterior
-from robustpref.subsets.bayes.verdicts import Rule
-from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.learned import Learned
-from robustpref.subsets.utility.linear import Linear
+from robustpref.model_migrations import migrate
+from robustpref.records import pack, unpack
+from robustpref.subsets.fitted.protocol import Fitted
+from robustpref.subsets.methods import METHODS
 
-FORMAT, FORMAT_VERSION = "robustpref model", 1
+FORMAT, FORMAT_VERSION = "robustpref model", 2
 _MAX_BYTES = 200 * 2**20
-_RECORDS: Mapping[str, Any] = {
-    "learned": Learned,
-    "preferences": Preferences,
-    "posterior": Posterior,
-    "rule": Rule,
-    "process": records.GaussianProcess,
-    "candidates": records.Candidates,
-    "selection": records.Selection,
-    "repair": records.Repair,
-    "simplest": records.Simplest,
-    "linear": Linear,
-}
 
 
 def write_model(
-    path: Path, method: str, seed: int, options: Mapping[str, Any], learned: Learned
+    path: Path, method: str, seed: int, options: Mapping[str, Any], fitted: Fitted
 ) -> None:
-    body = {"method": method, "seed": seed, "options": dict(options), "learned": _pack(learned)}
+    learned = pack(fitted, lambda value, _: _as_json(value))
+    body = {"method": method, "seed": seed, "options": dict(options), "learned": learned}
     head = {"format": FORMAT, "format_version": FORMAT_VERSION, "sha256": _digest(body)}
     save_text(path, json.dumps(head | body, separators=(",", ":"), allow_nan=False) + "\n")
 
 
-def read_model(path: Path) -> tuple[str, int, dict[str, Any], Learned]:
+def read_model(path: Path) -> tuple[str, int, dict[str, Any], Fitted]:
     document = read_document(path, FORMAT, FORMAT_VERSION)
-    try:
+    with suppress(LookupError, TypeError, ValueError, AttributeError):
         body = {key: document[key] for key in ("method", "seed", "options", "learned")}
         if _digest(body) == document["sha256"]:
-            learned = _unpack("learned", body["learned"])
-            return body["method"], body["seed"], body["options"], learned
-    except (KeyError, TypeError, ValueError, AttributeError):
-        pass
+            body = migrate(body, document["format_version"])
+            fitted = unpack(METHODS[body["method"]].fitted_class(), body["learned"], _as_array)
+            return body["method"], body["seed"], body["options"], fitted
     raise InputError(f"{path} is damaged, or was edited. Fit the model again")
 
 
@@ -84,12 +71,8 @@ def _digest(body: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
 
 
-def _pack(value: Any) -> Any:
-    if is_dataclass(value):
-        parts = {field.name: getattr(value, field.name) for field in fields(value)}
-        return {name: _pack(part) for name, part in parts.items() if part is not None}
+def _as_json(value: Any) -> Any:
     if not isinstance(value, np.ndarray):
-        value = value.item() if isinstance(value, np.generic) else value
         return _number(value) if isinstance(value, float) else value
     if value.dtype == bool:
         values: list[Any] = [
@@ -107,11 +90,7 @@ def _number(value: float) -> float | int:
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
-def _unpack(name: str, value: Any) -> Any:
-    if not isinstance(value, dict):
-        return tuple(value) if isinstance(value, list) else value
-    if "shape" not in value:
-        return _RECORDS[name](**{key: _unpack(key, part) for key, part in value.items()})
+def _as_array(value: dict[str, Any]) -> np.ndarray:
     if value["type"] == "bool":
         array = np.frombuffer("".join(value["values"]).encode(), np.uint8) == ord("1")
     else:

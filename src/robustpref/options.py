@@ -1,7 +1,7 @@
-"""Options that have the same names in the library and in the config."""
+"""How options are typed and checked. They have the same names in the library and the config."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -10,28 +10,9 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
-    model_validator,
 )
 
 from robustpref.errors import InputError, suggestion
-
-Method = Literal[
-    "ror_map",
-    "ror_analytic",
-    "ror_degree",
-    "ror_true",
-    "svc",
-    "gp",
-    "ror_simplest",
-    "lasso",
-    "additive",
-    "sparse",
-]
-METHODS: tuple[Method, ...] = get_args(Method)
-PAPER_METHODS = METHODS[:6]
-BAYESIAN = ("additive", "sparse")
-
-_MAX_DRAWN_BITS = 2 * 10**9
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -51,7 +32,6 @@ Integer = Annotated[int, BeforeValidator(_not_a_flag)]
 Number = Annotated[float, BeforeValidator(_not_a_flag), AfterValidator(lambda x: x + 0.0)]  # No −0.
 Count = Annotated[Integer, Field(ge=1)]
 Share = Annotated[Number, Field(ge=0, le=1)]
-Scale = Annotated[Number, Field(ge=1e-12, le=1e12)]
 Name = Annotated[str, Field(min_length=1)]
 Listed = Annotated[tuple[T, ...], Field(min_length=1), BeforeValidator(_listed)]
 # --config passes every value as text.
@@ -64,41 +44,11 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class Options(Section):
-    max_error: Annotated[Number, Field(gt=0, le=0.5)] = 0.05
-    min_difference: Nullable[Annotated[Number, Field(ge=0, le=100)]] = None
-    sparse_chains: Annotated[Integer, Field(ge=2, le=100)] = 4
-    sparse_sweeps: Annotated[Integer, Field(ge=30, le=10**6)] = 600
-    gp_noises: Grid[Annotated[Number, Field(ge=1e-4, le=1e4)]] = (0.01, 0.03, 0.1, 0.3, 1.0)
-    gp_kernels: Grid[Scale] = (0.01, 0.03, 0.1, 0.3, 1.0)
-    gp_threshold: Annotated[Number, Field(ge=0.5, lt=1)] = 0.65
-    max_terms: Annotated[Count, Field(le=2_000)] = 300
-    function_draws: Annotated[Count, Field(le=10_000)] = 1_000
-    weight_draws: Annotated[Count, Field(le=10_000)] = 1_000
-    epsilon: Annotated[Number, Field(ge=1e-6, le=1e6)] = 1e-3
-    gamma: Scale = 0.5
-    burn_in: Annotated[Integer, Field(ge=0, le=10**7)] = 200
-    steps: Annotated[Count, Field(le=10**7)] = 1_000
-    analytic_burn_in: Annotated[Integer, Field(ge=0, le=10**7)] = 2_000
-    analytic_steps: Annotated[Count, Field(le=10**7)] = 20_000
-    analytic_fixed_scale: bool = True
-    svc_c: Scale = 1.0
-    svc_theta: Literal["ror_map", "ror_analytic"] = "ror_map"
-    mistakes: Annotated[Integer, Field(ge=0, le=10)] = 0
-    repair: Literal["greedy", "optimal"] = "greedy"
-    repair_seconds: Annotated[Number, Field(gt=0, le=10**6)] = 10.0
-    simplest_proofs: Annotated[Count, Field(le=10**6)] = 300
-    lasso_threshold: Annotated[Number, Field(ge=0.5, lt=1)] = 0.65
-
-    @model_validator(mode="after")
-    def _check_draws(self) -> Self:
-        most = _MAX_DRAWN_BITS // max(self.max_terms, 128)  # Sorting a draw takes that many.
-        if self.function_draws * self.weight_draws > most:
-            raise ValueError(
-                f"function_draws times weight_draws is too many: with max_terms at "
-                f"{self.max_terms}, memory allows {most:,}"
-            )
-        return self
+def checked(kind: type, choices: Iterable[str] = (), **bounds: Any) -> Any:
+    """The annotation for a declared setting."""
+    if kind in (int, float):
+        return Annotated[Integer if kind is int else Number, Field(**bounds)]
+    return Literal[*choices] if choices else kind
 
 
 def _count_or_names(written: Any) -> Any:

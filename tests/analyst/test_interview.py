@@ -1,7 +1,8 @@
 import shutil
-from dataclasses import replace
+from dataclasses import asdict
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import robustpref as rp
@@ -18,7 +19,11 @@ BASES = {
     ),
     "tiers": (rp.Preferences.from_tiers(TABLE, "ABBS", order="SAB"), ["s", "B"]),
     "places": (
-        replace(rp.Preferences.from_scores(TABLE, [-2, -3, -4, -1]), negated=True),
+        rp.read_preferences(
+            pd.DataFrame(TABLE, columns=[*"abc"]).assign(place=[2, 3, 4, 1]),
+            score="place",
+            best="lowest",
+        ),
         ["1,5", 4],
     ),
 }
@@ -43,13 +48,11 @@ def test_answers_join_the_earlier_judgements_once(kind, tmp_path):
         "tiers": [2, 0],
         "places": [-1.5, -4],
     }
-    assert (
-        np.r_[joined.outcomes.ravel(), joined.values][-len(tails[kind]) :].tolist() == tails[kind]
-    )
+    stated = getattr(joined.block, {"pairs": "outcomes", "choices": "chosen"}.get(kind, "values"))
+    assert stated.ravel()[-len(tails[kind]) :].tolist() == tails[kind]
     for path in ("a.json", "lost.json"):  # The updated model holds the answers too.
         again = rp.Interview(tmp_path / path, model).model().preferences
-        for name in ("table", "rows", "outcomes", "values", "groups"):
-            assert np.array_equal(getattr(again, name), getattr(joined, name))
+        np.testing.assert_equal(asdict(again), asdict(joined))
 
 
 def test_undo_asks_again_and_a_bad_answer_saves_nothing(tmp_path):

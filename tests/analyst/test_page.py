@@ -7,8 +7,9 @@ import pytest
 import robustpref as rp
 from robustpref.analyst import page
 from robustpref.analyst.held_out import held_out
+from robustpref.subsets.data.attributes import flags
 
-from support import QUICK, every_subset, generated, in_a_browser, stated
+from support import every_subset, generated, in_a_browser, quick, stated
 
 pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 NAMES = ("<i>a</i>", "</script><i>", "{{ 7 * 7 }}", '=1+1 & "q"', "寿司" * 30)
@@ -35,8 +36,10 @@ onload = () => {
 
 @pytest.mark.parametrize("method", ["sparse", "lasso", "ror_degree"])
 def test_ticking_two_bundles_agrees_with_compare(method, tmp_path):
-    preferences = replace(generated(protocol="tiers", n_preferences=120).preferences, items=NAMES)
-    model = rp.fit(preferences, method, **QUICK)
+    preferences = replace(
+        generated(protocol="tiers", n_preferences=120).preferences, attributes=flags(NAMES)
+    )
+    model = rp.fit(preferences, method, **quick(method))
     rp.write_report(model, tmp_path / "report.html")
     listed = method == "ror_degree"
     bundles = page._spread(model, 30)[0] if listed else every_subset(5)
@@ -62,7 +65,7 @@ def test_ticking_two_bundles_agrees_with_compare(method, tmp_path):
 @pytest.mark.parametrize("method", ["sparse", "gp", "svc", "ror_simplest", "ror_analytic"])
 def test_the_page_names_rows_and_gaps_in_the_evidence(method, tmp_path):
     preferences = stated("ab>c", "c>d", "d>ab", items="abcdx")
-    rp.write_report(rp.fit(preferences, method, **QUICK), tmp_path / "report.html")
+    rp.write_report(rp.fit(preferences, method, **quick(method)), tmp_path / "report.html")
     text = (tmp_path / "report.html").read_text().partition("Rows to look at again")[2]
     assert all(phrase in text for phrase in ("row ", "it is never present", "are inseparable"))
 

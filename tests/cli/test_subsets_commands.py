@@ -135,7 +135,7 @@ def test_an_interrupted_interview_loses_no_answer(folder, how):
         assert "Traceback" not in process.stderr.read()
     assert (folder / "model.json").read_bytes() == model
     assert answer("ask", "model.json", "--count", "1", cwd=folder, input="A\nC\n")["answers"] == 3
-    assert rp.load(folder / "model.json").preferences.values[60:].tolist() == [0, 2, 3]
+    assert rp.load(folder / "model.json").preferences.block.values[60:].tolist() == [0, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def weighted_draws(preferences, size, rng):
         utility[[all(bits >> i & 1 for i in term) for bits in range(2**n)]] += weight
 
     judged = utility[preferences.table @ (1 << np.arange(n))]
-    answers = {"pairs": _pairs, "choices": _choices, "scores": _scores}[preferences.kind]
+    answers = {"comparison": _pairs, "choice": _choices, "rating": _scores}[preferences.block.noun]
     weights = np.ones(size)
     for chance, guess, count, least_noise in answers(preferences, judged, noise, tie, spread, rng):
         weights *= ((1 - lapse) * chance + lapse * guess) ** count * (noise >= least_noise)
@@ -37,23 +37,25 @@ def weighted_draws(preferences, size, rng):
 
 
 def _pairs(preferences, judged, noise, tie, spread, rng):
-    has_ties = preferences.outcomes[:, 2].any()
-    for first, second, counts in zip(*np.split(judged, 2), preferences.outcomes, strict=True):
+    has_ties = preferences.block.outcomes[:, 2].any()
+    for first, second, counts in zip(*np.split(judged, 2), preferences.block.outcomes, strict=True):
         win, loss = (expit((s * (first - second) - tie * has_ties) / noise) for s in (1, -1))
         for chance, count in zip((win, loss, 1 - win - loss), counts, strict=True):
             yield chance, 1 / (2 + has_ties), count, 0.1 * spread
 
 
 def _choices(preferences, judged, noise, tie, spread, rng):
-    for group in np.unique(preferences.groups):
-        offered = preferences.groups == group
-        chance = softmax(judged[offered] / noise, axis=0)[preferences.values[offered].argmax()]
+    for group in np.unique(preferences.block.groups):
+        offered = preferences.block.groups == group
+        chance = softmax(judged[offered] / noise, axis=0)[
+            preferences.block.chosen[offered].argmax()
+        ]
         yield chance, 1 / offered.sum(), 1, 0.1 * spread
 
 
 def _scores(preferences, judged, noise, tie, spread, rng):
     """For tiers 0, 1, 2 and so on, which all occur."""
-    tiers, size = preferences.values.astype(int), len(noise)
+    tiers, size = preferences.block.values.astype(int), len(noise)
     step, top = 1 / tiers.std(), tiers.max()
     bend = np.exp(rng.normal(-2.5, 1.3, size))
     widths = np.exp(bend * rng.normal(size=(top - 1, size)))

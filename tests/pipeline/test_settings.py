@@ -1,5 +1,6 @@
 import pytest
 import yaml
+from snakemake.profiles import ProfileConfigFileParser
 
 import robustpref as rp
 from robustpref.options import validated
@@ -69,6 +70,7 @@ def test_numbers_may_arrive_as_text():
         ({"sweep": [1]}, "subsets.sweep is [1]: should hold settings"),
         ({"sweep": None}, "nothing to run"),
         ({"methods": ["gp", "svm"]}, "subsets.methods[1] is 'svm'"),
+        ({"methods": []}, "methods is empty, and there are no own_methods"),
         ({"epsilon": 0}, "subsets.epsilon is 0"),
         ({"gamma": float("nan")}, "subsets.gamma is nan"),
         ({"function_draws": 10_000, "weight_draws": 10_000, "max_terms": 2000}, "too many"),
@@ -95,9 +97,10 @@ def test_one_message_names_the_setting(subsets, message):
 
 def test_the_slurm_profile_sizes_every_stage_and_summary():
     everything = read("workflow/configs/comparison.yaml") | {"rankings": {}}
-    plan, sized = (
-        Plan(everything, ROOT / "scripts"),
-        read("profiles/slurm/config.yaml")["set-resources"],
-    )
+    plan = Plan(everything, ROOT / "scripts")
+    with (ROOT / "profiles/slurm/config.yaml").open() as profile:
+        asked = ProfileConfigFileParser().parse(profile)["set-resources"]
+    sized = {entry.partition(":")[0] for entry in asked}
+    assert "draws:runtime=30 * 2 ** (attempt - 1)" in asked
     rules = [*(stage for half in plan.halves for stage in half.stages), *plan.summaries]
-    assert {rule.name for rule in rules} - sized.keys() == {"manifest"}  # That one runs locally.
+    assert {rule.name for rule in rules} - sized == {"manifest"}  # That one runs locally.

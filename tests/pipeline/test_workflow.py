@@ -10,9 +10,10 @@ import pytest
 import yaml
 
 import robustpref as rp
-from robustpref.options import METHODS, validated
+from robustpref.options import validated
 from robustpref.pipeline.settings import Settings
 from robustpref.subsets.experiments.metrics import COUNTS, confusion
+from robustpref.subsets.methods import METHODS
 
 from support import (
     FITTED_METHODS,
@@ -22,6 +23,7 @@ from support import (
     generated,
     in_a_browser,
     public_file,
+    quick,
     read_metrics,
     robustpref,
     run_workflow,
@@ -89,7 +91,7 @@ def test_there_is_a_row_per_data_set_and_method(finished):
 @pytest.mark.parametrize("method", FITTED_METHODS)
 def test_the_pipeline_and_fit_agree(finished, method):
     trial, here = generated(replicate=1), f"t == 12 and replicate == 1 and method == '{method}'"
-    model = rp.fit(trial.preferences, method, seed=trial.seed, **QUICK)
+    model = rp.fit(trial.preferences, method, seed=trial.seed, **quick(method))
     verdicts = model.compare(trial.questions.a, trial.questions.b)
     [row] = read_metrics(finished).query(here)[list(COUNTS)].to_dict("records")
     assert row == confusion(verdicts, trial.questions.answers)

@@ -11,6 +11,7 @@ from robustpref import rankings as rk
 from robustpref.layout import SubsetsLayout
 from robustpref.readers import grid
 from robustpref.readers.subsets import read_judgements
+from robustpref.subsets.data.attributes import Category, Flag
 
 from support import public_file
 
@@ -73,12 +74,12 @@ def test_files_as_people_save_them(content):
     preferences = scores(content)
     assert preferences.items == ("wifi", "café")
     assert preferences.table.tolist() == [[1, 0], [0, 1], [1, 1]]
-    assert preferences.values.tolist() == [3.5, 1, -2.25]
+    assert preferences.block.values.tolist() == [3.5, 1, -2.25]
 
 
 def test_the_notes_say_how_the_file_was_read():
     preferences = scores(CLEAN, best="lowest")
-    assert preferences.values.tolist() == [-3.5, -1, 2.25]
+    assert preferences.block.values.tolist() == [-3.5, -1, 2.25]
     assert preferences.reading == (
         "Items: wifi, café.",
         "Ignored columns: name, price.",
@@ -114,7 +115,7 @@ def test_categories_are_found_and_numbers_binned_on_request():
     binned = scores(frame, bins={"price": 2}, ignore=["colour"])
     assert binned.items == ("price=1..3", "price=4..9.5", "wifi")
     assert binned.table[:, 1].tolist() == [0, 0, 0, 1, 1, 1]
-    assert binned.attributes.tolist() == [0, 0, -1]
+    assert list(map(type, binned.attributes)) == [Category, Flag]
     assert scores(frame, items=["price"], categories=["price"]).items[-1] == "price=9.5"
 
 
@@ -230,7 +231,7 @@ def test_comparisons(content, layout):
     preferences = read(content, **layout)
     assert preferences.items == ("a", "b")
     assert preferences.table.tolist() == [[1, 0], [1, 1], [0, 1], [0, 0]]
-    assert preferences.outcomes.tolist() == [[1, 0, 0], [0, 0, 1]]
+    assert preferences.block.outcomes.tolist() == [[1, 0, 0], [0, 0, 1]]
 
 
 def test_a_column_that_may_name_the_winner_is_not_passed_over():
@@ -258,7 +259,7 @@ def test_choices_are_pooled_or_one_respondents():
     layout = {"choice": "picked", "group": "task"}
     with pytest.raises(rp.InputError, match=r"marks 2 .* group of rows 2, 3, 4, 5.*set respondent"):
         read(content, **layout)
-    assert read(content, **layout, respondent="who").groups.tolist() == [0, 1, 0, 1]
+    assert read(content, **layout, respondent="who").block.groups.tolist() == [0, 1, 0, 1]
     one = read(content, **layout, respondent="who", only="q")
     assert (one.rows.tolist(), one.to_pairs()[0].tolist()) == ([3, 5], [[0, 1]])
     with pytest.raises(rp.InputError, match="no respondent 'R', only P, Q"):
@@ -275,7 +276,7 @@ def test_the_sound_fields_keep_their_leading_zeros():
     }
     preferences = rp.read_preferences(public_file("sound_fields.csv"), **layout)
     assert preferences.table[[4, 84 + 4]].tolist() == [[1, 1, 1], [0, 1, 0]]
-    assert preferences.outcomes[4].tolist() == [8, 2, 0]
+    assert preferences.block.outcomes[4].tolist() == [8, 2, 0]
 
 
 def test_the_candy_has_nine_items_and_29_alternatives():
@@ -287,7 +288,7 @@ def test_the_candy_has_nine_items_and_29_alternatives():
 def test_the_cars_lines_end_in_a_bare_carriage_return():
     layout = {"choice": "choice", "group": "obsnum", "respondent": "id", "bins": {"price": 3}}
     preferences = rp.read_preferences(public_file("cars_us.csv"), **layout)
-    assert np.bincount(preferences.groups).tolist() == [3] * 384 * 15
+    assert np.bincount(preferences.block.groups).tolist() == [3] * 384 * 15
     assert len(preferences.items) == 13 + 3
 
 

@@ -15,9 +15,11 @@ IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_met
 ENVIRONMENT = "robustpref" if IN_CONDA else str(SCRIPTS.parent / "envs/environment.yaml")
 
 # How every script is called. Snakemake's own way would rerun on a touch or a reinstall. The
-# inputs go through a pipe because a summary has more than a command line holds.
+# inputs go through a pipe because a summary has more than a command line holds. A job's threads go
+# to its data sets and not to the linear algebra, whose rounding could depend on their number.
 RUN_SCRIPT = (
-    "{params.command:q} --outputs {output:q}"
+    "OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
+    " {params.command:q} --outputs {output:q}"
     " @<(printf '%s\\n' --inputs {input:q}) > {log:q} 2>&1"
 )
 RUN_SUMMARY = RUN_SCRIPT.replace("{input:q}", "{input.gathered:q}")
@@ -25,15 +27,16 @@ RUN_SUMMARY = RUN_SCRIPT.replace("{input:q}", "{input.gathered:q}")
 BLOCK_LOG = "results/logs/{{block}}/{}.log"
 
 
-def command(script, settings, own_method=None):
+def command(script, settings, function="", own_method=None):
     """A function, since Snakemake would take the braces in a plain string for wildcards."""
 
     def words(wildcards):
         chosen = settings(wildcards) if callable(settings) else settings
         python = "python" if IN_CONDA else sys.executable
-        code = ["--code", code_key(script, own_method)]
-        own = ["--own-method", str(own_method)] if own_method else []
-        return [python, "-P", str(script), json.dumps(chosen), *code, *own]
+        code = ["--code", code_key(script, function, own_method)]
+        code += ["--function", function] if function else []
+        code += ["--own-method", str(own_method)] if own_method else []
+        return [python, "-P", str(script), json.dumps(chosen), *code]
 
     return words
 

@@ -1,5 +1,5 @@
-# A rule for each stage that runs once per block. The stages, their options and what each rests on
-# are listed in robustpref.pipeline's two plans, which derive the cache keys from the same lists.
+# A rule for each stage that runs once per block. The two plans in robustpref.pipeline make the
+# stages from the methods' declarations, and derive the cache keys from them.
 
 for half in PLAN.halves:
     for stage in half.stages:
@@ -17,7 +17,7 @@ for half in PLAN.halves:
             conda:
                 ENVIRONMENT
             params:
-                command=command(stage.script, stage.settings, stage.own_method),
+                command=command(stage.script, stage.settings, stage.function, stage.own_method),
             message:
                 "{rule} on {wildcards.block}"
             shell:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,16 +12,17 @@ from robustpref.arrays import Bools
 from robustpref.errors import InputError
 from robustpref.files import save_text
 from robustpref.model_file import read_document
-from robustpref.subsets.data.folds import part
+from robustpref.subsets.data.attributes import flags
+from robustpref.subsets.data.comparisons import Comparisons
 from robustpref.subsets.data.preferences import Preferences
 
 FORMAT, FORMAT_VERSION = "robustpref answers", 1
-OUTCOMES = ("first", "second", "tie")
+NO_COMPARISONS = Comparisons(np.empty(0, np.int64), np.empty((0, 3), np.int64))
 
 
 class Answer(NamedTuple):
     alternatives: Bools  # One that was rated, or two that were compared.
-    given: str | float  # One of OUTCOMES, a tier's name, or a score.
+    given: str | float  # A side, a tie, a tier's name, or a score.
 
 
 def write_answers(path: Path, items: Sequence[str], answers: Sequence[Answer]) -> None:
@@ -59,18 +60,11 @@ def _bundle(names: Sequence[str], items: tuple[str, ...]) -> Bools:
 def split_answers(preferences: Preferences) -> tuple[Preferences | None, list[Answer]]:
     """The judgements that came from a file, and the answers, whose rows count down from −1."""
     added = preferences.rows < 0
-    answers = [_answer_in(preferences, row) for row in np.unique(preferences.rows[added])[::-1]]
-    return None if added.all() else part(preferences, ~added), answers
-
-
-def _answer_in(preferences: Preferences, row: int) -> Answer:
-    [places] = (preferences.rows == row).nonzero()
-    shown = preferences.table[places]
-    if preferences.kind == "scores":
-        return Answer(shown, preferences.as_stated(preferences.values[places[0]]))
-    if preferences.kind == "choices":
-        return Answer(shown, OUTCOMES[preferences.values[places].argmax()])
-    return Answer(shown, OUTCOMES[preferences.outcomes[places[0]].argmax()])
+    answers = []
+    for row in np.unique(preferences.rows[added])[::-1]:
+        entries = np.flatnonzero(preferences.rows == row)
+        answers.append(Answer(preferences.table[entries], preferences.block.answer_in(entries)))
+    return None if added.all() else preferences.part(~added), answers
 
 
 def with_answers(
@@ -81,29 +75,9 @@ def with_answers(
             raise InputError("there is no preference to learn from: nothing has been answered")
         return base
     shown = np.array([answer.alternatives for answer in answers])
-    given: list[Any] = [answer.given for answer in answers]
-    rows = -1 - np.arange(len(answers))
-    if base is not None and base.kind == "scores":
-        values = [base.tiers.index(g) if base.tiers else -g if base.negated else g for g in given]
-        return _extended(base, table=shown[:, 0], rows=rows, values=values)
-    outcomes = np.eye(3, dtype=np.int64)[[OUTCOMES.index(g) for g in given]]
+    given, rows = [answer.given for answer in answers], -1 - np.arange(len(answers))
     if base is None:
-        table = np.vstack([shown[:, 0], shown[:, 1]])
-        return Preferences(items, "pairs", table, np.tile(rows, 2), outcomes)
-    if base.kind == "choices":
-        table, chosen = np.concatenate(shown), outcomes[:, :2].ravel()
-        groups = (base.groups.max() - rows).repeat(2)
-        return _extended(base, table=table, rows=rows.repeat(2), groups=groups, values=chosen)
-    # A table of pairs has all the first sides, and then all the second sides.
-    (firsts, seconds), (first_rows, second_rows) = np.split(base.table, 2), np.split(base.rows, 2)
-    return replace(
-        base,
-        table=np.vstack([firsts, shown[:, 0], seconds, shown[:, 1]]),
-        rows=np.concatenate([first_rows, rows, second_rows, rows]),
-        outcomes=np.vstack([base.outcomes, outcomes]),
-    )
-
-
-def _extended(base: Preferences, **more: Any) -> Preferences:
-    fields: Any = {name: np.concatenate([getattr(base, name), more[name]]) for name in more}
-    return replace(base, **fields)
+        table, first = NO_COMPARISONS.with_answers(shown[:0, 0], shown, given, rows)
+        return Preferences(flags(items), table, (first,))
+    table, block = base.block.with_answers(base.table, shown, given, rows)
+    return replace(base, table=table, blocks=(block,))

@@ -3,12 +3,20 @@
 import warnings
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
+
+from threadpoolctl import threadpool_limits
 
 from robustpref.errors import InputError
-from robustpref.fitting import Progress, fit
+from robustpref.fitting import Progress, Refit, fit_like
+from robustpref.method_options import Options
 from robustpref.model import Model
-from robustpref.subsets.data.folds import split
+from robustpref.options import validated
+from robustpref.parallel import in_processes, threads
 from robustpref.subsets.experiments.metrics import COUNTS, confusion, ratios
+from robustpref.subsets.experiments.trial import Trial
+from robustpref.subsets.experiments.validation import split
+from robustpref.subsets.methods import CHAINS, METHODS
 
 _FOLDS = 5
 _MANY_ROWS = 1_000  # Past this, one fold tests enough.
@@ -34,18 +42,28 @@ def held_out(model: Model, progress: Progress | None = None) -> HeldOut | None:
     except InputError:
         return None
     trials = trials[: 1 if len(preferences.table) > _MANY_ROWS else _FOLDS]
-    for done, trial in enumerate(trials):
+    options = dict(validated(Options, model._options))
+    # A fit that runs chains side by side keeps that many threads busy by itself.
+    threads_each = options[CHAINS.name] if CHAINS.name in METHODS[model.method].options() else 1
+    one_by_one = len(trials) == 1 or threads() < 2 * threads_each
 
-        def report(share: float, done: int = done) -> None:
-            if progress:
-                progress((done + share) / len(trials))
+    def report(done: int, share: float) -> None:
+        if progress:
+            progress((done + share) / len(trials))
 
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            fitted = fit(
-                trial.preferences, model.method, seed=trial.seed, progress=report, **model._options
-            )
-        asked, some = trial.questions, slice(None, None, -(-len(trial.questions.a) // _MOST_PAIRS))
-        counts.update(confusion(fitted.compare(asked.a[some], asked.b[some]), asked.answers[some]))
+    folds = [
+        partial(
+            _test,
+            fit_like(model),
+            trial,
+            len(trials),
+            partial(report, done) if one_by_one else None,
+        )
+        for done, trial in enumerate(trials)
+    ]
+    for done, found in enumerate(in_processes(folds, threads_each)):
+        counts.update(found)
+        report(done, 1)
     shares, silent = ratios(counts), counts["UB"] + counts["UW"] + counts["UU"]
     right, wrong = counts["BB"] + counts["WW"], counts["BW"] + counts["WB"]
     total = counts.total()
@@ -58,3 +76,14 @@ def held_out(model: Model, progress: Progress | None = None) -> HeldOut | None:
         shares["prediction_rate"],
         1 - shares["correctness"],
     )
+
+
+def _test(fit: Refit, trial: Trial, n_folds: int, progress: Progress | None) -> dict[str, int]:
+    """Folds that may run side by side do their algebra on one thread, so that it rounds alike."""
+    asked, some = trial.questions, slice(None, None, -(-len(trial.questions.a) // _MOST_PAIRS))
+    with (
+        warnings.catch_warnings(action="ignore", category=UserWarning),
+        threadpool_limits(1 if n_folds > 1 else None),
+    ):
+        fitted = fit(trial.preferences, seed=trial.seed, progress=progress)
+        return confusion(fitted.compare(asked.a[some], asked.b[some]), asked.answers[some])

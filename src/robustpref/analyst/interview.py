@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from robustpref.analyst.answers import (
-    OUTCOMES,
+    NO_COMPARISONS,
     Answer,
     read_answers,
     split_answers,
@@ -18,9 +18,8 @@ from robustpref.analyst.answers import (
 )
 from robustpref.arrays import Bools
 from robustpref.errors import InputError
-from robustpref.fitting import Progress, fit
+from robustpref.fitting import Progress, fit, fit_like
 from robustpref.model import Model
-from robustpref.names import fold
 from robustpref.readers.table import to_number
 from robustpref.subsets.data.alternatives import item_names
 from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
@@ -41,13 +40,14 @@ class Interview:
     ) -> None:
         self._path, self._model, self._queue = Path(answers), model, list[Bools]()
         self._base, self._answers = split_answers(model.preferences) if model else (None, [])
+        self._block = self._base.block if self._base else NO_COMPARISONS
         known = model.items if model else None if items is None else item_names([], items, "items")
         if self._path.exists():  # It is the record, since a model may lag behind it.
             found, self._answers = read_answers(self._path)
             if (known := known or found) != found:
                 raise InputError(f"{self._path} holds answers about other items")
             for shown, given in self._answers:
-                if len(shown) != 2 - self._rates or self._understood(given) != given:
+                if len(shown) != self._block.question_size or self._understood(given) != given:
                     raise InputError(
                         f"{self._path} holds answers of another kind than this model's"
                     )
@@ -64,9 +64,7 @@ class Interview:
     @property
     def choices(self) -> tuple[str, ...]:
         """The answers that are allowed, best first. Empty if any number is."""
-        if self._base is None or self._base.kind == "pairs":
-            return OUTCOMES
-        return OUTCOMES[:2] if self._base.kind == "choices" else self._base.tiers[::-1]
+        return self._block.answers
 
     def question(self) -> tuple[tuple[str, ...], ...]:
         """One bundle to rate, or two to compare, by the names of their items."""
@@ -95,33 +93,14 @@ class Interview:
         preferences = with_answers(self._base, self._items, self._answers)
         if (first := self._model) is None:
             return fit(preferences, progress=progress)
-        return fit(preferences, first.method, seed=first._seed, progress=progress, **first._options)
-
-    @property
-    def _rates(self) -> bool:
-        return self._base is not None and self._base.kind == "scores"
+        return fit_like(first)(preferences, seed=first._seed, progress=progress)
 
     def _keep(self, answers: list[Answer]) -> None:
         write_answers(self._path, self._items, answers)
         self._answers = answers
 
     def _understood(self, given: str | float) -> str | float:
-        if self.choices:
-            for choice in self.choices:
-                if fold(choice) == fold(str(given)):
-                    return choice
-            raise InputError(f"the answer is one of {', '.join(self.choices)}, not {given!r}")
-        assert self._base is not None
-        low, high = sorted(
-            float(self._base.as_stated(v))
-            for v in (self._base.values.min(), self._base.values.max())
-        )
-        with suppress(ValueError):
-            if 2 * low - high <= (number := to_number(str(given).strip())) <= 2 * high - low:
-                return number
-        raise InputError(
-            f"the answer is a score like those from {low:g} to {high:g}, not {given!r}"
-        )
+        return self._block.understand(given, to_number)
 
     def _current(self) -> Bools:
         if not self._queue:
@@ -146,7 +125,6 @@ class Interview:
         if chosen is None:
             pairs = pool.reshape(-1, 2, len(self._items))
             return pairs[(pairs[:, 0] != pairs[:, 1]).any(axis=1)][:n]
-        if self._rates:
-            return chosen[:, None]
+        chosen = chosen.reshape(len(chosen), self._block.question_size, len(self._items))
         # The likely winner must not always stand on the same side.
         return np.where(rng.random((len(chosen), 1, 1)) < 0.5, chosen, chosen[:, ::-1])

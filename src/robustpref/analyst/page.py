@@ -18,8 +18,12 @@ from robustpref.model import Model
 from robustpref.report.common.hasse_layout import lay_out
 from robustpref.subsets.bayes.posterior import QUANTUM
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.attributes import Flag
+from robustpref.subsets.data.notes import describe_row
 from robustpref.subsets.data.pairs import distinct
-from robustpref.subsets.data.preferences import describe_row
+from robustpref.subsets.fitted.linear import LinearFit, LogisticFit
+from robustpref.subsets.fitted.posterior import PosteriorFit
+from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.contradictions import contradictions
 from robustpref.subsets.queries.explain import percent
 from robustpref.subsets.utility.linear import TIE_WIDTH
@@ -39,7 +43,7 @@ def write_report(
 
 def render(model: Model, test: HeldOut | None) -> str:
     singles, interactions = words.terms_of(model)
-    found = contradictions(model._learned)
+    found = contradictions(model._fitted)
     findings = [
         (", ".join(map(describe_row, rows)), text)
         for rows, text in zip(*found.values(), strict=True)
@@ -51,10 +55,11 @@ def render(model: Model, test: HeldOut | None) -> str:
     environment.filters["percent"] = percent
     return environment.from_string((_FOLDER / "page.html").read_text(encoding="utf-8")).render(
         model=model,
-        kind=model.preferences.kind,
+        held=" and ".join(block.held_out_noun for block in model.preferences.blocks),
         judgements=words.judgements(model),
-        promise=words.promise(model),
-        unit=model._learned.unit_name,
+        promise=model._fitted.promise(),
+        selects_interactions=METHODS[model.method].selects_interactions,
+        unit=model._fitted.unit_name,
         sentences=[words.interaction(term, model) for term in interactions],
         picture=_picture(interactions, singles),
         test=test,
@@ -89,7 +94,7 @@ def _spread(model: Model, size: int) -> tuple[Bools, list[int]]:
     """Some of the user's bundles, evenly from the best to the worst, and a row for each."""
     preferences = model.preferences
     bundles, index = distinct(preferences.table)
-    ranked = np.argsort(-model._learned.means(bundles), kind="stable")
+    ranked = np.argsort(-model._fitted.means(bundles), kind="stable")
     chosen = ranked[np.unique(np.linspace(0, len(ranked) - 1, size).round().astype(int))]
     return bundles[chosen], [int(preferences.rows[np.argmax(index == place)]) for place in chosen]
 
@@ -97,7 +102,7 @@ def _spread(model: Model, size: int) -> tuple[Bools, list[int]]:
 def _verdicts(model: Model, bundles: Bools) -> np.ndarray:
     first, second = np.triu_indices(len(bundles), k=1)
     verdicts = np.zeros((len(bundles), len(bundles)), dtype=np.int64)
-    verdicts[first, second] = model._learned.verdicts(bundles[first], bundles[second])
+    verdicts[first, second] = model._fitted.verdicts(bundles[first], bundles[second])
     return verdicts - verdicts.T
 
 
@@ -124,24 +129,33 @@ def _order(model: Model) -> dict[str, Any]:
 
 def _for_the_script(model: Model) -> dict[str, Any]:
     """Enough to judge any pair. A method that needs a solver gets a table of verdicts instead."""
-    learned = model._learned
+    fitted = model._fitted
     bundles, _ = _spread(model, _TO_PICK_FROM)
-    attributes = model.preferences.attributes.tolist() or [-1] * len(model.items)
+    attributes = [  # Per item: its group of radio buttons, or −1 for a box to tick.
+        -1 if isinstance(attribute, Flag) else place
+        for place, attribute in enumerate(model.preferences.attributes)
+        for _ in attribute.items
+    ]
     data: dict[str, Any] = {
         "items": model.items,
         "attributes": attributes,
         "bundles": _members(bundles),
     }
-    if (posterior := learned.posterior) and learned.rule:
+    if isinstance(fitted, PosteriorFit):
+        posterior = fitted.posterior
         draws = {
             name: getattr(posterior, name).tolist()
             for name in ("lengths", "columns", "quanta", "blur")
         }
-        rule = {"width": learned.rule.width, "cutoff": learned.rule.cutoff, "quantum": QUANTUM}
+        rule = {"width": fitted.rule.width, "cutoff": fitted.rule.cutoff, "quantum": QUANTUM}
         return data | {"terms": _members(posterior.theta), "draws": draws, "rule": rule}
-    if linear := learned.linear:
+    if isinstance(fitted, LinearFit):
+        linear, threshold = (
+            fitted.linear,
+            fitted.threshold if isinstance(fitted, LogisticFit) else 0,
+        )
         width = TIE_WIDTH * np.abs(linear.weights).max(initial=0)
-        rule = {"width": width, "threshold": learned.threshold or 0}
+        rule = {"width": width, "threshold": threshold}
         return data | {
             "terms": _members(linear.theta),
             "weights": linear.weights.tolist(),

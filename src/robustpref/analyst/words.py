@@ -7,9 +7,9 @@ from math import isnan
 import numpy as np
 
 from robustpref.model import Model
-from robustpref.options import Options
 from robustpref.subsets.data.pairs import distinct
-from robustpref.subsets.overview import term_table
+from robustpref.subsets.fitted.protocol import LackingError
+from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.explain import percent
 
 _WORTH_A_MENTION = 0.25
@@ -26,35 +26,15 @@ class Term:
 
 
 def judgements(model: Model) -> str:
-    preferences = model.preferences
-    count, noun = len(preferences.table), "ratings"
-    if preferences.kind == "pairs":
-        count, noun = int(preferences.outcomes.sum()), "comparisons"
-    elif preferences.kind == "choices":
-        count, noun = int(preferences.groups.max()) + 1, "choices"
-    n_bundles = len(distinct(preferences.table)[0])
-    noun = noun[:-1] if count == 1 else noun
-    return f"{count:,} {noun} of {n_bundles:,} bundles of {len(model.items)} items"
-
-
-def promise(model: Model) -> str:
-    learned = model._learned
-    if learned.posterior and learned.rule:
-        allowed = Options(**model._options).max_error
-        width = learned.rule.width * learned.posterior.unit
-        return (
-            f"Expect a verdict on {learned.rule.expected_coverage:.0%} of random pairs of bundles "
-            f"like yours, and at most {100 * allowed:g}% of verdicts to point the wrong way. A gap "
-            f"under {width:.2g} {learned.unit_name} counts as too small to notice."
-        )
-    if learned.repair:
-        return "A verdict is certain only if the selected terms and the preferences kept are right."
-    return "This method promises no error rate."
+    n_bundles = len(distinct(model.preferences.table)[0])
+    return f"{model.preferences.describe()} of {n_bundles:,} bundles of {len(model.items)} items"
 
 
 def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
     """The single items, heaviest first, and the interactions worth a mention, likeliest first."""
-    if (columns := term_table(model._learned)) is None:
+    try:
+        columns = model._fitted.terms()
+    except LackingError:
         return [], []
     unknown, names, terms = np.full(len(columns["term"]), np.nan), np.array(model.items, object), []
     values = [columns.get(name, unknown) for name in ("probability", "weight", "low", "high")]
@@ -75,7 +55,7 @@ def interaction(term: Term, model: Model) -> str:
     names = _listed(term.items)
     if term.weight is None:
         return f"{names} interact."
-    unit = model._learned.unit_name
+    unit = model._fitted.unit_name
     text = f"{names} are worth {'more' if term.weight > 0 else 'less'} together than apart"
     doubt = "Perhaps " * (term.probability is not None and term.probability < 0.5)
     if term.low is None or term.probability is None:
@@ -88,12 +68,12 @@ def summary(model: Model) -> list[str]:
     singles, others = terms_of(model)
     if others:
         lines += ["Interactions:", *(f"  {interaction(term, model)}" for term in others)]
-    elif singles and model.method != "additive":
+    elif singles and METHODS[model.method].selects_interactions:
         lines.append("No interaction shows in these data.")
     if singles and singles[0].weight is not None:
         worths = ", ".join(f"{term.items[0]} {term.weight:+.2g}" for term in singles)
-        lines.append(f"Each item alone, in {model._learned.unit_name}: {worths}.")
-    return [*lines, *[""] * bool(lines[-1]), promise(model), *model.notes]
+        lines.append(f"Each item alone, in {model._fitted.unit_name}: {worths}.")
+    return [*lines, *[""] * bool(lines[-1]), model._fitted.promise(), *model.notes]
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """`robustpref fit`: a file of judgements to a saved model, a summary and a report."""
 
+import sys
 import warnings
 from argparse import Namespace
 from dataclasses import asdict
@@ -16,32 +17,28 @@ from robustpref.errors import InputError
 from robustpref.files import save_text
 from robustpref.fitting import check_method, fit
 from robustpref.layout import SubsetsLayout
-from robustpref.model import load
-from robustpref.options import Options, validated
+from robustpref.method_options import Options
+from robustpref.model import Model, load
+from robustpref.options import validated
 from robustpref.readers.subsets import read_preferences
+from robustpref.subsets.methods import METHODS
 
 
 def run(arguments: Namespace) -> None:
     given = vars(arguments)
     layout = {name: given[name] for name in SubsetsLayout.model_fields if given[name] is not None}
-    options = _options(arguments)
-    check_method(arguments.method)
+    refits = arguments.file.suffix.lower() == ".json" and not layout
+    saved = load(arguments.file) if refits else None
+    method, seed, options = _how_to_fit(arguments, saved)
     check_outputs([arguments.output, arguments.report], [arguments.file])
     with showing("Reading"):
-        refits = arguments.file.suffix.lower() == ".json" and not layout
-        preferences = (
-            load(arguments.file).preferences
-            if refits
-            else read_preferences(arguments.file, **layout)
-        )
+        preferences = saved.preferences if saved else read_preferences(arguments.file, **layout)
     # The notes say what a warning would.
     with (
         showing("Fitting") as progress,
         warnings.catch_warnings(action="ignore", category=UserWarning),
     ):
-        model = fit(
-            preferences, arguments.method, seed=arguments.seed, progress=progress, **options
-        )
+        model = fit(preferences, method, seed=seed, progress=progress, **options)
     model.save(arguments.output)
     singles, interactions = words.terms_of(model)
     result: dict[str, Any] = {
@@ -52,7 +49,7 @@ def run(arguments: Namespace) -> None:
         "reading": preferences.reading,
         "interactions": list(map(asdict, interactions)),
         "single_items": list(map(asdict, singles)),
-        "promise": words.promise(model),
+        "promise": model._fitted.promise(),
         "held_out": None,
         "notes": model.notes,
     }
@@ -73,6 +70,21 @@ def run(arguments: Namespace) -> None:
     emit(arguments.json, result, [*lines, "", f"Wrote {written}."])
 
 
+def _how_to_fit(arguments: Namespace, saved: Model | None) -> tuple[str, int, dict[str, Any]]:
+    """The method, seed and options of a saved model hold wherever no flag says otherwise."""
+    method, seed, kept = (saved.method, saved._seed, saved._options) if saved else ("sparse", 0, {})
+    method = method if arguments.method is None else arguments.method
+    check_method(method)
+    asked = _options(arguments)
+    options = validated(Options, {**kept, **asked})
+    if "max_error" in asked and "max_error" not in METHODS[method].options():
+        raise InputError(f"max_error is for sparse and additive; {method} promises none")
+    used = options.used_by(method)
+    for warning in validated(Options, used | asked).ignored_by(method):
+        print(f"robustpref: {warning}", file=sys.stderr)
+    return method, seed if arguments.seed is None else arguments.seed, used
+
+
 def _options(arguments: Namespace) -> dict[str, Any]:
     options = {}
     for setting in arguments.set:
@@ -83,7 +95,4 @@ def _options(arguments: Namespace) -> dict[str, Any]:
             raise InputError(f"--set {setting}: the value cannot be read") from None
     if arguments.max_error is not None:
         options["max_error"] = arguments.max_error
-    validated(Options, options)
-    if "max_error" in options and arguments.method not in ("sparse", "additive"):
-        raise InputError(f"max_error is for sparse and additive; {arguments.method} promises none")
     return options

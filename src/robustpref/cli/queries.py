@@ -10,7 +10,9 @@ from robustpref.cli.output import as_csv, check_outputs, emit
 from robustpref.errors import InputError
 from robustpref.files import save_text
 from robustpref.model import Model, load
+from robustpref.subsets.bayes.scores import named_tiers
 from robustpref.subsets.data.alternatives import describe, members
+from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.queries.explain import VERDICTS, sentence
 
 Result = dict[str, Any]
@@ -33,7 +35,7 @@ def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list
     a, b = model._pairs(arguments.a, arguments.b)
     [result] = _verdicts(model, a, b)
     lines = [sentence(*_cells(result))]
-    if model._learned.posterior and model.preferences.tiers:
+    if isinstance(model._fitted, PosteriorFit) and named_tiers(model.preferences):
         result["tiers"] = {}
         for side, bundle in (("a", a), ("b", b)):
             [(worst, typical, best)] = model._tier_ranges(bundle, 0.1)
@@ -55,7 +57,7 @@ def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], lis
 
 
 def _verdicts(model: Model, a: Bools, b: Bools) -> list[Result]:
-    chances = model._learned.probability(a, b)
+    chances = model._fitted.probability_if_any(a, b)
     return [
         {
             "a": members(a[row], model.items),
@@ -89,7 +91,7 @@ def best(arguments: Namespace) -> None:
     lines = []
     for bundle in bundles:
         lines.append(f"{bundle['rank']}. {_braced(bundle['items'])}")
-        if remarks := "; ".join(_remarks(bundle, model._learned.unit_name, bool(costs))):
+        if remarks := "; ".join(_remarks(bundle, model._fitted.unit_name, bool(costs))):
             lines.append(f"   {remarks}")
     if arguments.budget is not None and len(costs) < len(model.items):
         lines.append("Items without a cost count as free.")

@@ -99,14 +99,14 @@ def _fit(parser: ArgumentParser) -> None:
         help="(default model.json)",
     )
     add("--report", type=Path, metavar="HTML", help="also write a page, with a held-out test")
-    add("--method", default="sparse", help="sparse (default), ror_analytic, gp, lasso, …")
+    add("--method", help="sparse (default), ror_analytic, gp, lasso, …")
     add(
         "--max-error",
         type=float,
         metavar="SHARE",
         help="of verdicts that may be wrong (default 0.05)",
     )
-    add("--seed", type=int, default=0)
+    add("--seed", type=int, help="(default 0)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="an option of config.yaml")
 
     add = parser.add_argument_group("a row per rated bundle").add_argument

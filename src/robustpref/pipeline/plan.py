@@ -6,7 +6,6 @@ from typing import Any
 
 from robustpref.errors import InputError
 from robustpref.options import validated
-from robustpref.pipeline.engine.keys import code_key
 from robustpref.pipeline.engine.places import PARTIAL, RESULTS
 from robustpref.pipeline.engine.stages import Half, Summary
 from robustpref.pipeline.rankings.plan import RankingsPlan
@@ -62,11 +61,7 @@ class Plan:
         contents = {
             "settings": self._config,
             "inputs": {half.name: half.input_hashes for half in self.halves},
-            "code": {
-                stage.name: code_key(stage.script, stage.own_method)
-                for half in self.halves
-                for stage in half.stages
-            },
+            "code": {stage.name: stage.code for half in self.halves for stage in half.stages},
             "summaries": {s.name: Path(s.outputs[-1]).stem for h in by_half.values() for s in h},
         }
         manifest = Summary(

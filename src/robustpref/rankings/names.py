@@ -1,9 +1,23 @@
-"""The names that the library, the config and the command line share. Planning needs no NumPy."""
+"""The rankers and the ways to abstain, each declared once. Planning needs no NumPy."""
 
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
-RankerName = Literal["nearest", "forest", "linear", "auto"]
+
+class Declared(NamedTuple):
+    """A label ranker. Its function gets `features` and `ranks`, and `seed` if it asks for that."""
+
+    label: str
+    function: str
+    group: str  # Its size on a cluster, in profiles/slurm/config.yaml.
+    takes_neighbours: bool = False  # As `sizes`.
+
+
+RANKERS = {
+    "nearest": Declared("Nearest", "robustpref.rankings.rankers.nearest:Nearest", "medium", True),
+    "forest": Declared("Forest", "robustpref.rankings.rankers.forest:fit_forest", "forest"),
+    "linear": Declared("Linear", "robustpref.rankings.rankers.linear:Linear", "medium"),
+    "auto": Declared("Auto", "robustpref.rankings.rankers.auto:fit_auto", "forest", True),
+}
 Abstention = Literal["exact", "sampled", "threshold"]
-RANKERS: tuple[RankerName, ...] = get_args(RankerName)
 ABSTENTIONS: tuple[Abstention, ...] = get_args(Abstention)
 NEIGHBOURS = (5, 10, 15, 20)

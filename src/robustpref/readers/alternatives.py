@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
+from robustpref.arrays import Bools
 from robustpref.errors import InputError, suggestion
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
 from robustpref.readers import attributes
 from robustpref.readers.attributes import Items
 from robustpref.readers.table import Table, is_number
+from robustpref.subsets.data.attributes import Attribute, items_of
 from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
 
 Columns = dict[str, list[str]]  # By attribute, its column on each side.
@@ -28,9 +29,8 @@ _ADVICE = "; if this column is no item, list it under ignore"
 
 @dataclass(frozen=True)
 class Alternatives:
-    items: tuple[str, ...]
+    attributes: tuple[Attribute, ...]
     table: Bools  # The first side's rows, and then any second side's.
-    attributes: Ints
     notes: tuple[str, ...]
 
 
@@ -58,17 +58,15 @@ def read_alternatives(table: Table, layout: SubsetsLayout) -> Alternatives:
 
     found = [_whole(table, whole, layout)] if whole else []
     found += [_attribute(table, own, name, layout) for name, own in columns.items()]
-    items = tuple(name for each in found for name in each.names)
+    described = tuple(attribute for each in found for attribute in each.attributes)
+    items = items_of(described)
     if repeated := [name for name, count in Counter(items).items() if count > 1]:
         raise InputError(f"two items are named {repeated[0]!r}")
-    groups = [
-        place if each.exclusive else -1 for place, each in enumerate(found) for _ in each.names
-    ]
     used = [*whole, *(column for own in columns.values() for column in own)]
     notes = [f"Items: {', '.join(items)}.", *(note for each in found for note in each.notes)]
     notes += _ignored_notes(table, [*used, *layout.judging_columns], layout)
     held = np.hstack([each.held for each in found])
-    return Alternatives(items, held, np.array(groups, dtype=np.int64), tuple(notes))
+    return Alternatives(described, held, tuple(notes))
 
 
 def _detect(table: Table, layout: SubsetsLayout) -> tuple[Columns, list[str]]:

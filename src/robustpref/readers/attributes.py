@@ -13,6 +13,7 @@ from robustpref.arrays import Bools
 from robustpref.errors import InputError, suggestion
 from robustpref.names import fold
 from robustpref.readers.table import Table, is_number
+from robustpref.subsets.data.attributes import Attribute, Category, flags
 from robustpref.subsets.data.limits import MAX_ITEMS
 
 T = TypeVar("T")
@@ -25,9 +26,8 @@ _NOTHING = ("", "-", "none", "nothing")
 
 
 class Items(NamedTuple):
-    names: tuple[str, ...]
+    attributes: tuple[Attribute, ...]
     held: Bools
-    exclusive: bool = False  # Each alternative holds exactly one of them.
     notes: tuple[str, ...] = ()
 
 
@@ -50,7 +50,7 @@ def bits(table: Table, columns: Sequence[str], name: str, advice: str) -> Items:
             raise ValueError(f"0 or 1, yes or no, or x or a blank{advice}")
         return bool(_PRESENT.fullmatch(cell))
 
-    return Items((name,), np.array(_parse(table, columns, convert))[:, None])
+    return Items(flags([name]), np.array(_parse(table, columns, convert))[:, None])
 
 
 def categories(table: Table, columns: Sequence[str], name: str) -> Items:
@@ -99,7 +99,7 @@ def bit_strings(table: Table, columns: Sequence[str], items: Sequence[str] | Non
         return [digit == "1" for digit in cell]
 
     names = tuple(items or (f"item{i}" for i in range(width)))
-    return Items(names, np.array(_parse(table, columns, convert)))
+    return Items(flags(names), np.array(_parse(table, columns, convert)))
 
 
 def listed(
@@ -124,7 +124,7 @@ def listed(
         return held
 
     held = np.array(_parse(table, columns, convert))
-    return Items(names, held, notes=() if items else _likely_slips(mentions))
+    return Items(flags(names), held, notes=() if items else _likely_slips(mentions))
 
 
 def split_list(cell: str, pattern: str = "|".join(SEPARATORS.values())) -> list[str]:
@@ -172,8 +172,7 @@ def _likely_slips(words: Sequence[str]) -> tuple[str, ...]:
 
 def _exclusive(name: str, values: Sequence[str], codes: np.ndarray) -> Items:
     _refuse_many(len(values), name)
-    names = tuple(f"{name}={value}" for value in values)
-    return Items(names, codes[:, None] == np.arange(len(values)), exclusive=True)
+    return Items((Category(name, tuple(values)),), codes[:, None] == np.arange(len(values)))
 
 
 def _refuse_many(n_items: int, column: str) -> None:

@@ -19,7 +19,7 @@ def read_pairs(
 
     def convert(cell: str) -> Bools:
         try:
-            return as_bundle(cell, known.items, known.attributes)
+            return as_bundle(cell, known.attributes)
         except InputError as error:
             raise ValueError(f"a list of the model's items: {error}") from None
 

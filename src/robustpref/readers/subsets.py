@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -20,8 +20,11 @@ from robustpref.readers.grid import naming, read_bytes
 from robustpref.readers.sources import open_table
 from robustpref.readers.table import Table, is_number, to_count
 from robustpref.subsets.data.alternatives import describe
-from robustpref.subsets.data.folds import part
+from robustpref.subsets.data.choices import Choices
+from robustpref.subsets.data.comparisons import Comparisons
+from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.data.scores import Scores
 
 # A column's name settles its direction only if it has one of these words, and none of those.
 _MORE_IS_BETTER = re.compile(r"rating|score|stars|points|utility|liking|satisfaction|votes|^win")
@@ -61,22 +64,25 @@ def read_judgements(source: bytes | Any, layout: SubsetsLayout) -> Preferences:
         notes += [f"Not rated, so left out: {table.unit}s {_some(unrated)}."] * bool(unrated)
         table = table.without(unrated)
     found, rows = read_alternatives(table, layout), np.array(list(table.rows))
-    fields: dict[str, Any] = {"items": found.items, "table": found.table, "rows": rows}
+    block: Judgements
     if layout.score:
-        fields |= _scores(table, layout, layout.score)
+        block = _scores(table, rows, layout, layout.score)
     elif layout.choice:
-        fields |= _choices(table, layout, layout.choice)
+        block = _choices(table, rows, layout, layout.choice)
     else:
-        fields |= {"kind": "pairs", "rows": np.tile(rows, 2), "outcomes": _outcomes(table, layout)}
-    preferences = Preferences(**fields, attributes=found.attributes)
+        block = Comparisons(np.tile(rows, 2), _outcomes(table, layout))
+    preferences = Preferences(found.attributes, found.table, (block,))
     if layout.respondent:
         preferences, note = _respondents(preferences, table, layout.respondent, layout.only)
         notes.append(note)
-    notes += _judgement_notes(preferences, layout)
+    if layout.score:
+        notes += _extremes(preferences)
+    if layout.first and not (layout.wins or layout.winner):
+        notes.append("In each row, the first is the better.")
     return replace(preferences, reading=(*found.notes, *notes))
 
 
-def _scores(table: Table, layout: SubsetsLayout, column: str) -> dict[str, Any]:
+def _scores(table: Table, rows: Ints, layout: SubsetsLayout, column: str) -> Scores:
     cells = table.cells(column)
     if not all(cells):
         table.parse(column, _refuse_blank)
@@ -91,8 +97,7 @@ def _scores(table: Table, layout: SubsetsLayout, column: str) -> dict[str, Any]:
                 raise ValueError(f"one of the tiers; {suggestion(cell, layout.tiers or ())}")
             return places[fold(cell)]
 
-        levels = np.array(table.parse(column, place), float)
-        return {"kind": "scores", "values": levels, "tiers": rising}
+        return Scores(rows, np.array(table.parse(column, place), float), rising)
     percentages = any(cell.endswith("%") for cell in cells)
     if 2 * sum(map(is_number, cells)) < len(cells) and not percentages:
         names = _some(sorted({fold(cell): cell for cell in cells}.values()))
@@ -107,7 +112,7 @@ def _scores(table: Table, layout: SubsetsLayout, column: str) -> dict[str, Any]:
             "Set best to lowest or highest"
         )
     negated = layout.best == "lowest"
-    return {"kind": "scores", "values": -values if negated else values, "negated": negated}
+    return Scores(rows, -values if negated else values, negated=negated)
 
 
 def _refuse_blank(cell: str) -> str:
@@ -116,25 +121,25 @@ def _refuse_blank(cell: str) -> str:
     return cell
 
 
-def _choices(table: Table, layout: SubsetsLayout, column: str) -> dict[str, Any]:
+def _choices(table: Table, rows: Ints, layout: SubsetsLayout, column: str) -> Choices:
     """A group's label may come again for another respondent."""
     chosen = attributes.bits(table, [column], column, "").held[:, 0]
     keys = [table.parse(name, _label) for name in (layout.respondent, layout.group) if name]
     members = defaultdict(list)
     for place, key in enumerate(zip(*keys, strict=True)):
         members[key].append(place)
-    groups, rows = np.empty(len(chosen), np.int64), list(table.rows)
+    groups = np.empty(len(chosen), np.int64)
     for number, places in enumerate(members.values()):
         groups[places] = number
         if (count := chosen[places].sum()) != 1:
-            where = f"{table.unit}{'s' * (len(places) > 1)} {_some([rows[p] for p in places])}"
+            where = f"{table.unit}{'s' * (len(places) > 1)} {_some(rows[places].tolist())}"
             shared = count > 1 and not layout.respondent
             advice = ". If each person has this group, set respondent" if shared else ""
             raise InputError(
                 f"column {column!r} marks {count} as chosen, where 1 is expected, in the group of "
                 f"{where}{advice}"
             )
-    return {"kind": "choices", "groups": groups, "values": chosen.astype(float)}
+    return Choices(rows, groups, chosen)
 
 
 def _label(cell: str) -> str:
@@ -174,25 +179,32 @@ def _outcomes(table: Table, layout: SubsetsLayout) -> Ints:
 def _respondents(
     preferences: Preferences, table: Table, column: str, only: str | None
 ) -> tuple[Preferences, str]:
-    people = table.parse(column, _label)
+    labels, cells, block = table.parse(column, _label), table.cells(column), preferences.block
+    people, first_rows, by_row = np.unique(np.array(labels, object), True, True)
+    by_entry = np.resize(by_row, len(block.rows))
+    respondents = by_entry[np.unique(block.owners, return_index=True)[1]]
     if only is None:
-        return preferences, f"Pooled {len(set(people)):,} respondents."
-    if fold(only) not in people:
-        known = list(dict.fromkeys(table.cells(column)))
+        block, names = replace(block, respondents=respondents), tuple(cells[r] for r in first_rows)
+        note = f"Pooled {len(people):,} respondents."
+        return replace(preferences, blocks=(block,), people=names), note
+    if fold(only) not in labels:
+        known = list(dict.fromkeys(cells))
         raise InputError(f"column {column!r} has no respondent {only!r}, only {_some(known)}")
-    theirs = np.resize(np.array(people) == fold(only), len(preferences.table))
-    return part(preferences, theirs), f"Only the respondent {only}, of {len(set(people)):,}."
+    # Their model names nobody else.
+    alone = replace(
+        preferences, blocks=(replace(block, respondents=0 * respondents),), people=(only,)
+    )
+    note = f"Only the respondent {only}, of {len(people):,}."
+    return alone.part(people[by_entry] == fold(only)), note
 
 
-def _judgement_notes(preferences: Preferences, layout: SubsetsLayout) -> list[str]:
-    if preferences.kind == "pairs":
-        return [] if layout.wins or layout.winner else ["In each row, the first is the better."]
-    if preferences.kind == "choices":
-        return []
-    ends = {"Best": preferences.values.argmax(), "Worst": preferences.values.argmin()}
+def _extremes(preferences: Preferences) -> list[str]:
+    """So that scores which were read the wrong way round show at once."""
+    scores = cast(Scores, preferences.block)
+    ends = {"Best": scores.values.argmax(), "Worst": scores.values.argmin()}
     return [
-        f"{end} is row {preferences.rows[i]}: {describe(preferences.table[i], preferences.items)}, "
-        f"at {preferences.describe_score(preferences.values[i])}."
+        f"{end} is row {scores.rows[i]}: {describe(preferences.table[i], preferences.items)}, "
+        f"at {scores.describe_score(scores.values[i])}."
         for end, i in ends.items()
     ]
 

@@ -3,9 +3,10 @@ import shutil
 
 import pytest
 
-from robustpref.options import METHODS, Options
+from robustpref.method_options import Options
 from robustpref.pipeline.engine import keys
 from robustpref.pipeline.plan import Plan
+from robustpref.subsets.methods import METHODS, OPTIONS
 
 from support import ROOT
 
@@ -42,11 +43,27 @@ def test_a_setting_moves_only_what_rests_on_it(change, expected):
     assert changed(paths(plan()), paths(plan(**change))) == expected
 
 
-def test_every_option_reaches_a_stage():
-    stages = plan(methods=METHODS, repair="optimal").stages
-    reached = {option for stage in stages for option in stage.settings}
-    assert reached - {"interactions"} == Options.model_fields.keys() - {"svc_theta"}
-    assert "predict_svc" in changed(paths(plan()), paths(plan(svc_theta="ror_analytic")))
+def test_an_option_moves_just_the_methods_that_declare_it():
+    usual = {"methods": list(METHODS), "repair": "optimal"}
+    before = paths(plan(**usual))
+    for name, option in OPTIONS.items():
+        if isinstance(default := option.default, bool | str):
+            other = next(
+                x
+                for x in option.limits.get("choices", [not default])
+                if x != usual.get(name, default)
+            )
+        else:
+            other = (
+                [0.5] if isinstance(default, tuple) else type(default or 1)((default or 1) * 1.5)
+            )
+        users = {
+            f"predict_{m}"
+            for m in METHODS
+            if name in METHODS[m].options(dict(Options(repair="optimal")))
+        }
+        moved = changed(before, paths(plan(**usual | {name: other})))
+        assert {stage for stage in moved if stage.startswith("predict_")} == users != set(), name
 
 
 def test_a_longer_sweep_keeps_its_full_blocks():
@@ -62,8 +79,9 @@ def test_a_longer_sweep_keeps_its_full_blocks():
         ("src/robustpref/subsets/experiments/synthetic.py", "x = 1", {"data"} | SUMMARIES),
         ("src/robustpref/report/common/style.py", "x = 1", {"figures"}),
         ("src/robustpref/model.py", "x = 1", set()),
+        ("src/robustpref/subsets/methods.py", "x = 1", SUMMARIES - {"costs"}),
         (
-            "scripts/subsets/predict_gp.py",
+            "src/robustpref/subsets/fitted/gaussian.py",
             "x = 1",
             {"predict_gp", "metrics", "tables", "figures", "costs"},
         ),

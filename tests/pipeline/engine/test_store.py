@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 
@@ -18,7 +20,8 @@ def test_records_come_back_whole(saved):
     (_, loaded), original = store.load(saved, Trial), generated(1)
     assert (loaded.coordinates, loaded.seed) == (original.coordinates, original.seed)
     assert loaded.preferences.items == original.preferences.items
-    np.testing.assert_equal(vars(loaded.preferences), vars(original.preferences))
+    assert type(loaded.preferences.block) is type(original.preferences.block)
+    np.testing.assert_equal(asdict(loaded.preferences), asdict(original.preferences))
     np.testing.assert_equal(vars(loaded.questions), vars(original.questions))
 
 

@@ -79,7 +79,7 @@ def test_a_benchmark_comes_from_data_dir(tmp_path):
 
 def test_a_setting_moves_only_what_rests_on_it():
     before = outputs()
-    assert outputs(betas=[0.5], swapped=[0.6, 0], methods=RANKERS[::-1]) == before
+    assert outputs(betas=[0.5], swapped=[0.6, 0], methods=[*RANKERS][::-1]) == before
     assert stages(outputs(draws=9) - before) == {f"cut_{method}_sampled" for method in RANKERS}
     assert {name.split("_")[1] for name in stages(outputs(neighbours=7) - before)} == {
         "nearest",

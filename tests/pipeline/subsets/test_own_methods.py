@@ -59,17 +59,24 @@ def test_the_documented_example_joins_every_table(tmp_path):
         ("src/robustpref/report/common/style.py", "x = 1", False),
         ("helper.py", "x = 1", True),
         ("kit/deep.py", "x = 1", True),
+        ("kit/inner/__init__.py", "x = 1", True),
+        ("kit/inner/sibling.py", "x = 1", True),
+        ("kit/above.py", "x = 1", True),
+        ("beside.py", "x = 1", True),
+        ("src/robustpref/rankings/rankers/forest.py", "x = 1", True),
         ("src/robustpref/subsets/utility/gp.py", "x = 1", True),
     ],
 )
 def test_its_key_follows_what_it_imports(tmp_path, monkeypatch, edited, addition, moves):
     monkeypatch.setattr(keys, "_SOURCE_ROOT", copy_of_the_code(tmp_path) / "src")
-    (tmp_path / "kit").mkdir()
+    (tmp_path / "kit/inner").mkdir(parents=True)
     sources = {
-        "mine.py": "import robustpref as rp\nfrom helper import x",
-        "helper.py": "import kit",
+        "mine.py": "import robustpref as rp\nfrom helper import x\nfrom .beside import y",
+        "helper.py": "from kit.inner.leaf import z",
         "kit/__init__.py": "from . import deep",
-        "kit/deep.py": "",
+        "kit/inner/leaf.py": "from .sibling import z\nfrom .. import above",
+        **dict.fromkeys(["kit/deep.py", "kit/above.py", "beside.py"], ""),
+        **dict.fromkeys(["kit/inner/__init__.py", "kit/inner/sibling.py"], ""),
         "unrelated.py": "",
     }
     for name, source in sources.items():
@@ -77,8 +84,8 @@ def test_its_key_follows_what_it_imports(tmp_path, monkeypatch, edited, addition
 
     def key():
         keys.code_key.cache_clear()
-        keys._parse.cache_clear()
-        return keys.code_key(tmp_path / "scripts/subsets/predict_own.py", tmp_path / "mine.py")
+        keys._read.cache_clear()
+        return keys.code_key(tmp_path / "scripts/subsets/predict_own.py", "", tmp_path / "mine.py")
 
     before = key()
     (tmp_path / edited).write_text(f"{(tmp_path / edited).read_text()}\n{addition}\n")

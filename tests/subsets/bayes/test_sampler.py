@@ -76,9 +76,10 @@ def test_running_updates_match_a_fresh_computation():
 def test_pairs_that_spell_out_a_tier_list_are_read_as_one():
     tiers = np.arange(12) // 3
     better, worse, _ = rp.Preferences.from_scores(every_subset(4)[:12], tiers).to_pairs()
-    assert implied_tiers(rp.Preferences.from_pairs(better, worse)).tolist() == tiers.tolist()
-    assert implied_tiers(rp.Preferences.from_pairs(better[1:], worse[1:])) is None
-    assert len(observe(rp.Preferences.from_pairs(better, worse)).counts) == 12
+    listed, short = (rp.Preferences.from_pairs(better[k:], worse[k:]) for k in (0, 1))
+    assert implied_tiers(listed.block, listed).tolist() == tiers.tolist()
+    assert implied_tiers(short.block, short) is None
+    assert len(observe(listed).counts) == 12
 
 
 def test_r_hat_sees_a_stray_chain_and_a_drift():

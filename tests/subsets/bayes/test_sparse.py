@@ -5,6 +5,7 @@ import pytest
 
 import robustpref as rp
 from robustpref.subsets.bayes.population import alternatives_like
+from robustpref.subsets.data.attributes import Category, flags
 from robustpref.subsets.experiments.elicitation import elicit
 from robustpref.subsets.experiments.metrics import confusion, ratios
 
@@ -49,7 +50,7 @@ def test_every_kind_of_judgement_shows_the_interaction(kind):
 
 def test_the_noise_is_learned():
     for noise in (0.3, 1.5):
-        posterior = rp.fit(judged("scores", noise=noise), sparse_sweeps=300)._learned.posterior
+        posterior = rp.fit(judged("scores", noise=noise), sparse_sweeps=300)._fitted.posterior
         assert posterior.noise.mean() * posterior.unit == pytest.approx(noise, rel=0.25)
 
 
@@ -160,7 +161,10 @@ def test_a_few_extreme_scores_do_not_hide_the_rest(distort):
 def test_the_reference_is_like_the_users_alternatives():
     rng = np.random.default_rng(0)
     colour, rare = np.eye(3, dtype=bool)[rng.integers(3, size=300)], rng.random((300, 1)) < 0.2
-    table, attributes = np.hstack([colour, rare, rare]), np.array([0, 0, 0, -1, -1])
+    table, attributes = (
+        np.hstack([colour, rare, rare]),
+        (Category("colour", (*"rgb",)), *flags("xy")),
+    )
     drawn = alternatives_like(table, attributes, 2000, rng)
     assert (drawn[:, :3].sum(axis=1) == 1).all()
     np.testing.assert_allclose(drawn.mean(axis=0), table.mean(axis=0), atol=0.04)

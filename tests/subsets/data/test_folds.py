@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import robustpref as rp
-from robustpref.subsets.data.folds import split
+from robustpref.subsets.data.attributes import flags
+from robustpref.subsets.data.comparisons import Comparisons
+from robustpref.subsets.experiments.validation import split
 
 from oracles.programs import as_sets, set_pairs
 from support import rows
@@ -44,7 +46,8 @@ def test_pairs_hold_out_whole_comparisons_with_their_counts():
         wins.update({(a, b): won})
         wins.update({(b, a): lost})
         ties.update({frozenset([a, b]): tied})
-    counted = rp.Preferences(ITEMS, "pairs", np.vstack([first, second]), np.arange(400), outcomes)
+    block = Comparisons(np.arange(400), outcomes)
+    counted = rp.Preferences(flags(ITEMS), np.vstack([first, second]), (block,))
     _, *folds = split(counted, "x", 5, seed=0)
     for fold in folds:
         learned = dict(zip(set_pairs(fold.preferences), fold.preferences.counts, strict=True))
@@ -60,7 +63,7 @@ def test_choices_are_held_out_whole():
     table, groups = np.random.default_rng(0).random((60, 20)) < 0.5, np.arange(60) % 20
     _, *folds = split(rp.Preferences.from_choices(table, groups, np.arange(60) < 20), "x", 4, 0)
     for fold in folds:
-        assert np.bincount(fold.preferences.groups).tolist() == [3] * 15
+        assert np.bincount(fold.preferences.block.groups).tolist() == [3] * 15
         assert fold.questions.answers.sum() == 10
         assert not set(as_sets(fold.questions.a)) & set(as_sets(fold.preferences.table))
 

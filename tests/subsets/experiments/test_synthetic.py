@@ -114,7 +114,7 @@ def test_noise_changes_that_share_of_the_answers_and_nothing_else(protocol):
     }
     clean, noisy = generated(**setting), generated(**setting, noise=0.2)
     before, after = (
-        np.r_[t.preferences.values, t.preferences.outcomes.reshape(-1, 3)[:, 0]]
+        t.preferences.block.values if protocol == "tiers" else t.preferences.block.outcomes[:, 0]
         for t in (clean, noisy)
     )
     assert (before != after).mean() == pytest.approx(0.2, abs=0.06)

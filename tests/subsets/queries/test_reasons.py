@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 import robustpref as rp
+from robustpref.subsets.data.attributes import Category, Flag
 from robustpref.subsets.queries import best
 from robustpref.subsets.utility import program as utility_program
 from robustpref.subsets.utility.terms import as_theta, differences, features
 
 from oracles.programs import satisfiable
-from support import QUICK, every_subset, generated, rows, stated
+from support import every_subset, generated, quick, rows, stated
 
 pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 AWKWARD = ["x+", "x-", "a b", "a_b", "c, d", "é"]
@@ -46,7 +47,7 @@ def test_bundles_can_be_named(model):
 def test_the_contributions_sum_to_the_lead(model):
     a, b = np.array([[1, 0, 0, 1, 0, 0]], bool), np.array([[0, 1, 0, 0, 0, 0]], bool)
     shares = {term["term"]: term["contribution"] for term in model.explain(a, b).terms}
-    posterior = model._learned.posterior
+    posterior = model._fitted.posterior
     assert sum(shares.values()) == pytest.approx(posterior.gaps(a, b)[0][0] * posterior.unit)
     assert shares["{x+, a_b}"] == pytest.approx(-4, abs=0.5)
     assert shares["{x-}"] == pytest.approx(2, abs=0.5)
@@ -57,7 +58,7 @@ def test_the_contributions_sum_to_the_lead(model):
 def test_dominance_is_explained_by_a_minimal_proof_or_by_two_utilities(protocol, method):
     trial = generated(protocol=protocol, n_preferences=40)
     given, fitted, seen = trial.preferences, rp.fit(trial.preferences, method), set()
-    orders = fitted._learned.orders
+    orders = fitted._fitted.orders
 
     def forces(pairs, a, b):
         ends = (
@@ -80,7 +81,10 @@ def test_dominance_is_explained_by_a_minimal_proof_or_by_two_utilities(protocol,
             if protocol == "pairs":
                 spared = [cited[:i] + cited[i + 1 :] for i in range(len(cited))]
             else:
-                score, used = dict(zip(given.rows, given.values, strict=True)), {*np.ravel(cited)}
+                score, used = (
+                    dict(zip(given.rows, given.block.values, strict=True)),
+                    {*np.ravel(cited)},
+                )
                 spared = [
                     [(i, j) for i in used - {r} for j in used - {r} if score[i] > score[j]]
                     for r in used
@@ -109,7 +113,7 @@ def test_the_best_bundles_are_those_of_brute_force(model, seed):
     allowed = subsets[
         subsets[:, wanted] & ~subsets[:, banned] & (subsets.sum(1) <= 3) & (subsets @ costs <= 10)
     ]
-    top = allowed[np.argsort(-model._learned.means(allowed))[:4]]
+    top = allowed[np.argsort(-model._fitted.means(allowed))[:4]]
     assert table["items"].tolist() == [tuple(compress(AWKWARD, bundle)) for bundle in top]
     for rank, tied in enumerate(table["undecided_with"], 1):
         assert {*tied, rank} == {*(np.flatnonzero(model.compare(top[rank - 1], top) == 0) + 1)}
@@ -117,17 +121,19 @@ def test_the_best_bundles_are_those_of_brute_force(model, seed):
 
 def test_the_slight_terms_of_a_posterior_need_not_be_searched(monkeypatch):
     fitted, subsets = (
-        rp.fit(generated(n_items=8, n_preferences=100).preferences, **QUICK),
+        rp.fit(generated(n_items=8, n_preferences=100).preferences, **quick("sparse")),
         every_subset(8),
     )
     monkeypatch.setattr(best, "_MOST_INTERACTIONS", 20)
-    top = subsets[np.argsort(-fitted._learned.means(subsets))[:3]]
+    top = subsets[np.argsort(-fitted._fitted.means(subsets))[:3]]
     assert fitted.best(3)["items"].tolist() == [tuple(compress(fitted.items, each)) for each in top]
 
 
 def test_the_best_bundle_has_one_value_of_each_attribute():
     preferences = rp.Preferences.from_scores(rows("a", "b", "ac"), [1, 2, 3], ["k=1", "k=2", "c"])
-    fitted = rp.fit(replace(preferences, attributes=np.array([0, 0, -1])), "ror_degree")
+    fitted = rp.fit(
+        replace(preferences, attributes=(Category("k", ("1", "2")), Flag("c"))), "ror_degree"
+    )
     table = fitted.best(9)
     assert (len(table), table["items"][0], table["never_together"][0]) == (
         4,
@@ -160,7 +166,9 @@ def test_a_solver_that_runs_out_of_time_is_an_error(model, monkeypatch):
 
 
 def test_contradictions_are_named_by_row():
-    [circle] = rp.fit(stated("ab>", "a>b", "b>c", "c>a"), **QUICK).contradictions().itertuples()
+    [circle] = (
+        rp.fit(stated("ab>", "a>b", "b>c", "c>a"), **quick("sparse")).contradictions().itertuples()
+    )
     assert (sorted(circle.rows), "circle" in circle.finding) == ([1, 2, 3], True)
     table = every_subset(5)[[*range(32), 4]]
     scores = table @ [5, 4, 3, 2, 1.0]

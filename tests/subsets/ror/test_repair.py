@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 import robustpref as rp
-from robustpref.subsets.records import Fate
 from robustpref.subsets.ror.feasibility import find_utility
+from robustpref.subsets.ror.records import Fate
 from robustpref.subsets.ror.repair import keep_greedily, repair
 from robustpref.subsets.theta.degree import break_cycles
 from robustpref.subsets.utility.terms import differences, terms_up_to

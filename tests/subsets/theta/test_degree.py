@@ -3,6 +3,7 @@ import pytest
 
 import robustpref as rp
 from robustpref.subsets.theta.degree import break_cycles, find_candidates
+from robustpref.subsets.utility.gp import fit_gp
 
 from oracles import programs
 from oracles.programs import set_pairs
@@ -53,5 +54,5 @@ def test_breaking_cycles_is_the_greedy_repair_with_every_term():
 def test_the_cap_on_terms_is_reported(max_terms, degree, capped):
     subsets = every_subset(4)
     parity = rp.Preferences.from_scores(subsets, subsets.sum(axis=1) % 2)
-    found = find_candidates(parity, np.arange(len(parity.pairs)), max_terms)
+    found = find_candidates(parity, fit_gp(parity, [1], [1]), max_terms)
     assert (found.degree, found.capped) == (degree, capped)

@@ -3,8 +3,9 @@ import pytest
 from scipy import stats
 
 from robustpref.subsets.theta.draws import _tally, draw_weights
+from robustpref.subsets.utility.regression import regress
 from robustpref.subsets.utility.terms import features, terms_up_to
-from robustpref.subsets.utility.weights import Weights, regress
+from robustpref.subsets.utility.weights import Weights
 
 from oracles.gaussian import box_probability
 from support import every_subset

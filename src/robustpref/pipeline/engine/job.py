@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from functools import partial
 from inspect import signature
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from robustpref.errors import InputError, exit_on_refusal
+from robustpref.parallel import in_processes
 from robustpref.pipeline.engine.keys import code_key
 from robustpref.pipeline.engine.store import load, save
 from robustpref.pipeline.engine.usage import end_start_up
@@ -27,6 +29,7 @@ class Job:
     settings: dict[str, Any]
     inputs: list[Path]
     outputs: list[Path]
+    function: str = ""
     own_method: Path | None = None
     only: int | None = None  # One data set of the block, to try without saving.
     partial: str = ""  # For a summary of an unfinished sweep, the words that mark it.
@@ -40,16 +43,26 @@ class Job:
             print(f"No failure in the data set {_describe(coordinates)}. Nothing was saved.")
 
     def _results(self, work: Iterable[Work]) -> Iterator[object]:
-        for place, (coordinates, compute) in enumerate(work):
-            try:
-                yield compute()
-            except Exception as error:
-                command = [sys.executable, "-P", sys.argv[0], json.dumps(self.settings)]
-                command += ["--own-method", str(self.own_method)] if self.own_method else []
-                command += ["--only", str(place), "--inputs", *map(str, self.inputs)]
-                error.add_note(f"In the data set {_describe(coordinates)}. To rerun it alone:")
-                error.add_note(f"  {shlex.join(command)}")
-                raise
+        command = [sys.executable, "-P", sys.argv[0], json.dumps(self.settings)]
+        command += ["--function", self.function] if self.function else []
+        command += ["--own-method", str(self.own_method)] if self.own_method else []
+        inputs = ["--inputs", *map(str, self.inputs)]
+        tasks = [
+            partial(_naming_a_failure, *each, [*command, "--only", str(place), *inputs])
+            for place, each in enumerate(work)
+        ]
+        return in_processes(tasks)
+
+
+def _naming_a_failure(
+    coordinates: Mapping[str, object], compute: Callable[[], object], command: list[str]
+) -> object:
+    try:
+        return compute()
+    except Exception as error:
+        error.add_note(f"In the data set {_describe(coordinates)}. To rerun it alone:")
+        error.add_note(f"  {shlex.join(command)}")
+        raise
 
 
 def run_job(main: Callable[[Job], None]) -> None:
@@ -58,14 +71,17 @@ def run_job(main: Callable[[Job], None]) -> None:
     parser.add_argument("--inputs", type=Path, nargs="*", default=[])
     parser.add_argument("--outputs", type=Path, nargs="+", default=[])
     parser.add_argument("--code", help="the key that the code had when the run was planned")
+    parser.add_argument("--function", default="")
     parser.add_argument("--own-method", type=Path)
     parser.add_argument("--only", type=int)
     parser.add_argument("--partial", default="")
     arguments = vars(parser.parse_args())
     planned, job = arguments.pop("code"), Job(**arguments)
     with exit_on_refusal():
-        if planned and planned != code_key(Path(sys.argv[0]), job.own_method):
+        if planned and planned != code_key(Path(sys.argv[0]), job.function, job.own_method):
             raise InputError("the code changed after the run began. Run again")
+        if job.function:
+            resolve_name(job.function)  # Importing it is a part of starting.
         end_start_up()
         try:
             main(job)
@@ -79,15 +95,13 @@ def run_stage(compute: Callable[..., object]) -> None:
     """Call `compute` on each data set of a block, and save what it returns.
 
     Its positional parameters are read from the inputs, as the types that they declare. The first
-    is the data set itself. An input with a single record serves them all. Its keyword parameters
-    are the stage's settings.
+    is the data set itself. Its keyword parameters are the stage's settings.
     """
     parameters = signature(compute).parameters.values()
     kinds = [p.annotation for p in parameters if p.kind != p.KEYWORD_ONLY]
 
     def main(job: Job) -> None:
         columns = [load(path, kind) for path, kind in zip(job.inputs, kinds, strict=True)]
-        columns = [c * len(columns[0]) if len(c) == 1 else c for c in columns]
         job.save_each(
             (records[0].coordinates, partial(compute, *records, **job.settings))
             for records in zip(*columns, strict=True)

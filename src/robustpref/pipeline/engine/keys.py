@@ -3,13 +3,27 @@
 import ast
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from robustpref.errors import InputError
 
 _SOURCE_ROOT = Path(__file__).parents[3]
+_DECLARED_FUNCTION = re.compile(r"(robustpref[\w.]+):\w+")
+
+
+class Import(NamedTuple):
+    parts: tuple[str, ...]  # Of a dotted name. The last may be no module, but a name in one.
+    level: int = 0  # The dots in front of a relative import.
+
+
+class Source(NamedTuple):
+    digest: str
+    imports: list[Import]
+    declared: list[Import]  # The modules of the functions that it names as `module:function`.
 
 
 def digest(*parts: object) -> str:
@@ -17,54 +31,74 @@ def digest(*parts: object) -> str:
 
 
 @cache
-def code_key(script: Path, own_method: Path | None = None) -> str:
-    """A hash of a script, of a user's method, and of what they import, directly or not."""
-    reached, pending = set(), [(script, False), *[(own_method, True)] * bool(own_method)]
+def code_key(script: Path, function: str = "", own_method: Path | None = None) -> str:
+    """A hash of all the code that a job runs: its script, the declared function or the user's
+    method that the script calls, and whatever those import, directly or not."""
+    files = _reached([script, *_modules(_SOURCE_ROOT, _parts(function.partition(":")[0]))])
+    if own_method:
+        files |= _reached([own_method], users_folder=own_method.parent)
+    return digest(sorted(_read(file).digest for file in files))
+
+
+def _reached(starts: list[Path], users_folder: Path | None = None) -> set[Path]:
+    reached, pending = set[Path](), list(starts)
     while pending:
-        path, users = pending.pop()
-        if path and path not in reached:
-            reached.add(path)
-            pending += _imported(path, own_method.parent if own_method and users else None)
-    return digest(sorted(_parse(path)[0] for path in reached))
+        if (file := pending.pop()) not in reached:
+            reached.add(file)
+            pending += _needed_by(file, users_folder)
+    return reached
 
 
-def _imported(path: Path, users_folder: Path | None) -> Iterator[tuple[Path, bool]]:
-    """The package's modules and, for a user's file, the user's others. With which of the two."""
-    for name in _parse(path)[1]:
-        dotted = name.lstrip(".")
-        if ours := name.partition(".")[0] == "robustpref":
-            root = _SOURCE_ROOT
-        elif users_folder:
-            root = users_folder if dotted == name else path.parents[len(name) - len(dotted) - 1]
+def _needed_by(file: Path, users_folder: Path | None) -> Iterator[Path]:
+    """Our own code imports from the very module that it needs, so its packages' `__init__.py` and
+    its declarations, which lead everywhere, are left out. A user's code may go through either."""
+    source = _read(file)
+    root: Path | None
+    for parts, level in source.imports + (source.declared if users_folder else []):
+        if level:
+            root = file.parents[min(level, len(file.parents)) - 1]
         else:
-            continue
-        module = root.joinpath(*dotted.split("."))
-        candidates = [module.parent / f"{module.name}.py"] if dotted else []
-        if users_folder:  # Our own code's __init__.py is never followed: it reaches everything.
-            candidates.append(module / "__init__.py")
-        yield from ((found, not ours) for found in candidates if found.is_file())
+            root = _SOURCE_ROOT if parts[0] == "robustpref" else users_folder
+        if root:
+            yield from _modules(root, parts)
+        if root and users_folder:
+            yield from _packages(root, parts, with_root=level > 0)
+
+
+def _modules(root: Path, parts: tuple[str, ...]) -> Iterator[Path]:
+    """For a.b.c, whichever exist of a.py, a/b.py and a/b/c.py."""
+    files = (root.joinpath(*parts[:end], f"{name}.py") for end, name in enumerate(parts))
+    return filter(Path.is_file, files)
+
+
+def _packages(root: Path, parts: tuple[str, ...], with_root: bool) -> Iterator[Path]:
+    """Importing a module runs the `__init__.py` of every package on the way to it."""
+    depths = range(0 if with_root else 1, len(parts) + 1)
+    return filter(Path.is_file, (root.joinpath(*parts[:depth], "__init__.py") for depth in depths))
 
 
 @cache
-def _parse(path: Path) -> tuple[str, list[str]]:
+def _read(path: Path) -> Source:
     try:
         tree = ast.parse(path.read_bytes())
     except SyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    return digest(canonical(tree)), list(_imports(tree))
-
-
-def _imports(tree: ast.AST) -> Iterator[str]:
+    imports, declared = [], []
     for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            for alias in node.names:  # `import a.b` binds a too.
-                yield from {alias.name, alias.name.partition(".")[0]}
-        elif isinstance(node, ast.ImportFrom):
-            module = "." * node.level + (node.module or "")
-            yield module
-            yield from (module + "." * bool(node.module) + alias.name for alias in node.names)
+        match node:
+            case ast.Import(names):
+                imports += [Import(_parts(alias.name)) for alias in names]
+            case ast.ImportFrom(module, names, level):
+                imports += [Import((*_parts(module), alias.name), level) for alias in names]
+            case ast.Constant(str(text)) if named := _DECLARED_FUNCTION.fullmatch(text):
+                declared.append(Import(_parts(named[1])))
+    return Source(digest(canonical(tree)), imports, declared)
+
+
+def _parts(dotted: str | None) -> tuple[str, ...]:
+    return tuple(dotted.split(".")) if dotted else ()
 
 
 def canonical(node: object) -> object:

@@ -2,13 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path, PurePath
+from typing import Annotated, Any
 
-from pydantic import ConfigDict
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from robustpref.errors import InputError
-from robustpref.options import Name, Section
+from robustpref.options import Name, Section, checked
 
 
 class UserFile(Section):
@@ -49,3 +50,15 @@ def check_distinct(titles: Iterable[str], *reserved: str) -> None:
         if slug(title).casefold() in taken:
             raise ValueError(f"in datasets, the name {title!r} is taken; set another")
         taken.add(slug(title).casefold())
+
+
+def none_or_more(written: Any) -> Any:
+    return [written] if isinstance(written, str | int | float) else written or ()
+
+
+def some_of(names: Collection[str], least: int = 0) -> Any:
+    """The annotation for a list of these names. It takes their order, so that the order in a file
+    changes no cache key."""
+    listed: Any = tuple[checked(str, names), ...]  # type: ignore[misc]
+    in_order = AfterValidator(lambda given: tuple(name for name in names if name in given))
+    return Annotated[listed, Field(min_length=least), BeforeValidator(none_or_more), in_order]

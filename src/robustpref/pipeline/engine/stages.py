@@ -1,7 +1,7 @@
 """What Snakemake is told about a stage: a script, its settings, and paths that hold its key."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -21,23 +21,23 @@ class Stage:
     script: Path
     settings: Mapping[str, Any]
     inputs: Sequence["Stage"] = ()
-    own_method: Path | None = None
+    function: str = ""  # The declared function that the script calls, as `module:name`...
+    own_method: Path | None = None  # ...or the file of the user's method.
+
+    @property
+    def code(self) -> str:
+        return code_key(self.script, self.function, self.own_method)
 
     @cached_property
     def output(self) -> str:
-        code = code_key(self.script, self.own_method)
-        key = digest(code, self.settings, [stage.output for stage in self.inputs])
+        key = digest(
+            self.code, self.function, self.settings, [stage.output for stage in self.inputs]
+        )
         return f"{CACHE}/{{block}}/{self.name}-{key}.npz"
 
     @property
     def depth(self) -> int:
         return 1 + max((stage.depth for stage in self.inputs), default=0)
-
-    def lineage(self) -> Iterator["Stage"]:
-        """This stage, after all that it rests on."""
-        for stage in self.inputs:
-            yield from stage.lineage()
-        yield self
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,22 +4,21 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from pkgutil import resolve_name
+from typing import Any, TypeVar
 
 import numpy as np
 
 from robustpref.errors import InputError
 from robustpref.files import atomic_write
 from robustpref.pipeline.engine.usage import usage
+from robustpref.records import pack, unpack
 
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
 LIBRARIES = ("numpy", "scipy", "sklearn", "pandas", "numba", "highspy")
-_field_types = cache(get_type_hints)
 
 
 def provenance() -> dict[str, Any]:
@@ -34,10 +33,19 @@ def _version(name: str) -> str:
 
 
 def save(path: Path, records: Iterable[object]) -> None:
-    """Arrays become entries such as `3/preferences/pairs`, and the rest is JSON in `header`."""
+    """Arrays become entries such as `3/preferences/table`, and the rest is JSON in `header`."""
     arrays: dict[str, Any] = {}
-    plain = [_pack(record, str(index), arrays) for index, record in enumerate(records)]
-    about = {**provenance(), "usage": usage(), "n_arrays": len(arrays)}
+
+    def write(value: Any, place: str) -> Any:
+        if not isinstance(value, np.ndarray):
+            return value
+        arrays[place] = value
+        return {"entry": place}
+
+    records = list(records)
+    plain = [pack(record, write, str(index)) for index, record in enumerate(records)]
+    kind = f"{type(records[0]).__module__}:{type(records[0]).__name__}" if records else ""
+    about = {**provenance(), "usage": usage(), "n_arrays": len(arrays), "kind": kind}
     header = json.dumps({**about, "records": plain}).encode()
     with atomic_write(path) as stream:
         np.savez_compressed(stream, header=np.frombuffer(header, dtype=np.uint8), **arrays)
@@ -45,8 +53,14 @@ def save(path: Path, records: Iterable[object]) -> None:
 
 def load(path: Path, kind: type[T]) -> list[T]:
     with _opened(path) as (header, arrays):
-        records = enumerate(header["records"])
-        return [_unpack(kind, plain, str(index), arrays) for index, plain in records]
+        return [unpack(kind, plain, lambda a: arrays[a["entry"]]) for plain in header["records"]]
+
+
+def kind_of(path: Path) -> type:
+    """The class of its records. Only the package's own modules are looked in."""
+    if not (name := read_header(path)["kind"]).startswith("robustpref."):
+        raise damaged(path)
+    return resolve_name(name)
 
 
 def read_header(path: Path) -> dict[str, Any]:
@@ -82,27 +96,3 @@ def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]]:
         except Exception:  # A flipped bit can trip zipfile, zlib or NumPy in a dozen ways.
             raise damaged(path) from None
     raise InputError(f"{path} was written by a newer robustpref. Upgrade to read it")
-
-
-def _pack(record: Any, prefix: str, arrays: dict[str, Any]) -> dict[str, Any]:
-    plain = {}
-    for field in fields(record):
-        value, place = getattr(record, field.name), f"{prefix}/{field.name}"
-        if isinstance(value, np.ndarray):
-            arrays[place] = value
-        else:
-            plain[field.name] = _pack(value, place, arrays) if is_dataclass(value) else value
-    return plain
-
-
-def _unpack(kind: Any, plain: Mapping[str, Any], prefix: str, arrays: Mapping[str, Any]) -> Any:
-    values = {}
-    for name, hint in _field_types(kind).items():
-        place = f"{prefix}/{name}"
-        if name not in plain:
-            values[name] = arrays[place]
-        elif is_dataclass(hint):
-            values[name] = _unpack(hint, plain[name], place, arrays)
-        else:
-            values[name] = tuple(plain[name]) if isinstance(plain[name], list) else plain[name]
-    return kind(**values)

@@ -14,8 +14,9 @@ def end_start_up() -> None:
 
 
 def usage() -> dict[str, float]:
+    workers = resource.getrusage(resource.RUSAGE_CHILDREN)
     return {
-        "cpu_seconds": round(time.process_time(), 3),
+        "cpu_seconds": round(time.process_time() + workers.ru_utime + workers.ru_stime, 3),
         "start_up_seconds": round(_start_up, 3),
         "memory_mb": round(_peak_bytes() / 1e6),
     }

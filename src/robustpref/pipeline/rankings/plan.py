@@ -11,6 +11,7 @@ from robustpref.pipeline.engine.sections import slug
 from robustpref.pipeline.engine.stages import Block, Half, Stage, Summary
 from robustpref.pipeline.rankings import catalogue
 from robustpref.pipeline.rankings.settings import Condition, RankingsDataset, RankingsSettings
+from robustpref.rankings.names import RANKERS
 
 TASK = CACHE + "/rankings/{task}/task.npz"
 REPEATS_A_BLOCK = 5
@@ -80,8 +81,9 @@ class RankingsPlan(Half):
 
     def _chain(self, method: str) -> list[Stage]:
         """The method's fit, and then each way to abstain."""
-        options = {"neighbours": self._rankings.neighbours} if method in ("nearest", "auto") else {}
-        fit = Stage(f"fit_{method}", self.scripts / f"fit_{method}.py", options)
+        ranker = RANKERS[method]
+        options = {"sizes": self._rankings.neighbours} if ranker.takes_neighbours else {}
+        fit = Stage(f"fit_{method}", self.scripts / "fit.py", options, function=ranker.function)
         cuts = [
             Stage(
                 f"cut_{method}_{abstention}",

@@ -14,9 +14,9 @@ from pydantic import (
 
 from robustpref.errors import suggestion
 from robustpref.options import Count, Grid, Integer, Listed, Number, RankingsLayout, Section, Share
-from robustpref.pipeline.engine.sections import UserFile, check_distinct
+from robustpref.pipeline.engine.sections import UserFile, check_distinct, none_or_more, some_of
 from robustpref.pipeline.rankings.catalogue import BENCHMARKS, DERIVED
-from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, Abstention, RankerName
+from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS
 
 _DATASETS: Any = ("derived_wine", "derived_diabetes")
 _BETAS = (
@@ -62,15 +62,7 @@ class RankingsDataset(UserFile, RankingsLayout):
         return self.model_dump(include=set(RankingsLayout.model_fields), exclude_defaults=True)
 
 
-def _in_order_of(standard: tuple[str, ...]) -> AfterValidator:
-    return AfterValidator(lambda given: tuple(name for name in standard if name in given))
-
-
-def _none_or_more(written: Any) -> Any:
-    return [written] if isinstance(written, str | int | float) else written or ()
-
-
-_Some = BeforeValidator(_none_or_more)
+_Some = BeforeValidator(none_or_more)
 _Sorted = AfterValidator(lambda values: tuple(sorted(set(values))))
 _Probabilities = Annotated[tuple[Annotated[Share, Field(lt=1)], ...], _Some, _Sorted]
 _Shares = Annotated[tuple[Annotated[Share, Field(gt=0)], ...], _Some, _Sorted]
@@ -82,23 +74,21 @@ class RankingsSettings(Section):
     datasets: Listed[RankingsDataset] = _DATASETS
     folds: Annotated[Integer, Field(ge=2, le=1_000)] = 5
     repeats: Annotated[Count, Field(le=1_000)] = 1
-    methods: Annotated[Listed[RankerName], _in_order_of(RANKERS)] = RANKERS
-    perturbed_methods: Annotated[tuple[RankerName, ...], _Some, _in_order_of(RANKERS)] = (
-        "nearest",
-    )
+    methods: some_of(RANKERS, least=1) = tuple(RANKERS)  # type: ignore[valid-type]
+    perturbed_methods: some_of(RANKERS) = ("nearest",)  # type: ignore[valid-type]
     missing: _Probabilities = (0.6,)
     swapped: _Probabilities = (0.6,)
     training_shares: _Shares = (0.2, 0.5)
-    abstentions: Annotated[Listed[Abstention], _in_order_of(ABSTENTIONS)] = ABSTENTIONS
+    abstentions: some_of(ABSTENTIONS, least=1) = ABSTENTIONS  # type: ignore[valid-type]
     neighbours: Grid[Annotated[Count, Field(le=10_000)]] = NEIGHBOURS
     draws: Annotated[Count, Field(le=10**6)] = 200
     betas: Grid[Share] = _BETAS
     thresholds: Grid[Annotated[Number, Field(ge=0.5, le=1)]] = _THRESHOLDS
 
-    def perturbed(self) -> tuple[RankerName, ...]:
+    def perturbed(self) -> tuple[str, ...]:
         return tuple(method for method in self.methods if method in self.perturbed_methods)
 
-    def runs(self) -> dict[Condition, tuple[RankerName, ...]]:
+    def runs(self) -> dict[Condition, tuple[str, ...]]:
         """Each condition of the training data, with the methods that meet it."""
         changed = [
             *(Condition("missing", probability) for probability in self.missing if probability),

@@ -8,9 +8,9 @@ from robustpref.layout import SubsetsLayout
 from robustpref.pipeline.engine.downloads import read_unchanged
 from robustpref.readers.grid import naming
 from robustpref.readers.subsets import read_judgements
-from robustpref.subsets.data.folds import split
 from robustpref.subsets.data.preferences import refuse_if_too_large
 from robustpref.subsets.experiments.trial import Trial
+from robustpref.subsets.experiments.validation import split
 
 
 def load_trials(

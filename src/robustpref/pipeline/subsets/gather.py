@@ -3,29 +3,39 @@
 Each function reads one block. Columns and types are the same whatever was run.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
 
-from robustpref.pipeline.engine.store import load
+from robustpref.pipeline.engine.store import kind_of, load
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.notes import data_notes
+from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.experiments.curves import curve_points
 from robustpref.subsets.experiments.metrics import COUNTS, RATIOS, confusion, ratios
+from robustpref.subsets.experiments.parameters import PARAMETERS
 from robustpref.subsets.experiments.trial import Learning, Trial, Verdicts
-from robustpref.subsets.findings import (
-    Columns,
-    data_notes,
+from robustpref.subsets.fitted.notes import (
     degree_notes,
     left_out_columns,
+    posterior_notes,
     repair_notes,
-    term_columns,
+    simplest_notes,
 )
-from robustpref.subsets.learned import Learned
-from robustpref.subsets.overview import method_notes, term_table
-from robustpref.subsets.records import Candidates, GaussianProcess, Repair, Selection, Simplest
+from robustpref.subsets.fitted.protocol import Columns
+from robustpref.subsets.fitted.term_tables import (
+    candidate_terms,
+    linear_terms,
+    posterior_terms,
+    simplest_terms,
+)
+from robustpref.subsets.methods import METHODS
+from robustpref.subsets.ror.records import Repair
+from robustpref.subsets.theta.records import Candidates, Selection, Simplest
 from robustpref.subsets.utility.linear import Linear
 from robustpref.subsets.utility.weights import Weights
 
@@ -34,23 +44,26 @@ U = TypeVar("U")
 Files = Mapping[str, Path]
 Row = dict[str, Any]
 
-_STAGES_BEYOND = {"simplest": "ror_simplest", "lasso": "lasso", "posterior_sparse": "sparse"}
+# What a stage finds is listed under the first method that has the stage.
+_OWNERS = {s.name: name for name, method in reversed(METHODS.items()) for s in method.stages()}
+_TERM_TABLES: Mapping[type, Callable[[Preferences, Any], Columns]] = {
+    Selection: candidate_terms,
+    Posterior: posterior_terms,
+    Linear: linear_terms,
+    Simplest: simplest_terms,
+}
 _COORDINATES = {
     "dataset": "string",
     "protocol": "string",
-    "n_items": "Int64",
-    "n_preferences": "Int64",
-    "alpha": "float64",
-    "p": "float64",
-    "t": "Int64",
-    "noise": "float64",
+    **{name: "Int64" if each.kind is int else "float64" for name, each in PARAMETERS.items()},
     "replicate": "Int64",
 }
+_kind_of = cache(kind_of)
 
 
 def metrics(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
-    for trial, method, verdicts in _by_method(files, trials, "predict", Verdicts):
+    for trial, method, verdicts in _by_method(files, trials, Verdicts):
         if len(trial.questions.answers):  # The fit on a whole file holds nothing out.
             counts = confusion(verdicts.values, trial.questions.answers)
             about = {"n_preferences_actual": len(trial.preferences), "method": method}
@@ -60,6 +73,8 @@ def metrics(files: Files, trials: list[Trial]) -> pd.DataFrame:
 
 
 def fits(files: Files, trials: list[Trial]) -> pd.DataFrame:
+    from robustpref.subsets.utility.gp import GaussianProcess  # The other tables need no SciPy.
+
     rows = [dict(trial.coordinates) for trial in trials]
     for row, gp in _beside(rows, files.get("gp"), GaussianProcess):
         row.update(gp_noise=gp.noise, gp_kernel=gp.kernel)
@@ -87,7 +102,7 @@ def chains(files: Files, trials: list[Trial]) -> pd.DataFrame:
             "n_selected": len(selection.theta),
             "acceptance_rate": selection.acceptance_rate,
         }
-        for trial, method, selection in _by_method(files, trials, "theta", Selection)
+        for trial, method, selection in _by_method(files, trials, Selection)
     ]
     sizes = {"n_candidates": "int64", "n_selected": "int64"}
     return _frame(rows, method="string", **sizes, acceptance_rate="float64")
@@ -95,12 +110,12 @@ def chains(files: Files, trials: list[Trial]) -> pd.DataFrame:
 
 def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
-    for trial, method, selection in _by_method(files, trials, "theta", Selection):
-        rows += _rows(trial, term_columns(trial.preferences, selection), method=method)
-    for trial, method, learned in _beyond_the_paper(files, trials):
-        columns = term_table(learned) or {}
-        selected = ~(columns["probability"] <= 0.5)  # The lasso has no probabilities.
-        rows += _rows(trial, columns | {"selected": selected}, method=method)
+    record: Any
+    for kind, table in _TERM_TABLES.items():
+        for trial, method, record in _by_method(files, trials, kind):
+            columns = table(trial.preferences, record)
+            columns.setdefault("selected", ~(columns["probability"] <= 0.5))  # The lasso has none.
+            rows += _rows(trial, columns, method=method)
     types = {"selected": "bool", "probability": "float64", "weight": "float64", "evidence": "int64"}
     return _frame(
         rows, method="string", term="string", size="int64", **types, low="float64", high="float64"
@@ -111,8 +126,8 @@ def recovery(files: Files, trials: list[Trial]) -> pd.DataFrame:
     """For generated data: how many interactions are true, how many found, and how many both."""
     found = terms(files, trials).query("selected and size > 1 and evidence > 0")
     names = found.groupby(["replicate", "method"])["term"].agg(list)
-    methods = [stage.removeprefix("theta_") for stage in files if stage.startswith("theta_")]
-    methods += [method for stage, method in _STAGES_BEYOND.items() if stage in files]
+    listed = [_OWNERS[stage] for stage, path in files.items() if _kind_of(path) in _TERM_TABLES]
+    methods = [method for method in listed if METHODS[method].selects_interactions]
     rows = []
     for trial in trials:
         true = {describe(t, trial.preferences.items) for t in trial.true_theta if t.sum() > 1}
@@ -124,7 +139,7 @@ def recovery(files: Files, trials: list[Trial]) -> pd.DataFrame:
 
 
 def curves(files: Files, trials: list[Trial]) -> pd.DataFrame:
-    answered = list(_by_method(files, trials, "predict", Verdicts))
+    answered = list(_by_method(files, trials, Verdicts))
     rows = []
     for trial in trials:
         verdicts = {method: given for owner, method, given in answered if owner is trial}
@@ -137,14 +152,14 @@ def curves(files: Files, trials: list[Trial]) -> pd.DataFrame:
 
 def elicitation(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
-    for trial, strategy, learning in _by_method(files, trials, "elicit", Learning):
+    for trial, strategy, learning in _by_method(files, trials, Learning):
         rows += _rows(trial, vars(learning), strategy=strategy)
     return _frame(rows, strategy="string", questions="int64", correctness="float64")
 
 
 def left_out(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
-    for trial, method, repair in _by_method(files, trials, "repair", Repair):
+    for trial, method, repair in _by_method(files, trials, Repair):
         rows += _rows(trial, left_out_columns(trial.preferences, repair), method=method)
     types = {"better": "string", "worse": "string", "better_row": "int64", "worse_row": "int64"}
     return _frame(rows, method="string", **types, reason="string")
@@ -156,10 +171,12 @@ def notes(files: Files, trials: list[Trial]) -> pd.DataFrame:
         rows += _rows(trial, {"note": [*trial.preferences.reading, *data_notes(trial.preferences)]})
     for trial, candidates in _beside(trials, files.get("degree"), Candidates):
         rows += _rows(trial, {"note": degree_notes(candidates)})
-    for trial, method, repair in _by_method(files, trials, "repair", Repair):
+    for trial, method, repair in _by_method(files, trials, Repair):
         rows += _rows(trial, {"note": repair_notes(trial.preferences, repair)}, method=method)
-    for trial, method, learned in _beyond_the_paper(files, trials):
-        rows += _rows(trial, {"note": method_notes(learned)}, method=method)
+    for trial, method, posterior in _by_method(files, trials, Posterior):
+        rows += _rows(trial, {"note": posterior_notes(trial.preferences, posterior)}, method=method)
+    for trial, method, simplest in _by_method(files, trials, Simplest):
+        rows += _rows(trial, {"note": simplest_notes(simplest)}, method=method)
     return _frame(rows, method="string", note="string")
 
 
@@ -174,23 +191,30 @@ def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFr
     return {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
 
 
-def _by_method(
-    files: Files, trials: list[Trial], prefix: str, kind: type[T]
-) -> Iterator[tuple[Trial, str, T]]:
-    """The records of the stages named like `predict_gp`, with their data sets and methods."""
+def own_warnings(blocks: Iterable[Files]) -> list[str]:
+    """One for each method of the user's whose probabilities could not be used."""
+    faults = {
+        _method_of(stage): verdicts.warning
+        for files in blocks
+        for stage, path in files.items()
+        if stage.startswith("predict_") and stage not in _OWNERS
+        for verdicts in load(path, Verdicts)
+        if verdicts.warning
+    }
+    return [f"The probabilities of {name} were left out. {why}" for name, why in faults.items()]
+
+
+def _by_method(files: Files, trials: list[Trial], kind: type[T]) -> Iterator[tuple[Trial, str, T]]:
+    """The records of that kind, from whichever stages, with their data sets and methods."""
     for stage, path in files.items():
-        if stage.startswith(f"{prefix}_"):
+        if _kind_of(path) is kind:
             for trial, record in _beside(trials, path, kind):
-                yield trial, stage.removeprefix(f"{prefix}_"), record
+                yield trial, _method_of(stage), record
 
 
-def _beyond_the_paper(files: Files, trials: list[Trial]) -> Iterator[tuple[Trial, str, Learned]]:
-    for trial, method, posterior in _by_method(files, trials, "posterior", Posterior):
-        yield trial, method, Learned(trial.preferences, posterior=posterior)
-    for trial, linear in _beside(trials, files.get("lasso"), Linear):
-        yield trial, "lasso", Learned(trial.preferences, linear=linear)
-    for trial, simplest in _beside(trials, files.get("simplest"), Simplest):
-        yield trial, "ror_simplest", Learned(trial.preferences, simplest=simplest)
+def _method_of(stage: str) -> str:
+    """Or else the name in `predict_<name>` or `elicit_<name>`."""
+    return _OWNERS.get(stage) or stage.partition("_")[2]
 
 
 def _beside(others: list[U], path: Path | None, kind: type[T]) -> Iterable[tuple[U, T]]:

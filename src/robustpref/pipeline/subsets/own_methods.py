@@ -3,22 +3,71 @@
 import sys
 from collections.abc import Callable, Mapping
 from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cache
 from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
+from robustpref.subsets.experiments.answers import answer
 from robustpref.subsets.experiments.trial import Trial, Verdicts
+from robustpref.subsets.fitted.protocol import Fitted, LackingError
 
 
+@dataclass(frozen=True, eq=False)
+class OwnFit(Fitted):
+    """The user's model behind the protocol, with its answers checked."""
+
+    model: Any
+    faults: list[str] = field(default_factory=list)
+
+    def verdicts(self, a: Bools, b: Bools) -> Ints:
+        if not callable(getattr(self.model, "compare", None)):
+            raise InputError("fit must return an object with a method compare(a, b)")
+        verdicts = self._ask("compare", a, b)
+        if len(odd := verdicts[~np.isin(verdicts, [-1, 0, 1])]):
+            raise InputError(f"compare must give +1, -1 or 0 for each pair, but gave {odd[0]}")
+        return verdicts.astype(np.int64)
+
+    def probability(self, a: Bools, b: Bools) -> Floats:
+        """A model needs only `compare`, and may mean something else by this name. So a fault here
+        costs the probabilities and brings a warning, but leaves the verdicts."""
+        try:
+            if callable(getattr(self.model, "probability", None)):
+                chances = self._ask("probability", a, b).astype(float)
+                if len(odd := chances[~((chances >= 0) & (chances <= 1))]) == 0:
+                    return chances
+                self.faults.append(f"probability must be from 0 to 1, but gave {odd[0]:g}")
+        except LackingError:  # It is one of ours.
+            pass
+        except Exception as error:
+            self.faults.append(f"{type(error).__name__}: {error}")
+        return super().probability(a, b)
+
+    def _ask(self, name: str, a: Bools, b: Bools) -> np.ndarray:
+        given = np.asarray(getattr(self.model, name)(a.astype(int), b.astype(int)))
+        if given.shape != (len(a),) or given.dtype.kind not in "if":
+            raise InputError(
+                f"{name} must give a number for each of {len(a)} pairs, but gave {given.dtype} "
+                f"of the shape {given.shape}"
+            )
+        return given
+
+
+@cache
 def load_fit(path: Path) -> Callable[..., Any]:
+    """The file is loaded as a package over its folder, so that its imports may be relative."""
     sys.dont_write_bytecode = True  # Bytecode can outlive an edit made within the same second.
-    sys.path.append(str(path.parent.absolute()))
+    sys.path.append(folder := str(path.parent.absolute()))
     loader = SourceFileLoader("robustpref_own_method", str(path))
-    spec = spec_from_loader(loader.name, loader)
+    spec = spec_from_file_location(
+        loader.name, path, loader=loader, submodule_search_locations=[folder]
+    )
     assert spec
     module = sys.modules[loader.name] = module_from_spec(spec)
     loader.exec_module(module)
@@ -27,19 +76,14 @@ def load_fit(path: Path) -> Callable[..., Any]:
     return fit
 
 
+def verdicts_from_file(path: Path, options: Mapping[str, Any], trial: Trial) -> Verdicts:
+    """Each of a job's processes loads the file for itself."""
+    return own_verdicts(load_fit(path), trial, options)
+
+
 def own_verdicts(fit: Callable[..., Any], trial: Trial, options: Mapping[str, Any]) -> Verdicts:
-    a, b = trial.questions.a, trial.questions.b
-    if not len(a):  # The fit on a whole file holds nothing out.
+    if not len(trial.questions.a):  # The fit on a whole file holds nothing out.
         return Verdicts(np.empty(0, np.int64))
     model = fit(trial.preferences, seed=trial.seed, **deepcopy(options))
-    if not callable(getattr(model, "compare", None)):
-        raise InputError("fit must return an object with a method compare(a, b)")
-    verdicts = np.asarray(model.compare(a.astype(int), b.astype(int)))
-    if verdicts.shape != (len(a),) or verdicts.dtype.kind not in "if":
-        raise InputError(
-            f"compare must give a number for each of {len(a)} pairs, but gave {verdicts.dtype} "
-            f"of the shape {verdicts.shape}"
-        )
-    if len(odd := verdicts[~np.isin(verdicts, [-1, 0, 1])]):
-        raise InputError(f"compare must give +1, -1 or 0 for each pair, but gave {odd[0]}")
-    return Verdicts(verdicts.astype(np.int64))
+    fitted = OwnFit("your method", trial.preferences, model)
+    return replace(answer(fitted, trial), warning="".join(fitted.faults))

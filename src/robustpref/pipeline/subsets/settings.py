@@ -1,45 +1,44 @@
 """The `subsets` section of the config."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import product
 from math import comb
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     ConfigDict,
     Field,
     JsonValue,
+    create_model,
     model_serializer,
     model_validator,
 )
 
 from robustpref.layout import SubsetsLayout
+from robustpref.method_options import Options
 from robustpref.options import (
-    BAYESIAN,
-    METHODS,
-    PAPER_METHODS,
     Count,
     Grid,
     Integer,
     Listed,
-    Method,
     Name,
     Nullable,
-    Options,
     Section,
-    Share,
+    checked,
 )
-from robustpref.pipeline.engine.sections import UserFile, check_distinct
-from robustpref.subsets.data.limits import MAX_ALTERNATIVES, MAX_GENERATED_ITEMS, MAX_PAIRS
+from robustpref.pipeline.engine.config_file import retyped
+from robustpref.pipeline.engine.sections import UserFile, check_distinct, some_of
+from robustpref.subsets.data.limits import MAX_ALTERNATIVES
+from robustpref.subsets.declarations import Method
+from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS, Parameter
+from robustpref.subsets.methods import METHODS
 
 T = TypeVar("T")
 Cell = dict[str, Any]  # One value for each swept parameter.
-
-GENERATOR_PARAMETERS = ("n_items", "alpha", "p", "t", "noise")
 
 
 class Level(Section, Generic[T]):
@@ -63,22 +62,23 @@ class Level(Section, Generic[T]):
         return {"alone": self.value} if self.alone else self.value
 
 
-def _levels(plain: float, alone: float) -> Any:
-    return (plain, {"alone": alone})
+def _axis(parameter: Parameter) -> tuple[Any, Any]:
+    """Its annotation and its default."""
+    low, high = parameter.bounds
+    value = checked(parameter.kind, ge=low, le=high)
+    default = (*parameter.plain, *({"alone": each} for each in parameter.alone))
+    return Listed[Level[value]] if parameter.of_judge else Grid[value], default  # type: ignore[valid-type]
 
 
-class Sweep(Section):
+_axes: Any = {
+    "protocol": (Grid[Literal["pairs", "tiers"]], ("pairs", "tiers")),
+    **{name: _axis(parameter) for name, parameter in PARAMETERS.items()},
+}
+
+
+class Sweep(create_model("Axes", __base__=Section, **_axes)):  # type: ignore[misc]
     model_config = ConfigDict(validate_default=True)
 
-    protocol: Grid[Literal["pairs", "tiers"]] = ("pairs", "tiers")
-    n_items: Listed[Level[Annotated[Integer, Field(ge=2, le=MAX_GENERATED_ITEMS)]]] = _levels(
-        8, alone=6
-    )
-    n_preferences: Grid[Annotated[Count, Field(le=MAX_PAIRS)]] = (50, 150, 300, 450)
-    alpha: Listed[Level[Share]] = _levels(0.1, alone=0.3)
-    p: Listed[Level[Share]] = _levels(0.1, alone=0.5)
-    t: Listed[Level[Annotated[Integer, Field(ge=2, le=10**6)]]] = _levels(12, alone=6)
-    noise: Listed[Level[Annotated[Share, Field(le=0.5)]]] = (0.0,)  # type: ignore[assignment]
     replicates: Annotated[Count, Field(le=10**6)] = 4
 
     def values(self, parameter: str, alone: bool = False) -> list[float]:
@@ -86,21 +86,25 @@ class Sweep(Section):
 
     def grid(self) -> dict[str, list[Any]]:
         """The values that are fully crossed."""
-        plain = {name: self.values(name) for name in GENERATOR_PARAMETERS}
-        return {"protocol": [*self.protocol], **plain, "n_preferences": [*self.n_preferences]}
+        plain = {name: self.values(name) for name in OF_JUDGE}
+        others = {name: [*getattr(self, name)] for name in PARAMETERS if name not in plain}
+        return {"protocol": [*self.protocol], **plain, **others}
+
+    def is_plain(self, cell: Mapping[str, Any]) -> bool:
+        return all(cell[name] in values for name, values in self.grid().items())
 
     def cells(self) -> list[Cell]:
         grid = self.grid()
         grids = [grid] + [
             grid | {name: self.values(name, alone=True), "n_preferences": [max(self.n_preferences)]}
-            for name in GENERATOR_PARAMETERS
+            for name in OF_JUDGE
         ]
         distinct = {values for each in grids for values in product(*each.values())}
         return [dict(zip(grid, values, strict=True)) for values in sorted(distinct)]
 
     @model_validator(mode="after")
     def _check_cells(self) -> Self:
-        for name in GENERATOR_PARAMETERS:
+        for name in OF_JUDGE:
             if not self.values(name):
                 raise ValueError(f"{name} needs a value that is not marked alone")
         for cell in self.cells():
@@ -145,17 +149,21 @@ class Elicitation(Section):
     batch: Annotated[Count, Field(le=200)] = 10
 
 
-def _in_standard_order(methods: tuple[Method, ...]) -> tuple[Method, ...]:
-    return tuple(method for method in METHODS if method in methods)
-
-
 class Subsets(Options):
     sweep: Nullable[Sweep] = Sweep()
     datasets: Annotated[tuple[Dataset, ...], BeforeValidator(lambda given: given or ())] = ()
-    methods: Annotated[Listed[Method], AfterValidator(_in_standard_order)] = PAPER_METHODS
+    methods: some_of(METHODS) = tuple(name for name in METHODS if METHODS[name].in_paper)  # type: ignore[valid-type]
     own_methods: Annotated[tuple[OwnMethod, ...], BeforeValidator(lambda given: given or ())] = ()
     test_pairs: Annotated[Count, Field(le=10**6)] = 100
     elicitation: Nullable[Elicitation] = None
+
+    @property
+    def declared(self) -> list[Method]:
+        return [METHODS[name] for name in self.methods]
+
+    @property
+    def lists_pairs(self) -> bool:
+        return any(method.lists_pairs for method in self.declared)
 
     @model_validator(mode="after")
     def _check_work(self) -> Self:
@@ -163,7 +171,7 @@ class Subsets(Options):
             raise ValueError("there is nothing to run: give a sweep or some datasets")
         if self.elicitation and self.sweep is None:
             raise ValueError("elicitation is simulated on generated data, so it needs a sweep")
-        for cell in self.sweep.cells() if self.sweep and {*self.methods} - {*BAYESIAN} else ():
+        for cell in self.sweep.cells() if self.sweep and self.lists_pairs else ():
             size, n_items = cell["n_preferences"], cell["n_items"]
             if cell["protocol"] == "pairs" and min(2 * size, 2**n_items) > MAX_ALTERNATIVES:
                 raise ValueError(
@@ -172,7 +180,23 @@ class Subsets(Options):
                 )
         if len({method.name for method in self.own_methods}) < len(self.own_methods):
             raise ValueError("two of own_methods have the same name")
-        if self.datasets and self.methods == ("ror_true",) and not self.own_methods:
-            raise ValueError("methods has only ror_true, which does not apply to datasets")
+        if not self.methods and not self.own_methods:
+            raise ValueError("methods is empty, and there are no own_methods")
+        if self.datasets and not self.own_methods and all(m.needs_truth for m in self.declared):
+            raise ValueError(
+                f"methods has only {self.methods[0]}, which does not apply to datasets"
+            )
         check_distinct((dataset.title for dataset in self.datasets), "synthetic")
         return self
+
+
+def retype_own_options(config: Mapping[str, Any], sources: Iterable[Any]) -> None:
+    """No declaration says what type a user's own option has, so it gets that of its source."""
+    written = []
+    for source in sources:  # A later list replaces an earlier one.
+        with suppress(LookupError, TypeError):
+            written = source["subsets"]["own_methods"]
+    with suppress(LookupError, TypeError):  # Validation will say what is wrong.
+        for entry, source in zip(config["subsets"]["own_methods"], written, strict=False):
+            if "options" in entry:
+                entry["options"] = retyped(entry["options"], source["options"])

@@ -12,18 +12,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
+from robustpref.lazy import call_by_name
 from robustpref.rankings.checks import checked_choice, checked_count, checked_number
 from robustpref.rankings.data import checked_ranks
 from robustpref.rankings.imprecise.critical import order_at
 from robustpref.rankings.metrics import kendall_tau
-from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, Abstention, RankerName
+from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, Abstention
 from robustpref.rankings.pl.distribution import to_strengths
 from robustpref.rankings.rankers.abstention import exact_doubts, sampled_doubts, threshold_doubts
-from robustpref.rankings.rankers.auto import fit_auto
-from robustpref.rankings.rankers.forest import fit_forest
-from robustpref.rankings.rankers.linear import Linear
 from robustpref.rankings.rankers.local import LocalModels, Ranker
-from robustpref.rankings.rankers.nearest import Nearest
 
 
 class LabelRanker(BaseEstimator):  # type: ignore[misc]
@@ -36,7 +33,7 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        method: RankerName = "auto",
+        method: str = "auto",
         beta: float = 0.5,
         *,
         abstention: Abstention = "exact",
@@ -54,7 +51,7 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        checked_choice(self.method, "method", RANKERS)
+        checked_choice(self.method, "method", tuple(RANKERS))
         self._level()
         listed = self.neighbours if isinstance(self.neighbours, Iterable) else [self.neighbours]
         if not (sizes := [checked_count(size, "neighbours") for size in listed]):
@@ -68,16 +65,8 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         seed = int(
             state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
         )
-        ranker: Ranker
-        match self.method:
-            case "nearest":
-                ranker = Nearest(features, ranks, sizes, seed)
-            case "forest":
-                ranker = fit_forest(features, ranks, seed)
-            case "linear":
-                ranker = Linear(features, ranks)
-            case "auto":
-                ranker = fit_auto(features, ranks, sizes, seed)
+        at_hand = {"features": features, "ranks": ranks, "sizes": sizes, "seed": seed}
+        ranker: Ranker = call_by_name(RANKERS[self.method].function, at_hand)
         self._ranker, self._seed, self.choice_ = ranker, seed, ranker.choice
         return self
 

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from robustpref.rankings import names
+
 CONDITION = ["perturbation", "probability", "training_share"]
 RUN = ["dataset", *CONDITION, "method"]
 COMPLETENESS = (0.5, 0.7, 0.9)
 
-RANKERS = {"nearest": "Nearest", "forest": "Forest", "linear": "Linear", "auto": "Auto"}
+RANKERS = {name: ranker.label for name, ranker in names.RANKERS.items()}
 ABSTENTIONS = {"exact": "Exact cut", "sampled": "Sampled cut", "threshold": "Threshold"}
 
 

@@ -1,6 +1,7 @@
 """Correctness against completeness, and each against the amount of training data."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from math import ceil
 from typing import Any
 
@@ -24,17 +25,18 @@ from robustpref.report.rankings.comparisons import (
 
 _NAMES = ABSTENTIONS | RANKERS
 _PALETTE = sns.color_palette("colorblind")
+_STYLES = [  # For the ways to abstain, and then the rankers.
+    (0, "o", "solid"),
+    (3, "^", "dashed"),
+    (2, "s", "dotted"),
+    (7, "D", "dashdot"),
+    (1, "v", "dashed"),
+    (9, "P", "dotted"),
+    (4, "X", "solid"),
+]
 _LOOKS: dict[str, dict[str, Any]] = {
     name: {"color": _PALETTE[colour], "marker": marker, "linestyle": style, "markersize": 3}
-    for name, colour, marker, style in [
-        ("exact", 0, "o", "solid"),
-        ("sampled", 3, "^", "dashed"),
-        ("threshold", 2, "s", "dotted"),
-        ("nearest", 7, "D", "dashdot"),
-        ("forest", 1, "v", "dashed"),
-        ("linear", 9, "P", "dotted"),
-        ("auto", 4, "X", "solid"),
-    ]
+    for name, (colour, marker, style) in zip(_NAMES, cycle(_STYLES))
 }
 _READING = (
     "Each point is a threshold, with means over folds; higher is better. "

@@ -11,20 +11,22 @@ from robustpref.report.common.style import add_footnote, new_figure
 from robustpref.report.subsets import comparisons
 from robustpref.report.subsets.comparison_tables import contender_name
 from robustpref.report.subsets.comparisons import half_interval
-from robustpref.report.subsets.labels import GENERATOR, PARAMETERS, describe_setting, method_name
+from robustpref.report.subsets.labels import describe_setting, method_name
 from robustpref.report.subsets.looks import Looks, add_legend
 from robustpref.report.subsets.selections import Grid, generated, on_grid
+from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS
 
 
 def paired(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
     runs, points = on_grid(metrics, grid), on_grid(curves, grid)
     leads = comparisons.paired(_pooled(runs), _pooled(points)).query("method != 'sparse'")
-    methods = list(leads["method"].unique())
+    contenders = leads.drop_duplicates("method")
+    methods = list(contenders["method"])
     figure = new_figure(1.2 + 0.22 * len(methods))
     for axes, rows in _panels(figure, leads):
         places = [methods.index(method) for method in rows["method"]]
         axes.errorbar(rows["f_lead"], places, xerr=rows["f_lead_margin"], fmt="o", ms=3, c="0.1")
-        axes.set_yticks(range(len(methods)), map(contender_name, methods))
+        axes.set_yticks(range(len(methods)), map(contender_name, methods, contenders["threshold"]))
         axes.axvline(0, color="0.4", linewidth=0.8)
         axes.set_xscale("symlog", linthresh=0.05)
         axes.set_xticks(ticks := [-0.02, 0, 0.02, 0.05, 0.2, 1], map("{:g}".format, ticks))
@@ -107,8 +109,8 @@ def elicitation(learning: pd.DataFrame) -> Figure:
 
 def _pooled(runs: pd.DataFrame) -> pd.DataFrame:
     """As one setting per protocol, in which each data set keeps a number of its own."""
-    numbers = runs.groupby([*GENERATOR, "replicate"]).ngroup()
-    return runs.assign(replicate=numbers, **dict.fromkeys(GENERATOR, 0))
+    numbers = runs.groupby([*OF_JUDGE, "replicate"]).ngroup()
+    return runs.assign(replicate=numbers, **dict.fromkeys(OF_JUDGE, 0))
 
 
 def _panels(figure: Figure, runs: pd.DataFrame) -> Iterator[tuple[Axes, pd.DataFrame]]:

@@ -12,7 +12,8 @@ from robustpref.report.subsets.comparisons import (
     promises,
     with_recovery_ratios,
 )
-from robustpref.report.subsets.labels import GENERATOR, PARAMETERS, method_name
+from robustpref.report.subsets.labels import method_name
+from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS
 
 
 def comparison_tables(results: Mapping[str, pd.DataFrame]) -> dict[str, str]:
@@ -30,9 +31,9 @@ def comparison_tables(results: Mapping[str, pd.DataFrame]) -> dict[str, str]:
     }
 
 
-def contender_name(method: str, *, latex: bool = False) -> str:
-    if method in ("gp" + BEST, "lasso" + BEST):
-        return f"{method_name(method.removesuffix(BEST))}, best threshold"
+def contender_name(method: str, threshold: float, *, latex: bool = False) -> str:
+    if pd.notna(threshold):
+        return f"{method_name(method.removesuffix(BEST), latex=latex)}, best threshold"
     return method_name(method, latex=latex)
 
 
@@ -40,7 +41,7 @@ def _leads_latex(leads: pd.DataFrame) -> str:
     rows = [
         [
             setting,
-            contender_name(row.method, latex=True),
+            contender_name(row.method, row.threshold, latex=True),
             decimal(row.f_score, 3),
             _within(row.f_lead, row.f_lead_margin) if row.method != "sparse" else "",
             decimal(row.coverage),
@@ -75,11 +76,11 @@ def _errors_latex(errors: pd.DataFrame) -> str:
 
 
 def _settings(table: pd.DataFrame) -> list[str]:
-    varied = [name for name in GENERATOR if table[name].nunique() > 1]
+    varied = [name for name in OF_JUDGE if table[name].nunique() > 1]
     return [
         escape(row["dataset"])
         if pd.isna(row["protocol"])
-        else ", ".join([row["protocol"], *(f"{PARAMETERS[n][1]} = {row[n]:g}" for n in varied)])
+        else ", ".join([row["protocol"], *(f"{PARAMETERS[n].symbol} = {row[n]:g}" for n in varied)])
         for row in table.to_dict("records")
     ]
 

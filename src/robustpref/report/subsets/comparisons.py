@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from robustpref.report.subsets.labels import GENERATOR
+from robustpref.subsets.experiments.parameters import OF_JUDGE
 
-SETTING = ["dataset", "protocol", *GENERATOR]  # Sizes are pooled.
+SETTING = ["dataset", "protocol", *OF_JUDGE]  # Sizes are pooled.
 _DATA_SET = ["n_preferences", "replicate"]
 BEST = "_best"  # Marks a method at the threshold that suits the test pairs best.
 

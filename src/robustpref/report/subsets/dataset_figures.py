@@ -8,8 +8,9 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from robustpref.report.common.style import add_footnote, new_figure, plain
-from robustpref.report.subsets.labels import METHODS, METRICS, method_name
+from robustpref.report.subsets.labels import METRICS, method_name
 from robustpref.report.subsets.selections import learned_terms
+from robustpref.subsets.methods import METHODS
 
 _MOST_TERMS = 15
 
@@ -43,7 +44,8 @@ def held_out(metrics: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
 
 def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
     """A panel for each method that weighs terms."""
-    terms = terms[(terms["dataset"] == name) & (terms["method"] != "ror_simplest")]
+    weighing = [method for method, declared in METHODS.items() if declared.weighs_terms]
+    terms = terms[(terms["dataset"] == name) & terms["method"].isin(weighing)]
     n_folds = terms["replicate"].nunique()
     learned = learned_terms(terms)
     tables = {m: learned[learned["method"] == m] for m in terms["method"].unique()}
@@ -62,7 +64,7 @@ def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
         axes.bar_label(bars, notes, padding=3, fontsize=7)
         axes.set_yticks(range(len(top)), [plain(textwrap.fill(term, 50)) for term in top["term"]])
         count = f"the heaviest {len(top)} of " if len(top) < len(table) else ""
-        axes.set_title(f"{METHODS[method]}: {count}{len(table)} terms")
+        axes.set_title(f"{method_name(method)}: {count}{len(table)} terms")
         axes.axvline(0, color="0.2", linewidth=0.8)
         axes.use_sticky_edges = False
         axes.margins(x=0.25)

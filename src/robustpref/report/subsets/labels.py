@@ -2,18 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-METHODS = {
-    "ror_map": r"ROR, sampled $\theta_\mathrm{map}$",
-    "ror_analytic": r"ROR, analytic $\theta_\mathrm{map}$",
-    "ror_degree": r"ROR, $\theta_d$",
-    "ror_true": r"ROR, $\theta_\mathrm{true}$",
-    "svc": "SVC",
-    "gp": "GP",
-    "ror_simplest": r"ROR, simplest $\theta$",
-    "lasso": "Lasso",
-    "additive": "Additive",
-    "sparse": "Sparse",
-}
+from robustpref.subsets import methods
+from robustpref.subsets.experiments.parameters import PARAMETERS
+
+METHODS = {name: method.label for name, method in methods.METHODS.items()}
 METRICS = {
     "prediction_rate": "Prediction rate",
     "correctness": "Correctness",
@@ -21,15 +13,6 @@ METRICS = {
     "recall": "Recall",
     "f_score": "F-score",
 }
-PARAMETERS = {
-    "n_items": ("Items", "$n$"),
-    "alpha": ("Share of subsets that interact", r"$\alpha$"),
-    "p": ("Chance that a term stops growing", "$p$"),
-    "t": ("Tiers", "$t$"),
-    "noise": ("Share of mistaken answers", r"$\eta$"),
-    "n_preferences": ("Preferences", "$|R|$"),
-}
-GENERATOR = ["n_items", "alpha", "p", "t", "noise"]
 
 
 def method_name(method: str, *, latex: bool = False) -> str:
@@ -38,8 +21,8 @@ def method_name(method: str, *, latex: bool = False) -> str:
 
 
 def describe_setting(values: Mapping[str, Iterable[float]]) -> str:
-    """Such as "n = 8; α = 0.1, 0.3"."""
+    """Such as "n = 8; α = 0.1, 0.3". The judge's parameters come first."""
     return "; ".join(
-        f"{PARAMETERS[name][1]} = {', '.join(f'{value:g}' for value in sorted(set(taken)))}"
-        for name, taken in values.items()
+        f"{PARAMETERS[name].symbol} = {', '.join(f'{value:g}' for value in sorted(set(taken)))}"
+        for name, taken in sorted(values.items(), key=lambda each: not PARAMETERS[each[0]].of_judge)
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from robustpref.report.subsets.labels import PARAMETERS
+from robustpref.subsets.experiments.parameters import PARAMETERS
 
 Grid = Mapping[str, Sequence[str | float]]
 

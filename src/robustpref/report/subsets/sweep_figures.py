@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 from scipy.special import stdtrit
 
 from robustpref.report.common.style import add_footnote, new_figure
-from robustpref.report.subsets.labels import METRICS, PARAMETERS, describe_setting
+from robustpref.report.subsets.labels import METRICS, describe_setting
 from robustpref.report.subsets.looks import Looks, add_legend
 from robustpref.report.subsets.selections import Grid, comparable, on_grid
+from robustpref.subsets.experiments.parameters import PARAMETERS
 
 
 def against_size(metrics: pd.DataFrame, grid: Grid, shown: Sequence[str]) -> Figure:
@@ -41,7 +42,9 @@ def _curves(runs: pd.DataFrame, x: str, shown: Sequence[str]) -> Figure:
     for row, metric in zip(panels, shown, strict=True):
         for axes, (protocol, data) in zip(row, protocols, strict=True):
             draw(axes, data, x, metric, looks)
-            axes.set(xlabel=", ".join(PARAMETERS[x]), ylabel=METRICS[metric])
+            axes.set(
+                xlabel=f"{PARAMETERS[x].label}, {PARAMETERS[x].symbol}", ylabel=METRICS[metric]
+            )
             axes.set_title(f"Protocol: {protocol}" if metric == shown[0] else "")
             axes.label_outer()
         # Correctness lives near 1, where a full axis would hide every difference.

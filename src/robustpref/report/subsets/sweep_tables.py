@@ -9,15 +9,14 @@ import pandas as pd
 from robustpref.report.common.text import decimal, to_csv, to_latex
 from robustpref.report.subsets import published
 from robustpref.report.subsets.labels import (
-    GENERATOR,
     METRICS,
-    PARAMETERS,
     describe_setting,
     method_name,
 )
 from robustpref.report.subsets.selections import Grid, on_grid
+from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS
 
-_SETTING = ["protocol", *GENERATOR]
+_SETTING = ["protocol", *OF_JUDGE]
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def summarise(metrics: pd.DataFrame, table: PaperTable) -> pd.DataFrame:
 
 
 def _latex(means: pd.DataFrame, table: PaperTable) -> str:
-    varied = [name for name in GENERATOR if means[name].nunique() > 1]
+    varied = [name for name in OF_JUDGE if means[name].nunique() > 1]
     rows = []
     for (protocol, *values, method), ranges in means.groupby(
         ["protocol", *varied, "method"], sort=False
@@ -78,9 +77,9 @@ def _latex(means: pd.DataFrame, table: PaperTable) -> str:
         rows.append(
             [protocol, *(f"{value:g}" for value in values), method_name(method, latex=True), *cells]
         )
-    labels = ["Protocol", *(PARAMETERS[name][1] for name in varied), "Method"]
+    labels = ["Protocol", *(PARAMETERS[name].symbol for name in varied), "Method"]
     ranges = [rf"${low} \le |R| \le {high}$" for low, high in table.sizes.values()]
-    ours = describe_setting({name: means[name] for name in GENERATOR})
+    ours = describe_setting({name: means[name] for name in OF_JUDGE})
     caption = (
         f"{table.title} on generated data ({ours}). "
         f"In brackets, the published values ({describe_setting(published.SETTING)})."

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -28,7 +29,8 @@ def fit_lasso(preferences: Preferences, max_terms: int, seed: int) -> Linear:
     degree = max(d for d in range(1, n_items + 1) if d == 1 or count_terms(n_items, d) <= max_terms)
     theta = terms_up_to(n_items, degree)
     scales = np.where(theta.sum(axis=1) == 1, _ITEM_DISCOUNT, 1.0)
-    rows, counts = sparse.csr_matrix(differences(preferences, theta) * scales), preferences.counts
+    rows = sparse.csr_matrix(differences(preferences, theta) * scales)
+    counts = preferences.strict.weights
     losses = np.zeros(len(_STRENGTHS))
     for train, test in _folds(preferences, generator(seed, "lasso")):
         for place, strength in enumerate(_STRENGTHS):
@@ -40,12 +42,9 @@ def fit_lasso(preferences: Preferences, max_terms: int, seed: int) -> Linear:
 
 
 def _folds(preferences: Preferences, rng: np.random.Generator) -> Iterator[tuple[Bools, Bools]]:
-    """Pairs from scores share their alternatives' luck, so whole alternatives are held out."""
-    if preferences.kind == "scores":
-        places = rng.permutation(len(preferences.alternatives))[preferences.pairs] % _FOLDS
-    else:
-        units = np.unique(np.sort(preferences.pairs), axis=0, return_inverse=True)[1].reshape(-1, 1)
-        places = rng.permutation(units.max() + 1)[units] % _FOLDS
+    """A pair is held out along with every other that shares its luck, and with its reverse."""
+    sources = preferences.sources(np.sort(preferences.pairs))
+    places = rng.permutation(sources.max() + 1)[sources] % _FOLDS
     for fold in range(_FOLDS):
         if (test := (places == fold).any(axis=1)).any() and not test.all():
             yield ~test, test
@@ -57,9 +56,8 @@ def _regress(rows: sparse.csr_matrix, counts: np.ndarray, strength: float) -> Fl
         rows, counts = sparse.vstack([rows, rows]), np.repeat(counts / 2, 2)
     signs = np.resize([1.0, -1.0], rows.shape[0])
     model = LogisticRegression(
-        C=strength,
+        **_penalty(strength),
         l1_ratio=1,
-        solver="liblinear",
         fit_intercept=False,
         tol=1e-3,
         max_iter=_MAX_ITERATIONS,
@@ -71,3 +69,10 @@ def _regress(rows: sparse.csr_matrix, counts: np.ndarray, strength: float) -> Fl
         except ConvergenceWarning:
             raise SolverError("the lasso did not converge; try a smaller max_terms") from None
     return model.coef_[0]
+
+
+def _penalty(strength: float) -> dict[str, Any]:
+    """scikit-learn 1.10 retires C and liblinear, and is the first to have what replaces them."""
+    if "alpha" in LogisticRegression().get_params():
+        return {"alpha": 1 / strength, "solver": "newton-cd"}
+    return {"C": strength, "solver": "liblinear"}

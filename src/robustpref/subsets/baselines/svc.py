@@ -29,7 +29,7 @@ def fit_svc(preferences: Preferences, theta: Bools, c: float) -> Linear:
         max_iter=_MAX_ITERATIONS,
         random_state=0,
     )
-    labels, counts = np.repeat([1, 0], len(rows)), np.tile(preferences.counts, 2)
+    labels, counts = np.repeat([1, 0], len(rows)), np.tile(preferences.strict.weights, 2)
     with warnings.catch_warnings(action="error", category=ConvergenceWarning):
         try:
             svc.fit(np.vstack([rows, -rows]), labels, sample_weight=counts)

@@ -1,18 +1,19 @@
 """Run several chains, check that they agree, and pool them into a posterior."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Event
 
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
 from robustpref.errors import SolverError
+from robustpref.parallel import on_threads
 from robustpref.seeds import generator
 from robustpref.subsets.bayes import layout as at
+from robustpref.subsets.bayes import scale
 from robustpref.subsets.bayes.layout import Observations
-from robustpref.subsets.bayes.likelihood import bend, lapse_rate
+from robustpref.subsets.bayes.likelihood import lapse_rate
 from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.bayes.population import alternatives_like
 from robustpref.subsets.bayes.posterior import QUANTUM, Posterior
@@ -23,7 +24,7 @@ from robustpref.subsets.bayes.sampler import (
     list_proposals,
     sample,
 )
-from robustpref.subsets.bayes.scores import MOST_TIERS, is_skewed, standardise
+from robustpref.subsets.bayes.scores import scores_of, standardise
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.utility.terms import features
@@ -52,13 +53,12 @@ def fit_posterior(
     if not np.isfinite(utilities).all():
         raise SolverError("the sampler's weights are not finite")
     spreads = np.maximum(utilities.std(axis=1), 1e-9)
-    # Comparisons fix no scale, so each draw gets the same one.
-    units = np.ones(len(draws)) if data.kind == at.SCORES else spreads
+    units, scores = scale.draw_units(data, spreads), scores_of(preferences)
     settings = np.array([draw.settings for draw in draws])
     noise = np.exp(settings[:, at.NOISE]) / units
     theta, columns = _pool_terms(draws)
     weights = np.concatenate([draw.weights / unit for draw, unit in zip(draws, units, strict=True)])
-    tier_scores, tier_cuts = _tiers(preferences, data, settings)
+    tier_scores, tier_cuts = scale.tiers(scores, data, settings)
     centred = (utilities - utilities.mean(axis=1, keepdims=True)) / units[:, None]
     return Posterior(
         theta=theta,
@@ -68,12 +68,12 @@ def fit_posterior(
         reference=reference,
         noise=noise,
         lapse=np.array([lapse_rate(logit) for logit in settings[:, at.LAPSE]]),
-        blur=np.maximum(noise * np.sqrt(2 * _lasting_share(data, noise)), _LEAST_BLUR),
+        blur=np.maximum(noise * np.sqrt(2 * scale.lasting_share(data, noise)), _LEAST_BLUR),
         tier_cuts=tier_cuts,
         tier_scores=tier_scores,
-        tie_width=_tie_width(data, settings, units),
+        tie_width=scale.tie_width(data, settings, units),
         spread=float((spreads / units).mean()),
-        unit=standardise(preferences.values)[1] if preferences.kind == "scores" else 1.0,
+        unit=standardise(scores)[1] if len(scores) else 1.0,
         disagreement=split_r_hat(centred.reshape(chains, -1, len(reference))),
         fullness=(len(columns) / len(draws) - len(data.held) - 1) / MAX_INTERACTIONS,
     )
@@ -102,17 +102,10 @@ def _run_chains(
                 progress(sum(done) / (chains * sweeps))
         return draws[-max(_DRAWS // chains, 4) :]
 
-    with ThreadPoolExecutor(min(chains, _threads())) as pool:
-        try:
-            return list(pool.map(run, range(chains)))
-        finally:
-            stop.set()  # After Ctrl-C, the pool would wait for every chain.
-
-
-def _threads() -> int:
-    """Snakemake and most schedulers state a job's share of the machine in this variable."""
-    allowed = os.environ.get("OMP_NUM_THREADS", "")
-    return max(int(allowed), 1) if allowed.isdecimal() else os.cpu_count() or 1
+    try:
+        return on_threads([partial(run, chain) for chain in range(chains)])
+    finally:
+        stop.set()  # After Ctrl-C, the other chains would run on.
 
 
 def split_r_hat(values: Floats) -> float:
@@ -127,39 +120,3 @@ def _pool_terms(draws: list[Draw]) -> tuple[Bools, np.ndarray]:
     terms, columns = distinct(np.vstack([draw.terms for draw in draws]))
     order = np.lexsort((-np.arange(len(terms)), terms.sum(axis=1)))
     return terms[order], np.argsort(order)[columns]
-
-
-def _lasting_share(data: Observations, noise: Floats) -> float:
-    """How much of the scores' noise may belong to the alternative, and not to the judge.
-
-    Only repeated scores of one alternative can show that it is the judge's.
-    """
-    if data.kind != at.SCORES:
-        return 0.0
-    scores = np.append(data.bounds[:-1, 1], data.bounds[-1, 0] + data.width)[data.levels]
-    sizes = np.bincount(data.members, data.counts)
-    means = np.bincount(data.members, data.counts * scores) / sizes
-    repeats = sizes.sum() - len(sizes)
-    judge = data.counts @ (scores - means[data.members]) ** 2 / (repeats + 2)
-    return max(0.0, 1 - judge / (np.pi**2 / 3 * np.mean(noise**2)))
-
-
-def _tie_width(data: Observations, settings: Floats, units: Floats) -> float:
-    """Two alternatives half a tier apart are as likely to share a tier as not."""
-    if data.kind != at.SCORES:
-        return data.width * float(np.mean(np.exp(settings[:, at.TIE_WIDTH]) / units))
-    tiered = 2 < len(data.bounds) <= 0.75 * data.counts.sum()
-    return tiered * data.width / 2
-
-
-def _tiers(preferences: Preferences, data: Observations, settings: Floats) -> tuple[Floats, Floats]:
-    """The scores that the judge could give, and each draw's cuts between them."""
-    scores = np.unique(preferences.values)
-    if preferences.kind != "scores" or len(scores) > MOST_TIERS or is_skewed(preferences.values):
-        return np.empty(0), np.empty((len(settings), 0))
-    steps = (scores - scores[0]) / np.diff(scores).min()
-    if steps[-1] < MOST_TIERS and np.allclose(steps, steps.round()):
-        scores = np.linspace(scores[0], scores[-1], round(steps[-1]) + 1)
-    standard, unit = standardise(preferences.values)
-    middles = standard.min() + ((scores[1:] + scores[:-1]) / 2 - scores[0]) / unit
-    return scores, np.array([[bend(data.knots, row, cut) for cut in middles] for row in settings])

@@ -1,12 +1,19 @@
 """Preferences as the sampler's observations. Tiers and scores stay one observation each."""
 
+from functools import singledispatch
+
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
+from robustpref.errors import InputError
 from robustpref.subsets.bayes.layout import CHOICES, PAIRS, SCORES, TIE, WIN, Observations
 from robustpref.subsets.bayes.scores import standardise
+from robustpref.subsets.data.choices import Choices
+from robustpref.subsets.data.comparisons import Comparisons
+from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.data.scores import Scores
 
 _MOST_BENDS = 10
 _FINEST_STEP = 1e-6  # In standard deviations of the scores.
@@ -14,21 +21,37 @@ _LEAST_LISTED = 8  # Fewer alternatives could be compared in the pattern of a ti
 
 
 def observe(preferences: Preferences) -> Observations:
+    return _observe(preferences.block, preferences)
+
+
+@singledispatch
+def _observe(block: Judgements, preferences: Preferences) -> Observations:
+    raise InputError(f"the sampler has no likelihood for {block.describe()}")
+
+
+@_observe.register
+def _ratings(block: Scores, preferences: Preferences) -> Observations:
+    return _scores(*distinct(preferences.table), block.values, block.weights)
+
+
+@_observe.register
+def _choices(block: Choices, preferences: Preferences) -> Observations:
     alternatives, index = distinct(preferences.table)
-    if preferences.kind == "scores":
-        return _scores(alternatives, index, preferences.values)
-    if preferences.kind == "choices":
-        order = np.lexsort((-preferences.values, preferences.groups))
-        sizes = np.bincount(preferences.groups)
-        wins, once = np.full(len(sizes), WIN), np.ones(len(sizes))
-        return _pack(CHOICES, alternatives, sizes, index[order], wins, once, 1 / sizes)
-    if (tiers := implied_tiers(preferences)) is not None:
-        return _scores(preferences.alternatives, np.arange(len(tiers)), tiers)
+    members, sizes = index[np.lexsort((~block.chosen, block.groups))], np.bincount(block.groups)
+    wins = np.full(len(sizes), WIN)
+    return _pack(CHOICES, alternatives, sizes, members, wins, block.weights, 1 / sizes)
+
+
+@_observe.register
+def _comparisons(block: Comparisons, preferences: Preferences) -> Observations:
+    if (tiers := implied_tiers(block, preferences)) is not None:
+        return _scores(preferences.alternatives, np.arange(len(tiers)), tiers, np.ones(len(tiers)))
+    alternatives, index = distinct(preferences.table)
     first, second = index.reshape(2, -1)
     low, high = np.minimum(first, second), np.maximum(first, second)
     stated = [(first, second, WIN), (second, first, WIN), (low, high, TIE)]
     codes = np.concatenate([(a * len(alternatives) + b) * 2 + level for a, b, level in stated])
-    counts = (preferences.outcomes * (first != second)[:, None]).T.ravel()
+    counts = (block.outcomes.T * block.weights * (first != second)).ravel()
     codes, where = np.unique(codes[counts > 0], return_inverse=True)
     ends, levels = np.column_stack(np.divmod(codes // 2, len(alternatives))), codes % 2
     counts, ties = np.bincount(where, counts[counts > 0]), float((levels == TIE).any())
@@ -37,12 +60,12 @@ def observe(preferences: Preferences) -> Observations:
     return packed._replace(width=ties)
 
 
-def implied_tiers(preferences: Preferences) -> Floats | None:
+def implied_tiers(block: Comparisons, preferences: Preferences) -> Floats | None:
     """Each alternative's tier, if the pairs are exactly those between the tiers of a list.
 
     Such pairs are not independent: one misplaced alternative would count as dozens of answers.
     """
-    if preferences.kind != "pairs" or preferences.outcomes[:, 2].any():
+    if block.outcomes[:, 2].any() or (block.weights != 1).any():
         return None
     better, worse = preferences.pairs.T
     n_beaten = np.bincount(better, minlength=len(preferences.alternatives))
@@ -52,7 +75,7 @@ def implied_tiers(preferences: Preferences) -> Floats | None:
     return tiers.astype(float) if listed else None
 
 
-def _scores(alternatives: Bools, index: Ints, scores: Floats) -> Observations:
+def _scores(alternatives: Bools, index: Ints, scores: Floats, weights: Floats) -> Observations:
     standard = standardise(scores)[0]
     values, levels = np.unique(standard, return_inverse=True)
     step = max(np.diff(values).min(), _FINEST_STEP)
@@ -62,7 +85,8 @@ def _scores(alternatives: Bools, index: Ints, scores: Floats) -> Observations:
     knots = np.unique([*bounds[:-1, 1], bounds[-1, 0]] if len(values) <= 12 else inner[shares])
     knots = knots[np.append(True, np.diff(knots) > _FINEST_STEP)]
     bounds[0, 0], bounds[-1, 1] = -np.inf, np.inf  # A scale's ends take all that lies beyond.
-    codes, counts = np.unique(index * len(values) + levels, return_counts=True)
+    codes, where = np.unique(index * len(values) + levels, return_inverse=True)
+    counts = np.bincount(where, weights)
     members, levels = np.divmod(codes, len(values))
     guesses = np.full(len(codes), step / (np.ptp(values) + step))
     packed = _pack(SCORES, alternatives, np.ones_like(codes), members, levels, counts, guesses)

@@ -1,33 +1,36 @@
 """Random alternatives like the user's: as large, and with the same items tending to go together."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 from scipy.special import expit
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats
+from robustpref.subsets.data.attributes import Attribute, with_columns
 
 _MOST_EXAMPLES = 2_000
 _RIDGE = 1.0
 _NEWTON_STEPS = 8
 
 
-def alternatives_like(table: Bools, attributes: Ints, size: int, rng: np.random.Generator) -> Bools:
+def alternatives_like(
+    table: Bools, attributes: Sequence[Attribute], size: int, rng: np.random.Generator
+) -> Bools:
     """Each item is drawn given those before it, by a logistic regression on the user's rows.
 
-    The user's own alternatives would not do: a model is surer of those than of new ones. Exactly
-    one value of each attribute is drawn.
+    The user's own alternatives would not do: a model is surer of those than of new ones.
     """
     examples = table[rng.permutation(len(table))[:_MOST_EXAMPLES]]
     drawn = np.zeros((size, table.shape[1]), dtype=bool)
-    for item in range(table.shape[1]):
-        grouped = len(attributes) > 0 and attributes[item] >= 0
-        siblings = np.flatnonzero(attributes == attributes[item]).tolist() if grouped else []
-        if grouped and item == siblings[-1]:
-            drawn[:, item] = ~drawn[:, siblings].any(axis=1)
-            continue
-        earlier = [other for other in siblings if other < item]
-        open_rows = examples[~examples[:, earlier].any(axis=1)]
-        chances = _chances(open_rows[:, :item], open_rows[:, item], drawn[:, :item])
-        drawn[:, item] = (rng.random(size) < chances) & ~drawn[:, earlier].any(axis=1)
+
+    def draw_item(first: int, offset: int) -> Bools:
+        item = first + offset
+        open_rows = examples[~examples[:, first:item].any(axis=1)]
+        return rng.random(size) < _chances(open_rows[:, :item], open_rows[:, item], drawn[:, :item])
+
+    for attribute, own in with_columns(attributes):
+        attribute.draw(partial(draw_item, own.start), drawn[:, own])
     return drawn
 
 

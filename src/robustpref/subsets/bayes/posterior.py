@@ -14,7 +14,7 @@ QUANTUM = 2.0**-12
 _CELLS_AT_ONCE = 2_000_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Posterior:
     """Utilities are in standard deviations: of the scores, or else of the reference's utility."""
 

@@ -8,8 +8,16 @@ from robustpref.subsets.bayes.posterior import Posterior
 _REACHES = (1, 2, 3, 5, 8, 13, 21, 34, 55)  # How far apart in the mean order a pair may stand.
 
 
-def pairs_to_compare(posterior: Posterior, pool: Bools, asked: Ints, size: int) -> Ints:
-    """Pairs of indices into `pool`. Those in `asked` come again only when no others are left."""
+def choose_questions(posterior: Posterior, pool: Bools, asked: Ints, size: int) -> Ints:
+    """Indices into `pool`, in the form of `asked`: single ones to rate, or pairs to compare.
+
+    Those in `asked` come again only when no others are left.
+    """
+    choose = _alternatives_to_rate if asked.ndim == 1 else _pairs_to_compare
+    return choose(posterior, pool, asked, size)
+
+
+def _pairs_to_compare(posterior: Posterior, pool: Bools, asked: Ints, size: int) -> Ints:
     utilities = posterior.utilities(pool)
     order = np.argsort(utilities.mean(axis=1), kind="stable")
     pairs = np.sort(np.vstack([np.column_stack([order[:-r], order[r:]]) for r in _REACHES]))
@@ -24,8 +32,7 @@ def pairs_to_compare(posterior: Posterior, pool: Bools, asked: Ints, size: int) 
     return pairs[_most_telling(utilities, answers, doubt, fresh, size)]
 
 
-def alternatives_to_rate(posterior: Posterior, pool: Bools, asked: Ints, size: int) -> Ints:
-    """Indices into `pool`."""
+def _alternatives_to_rate(posterior: Posterior, pool: Bools, asked: Ints, size: int) -> Ints:
     answers = utilities = posterior.utilities(pool)
     if posterior.tier_cuts.size:  # Beyond the ends of the scale, a rating tells nothing more.
         lowest, highest = posterior.tier_cuts[:, [0, -1]].T

@@ -1,10 +1,12 @@
-"""The scale on which scores are modelled."""
+"""The scale on which scores are modelled, and the way back to the user's own."""
 
 from statistics import NormalDist
 
 import numpy as np
 
-from robustpref.arrays import Floats
+from robustpref.arrays import Floats, Ints
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.data.scores import Scores
 
 MOST_TIERS = 40
 _MOST_SKEW = 2.0  # The standard deviation, over what the quartiles would give a normal law.
@@ -31,3 +33,29 @@ def standardise(scores: Floats) -> tuple[Floats, float]:
     largest = np.abs(scores).max()  # Squares of huge scores would overflow.
     scaled = scores / largest
     return (scaled - scaled.mean()) / scaled.std(), float(scaled.std() * largest)
+
+
+def scores_of(preferences: Preferences) -> Floats:
+    """Empty unless the judgements are scores."""
+    return block.values if isinstance(block := preferences.block, Scores) else np.empty(0)
+
+
+def named_tiers(preferences: Preferences) -> tuple[str, ...]:
+    return block.tiers if isinstance(block := preferences.block, Scores) else ()
+
+
+def unit_name(preferences: Preferences) -> str:
+    """What a posterior's utilities are in, once they are multiplied by its `unit`."""
+    if len(scores := scores_of(preferences)) == 0 or is_skewed(scores):
+        return "standard deviations"
+    return "tiers" if named_tiers(preferences) else "points"
+
+
+def name_tiers(preferences: Preferences, tier_scores: Floats, ranges: Ints) -> np.ndarray:
+    """Rows of a worst, a typical and a best place in `tier_scores`, in the user's terms."""
+    block, scores = preferences.block, tier_scores[ranges]
+    assert isinstance(block, Scores)
+    if block.tiers:  # The outer tiers that were used take in any beyond them.
+        scores[scores[:, 0] == tier_scores[0], 0] = 0
+        scores[scores[:, 2] == tier_scores[-1], 2] = len(block.tiers) - 1
+    return np.vectorize(block.as_stated, otypes=[object])(scores)

@@ -1,6 +1,7 @@
 """From a posterior to verdicts that point the wrong way no more often than the user allows."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from robustpref.subsets.bayes.posterior import Posterior
 # Without ties or tiers: a fifth of a standard deviation, Cohen's convention for a small effect.
 DEFAULT_WIDTH = 0.2
 _PARTNERS = 12  # Per alternative of the reference.
+_EXPECTED = WeakKeyDictionary[Posterior, Floats]()  # They take a tenth of a second to work out.
 
 
 @dataclass(frozen=True)
@@ -31,17 +33,22 @@ def sureness(lead: Floats, chance: Floats) -> Floats:
     return np.round(0.5 + np.sign(lead) * (chance - 0.5), 9)
 
 
+def noticeable_gap(posterior: Posterior, min_difference: float | None) -> float:
+    if min_difference is None:
+        return posterior.tie_width or DEFAULT_WIDTH * posterior.spread
+    return min_difference * posterior.spread
+
+
 class Calibration:
     """What the posterior expects of its own verdicts on random pairs of the reference."""
 
-    def __init__(self, posterior: Posterior, min_difference: float | None = None) -> None:
-        self._width = posterior.tie_width or DEFAULT_WIDTH * posterior.spread
-        if min_difference is not None:
-            self._width = min_difference * posterior.spread
-        utilities = posterior.utilities(posterior.reference)
-        shifts = range(1, _PARTNERS + 1)
-        gaps = (utilities - np.roll(utilities, shift, axis=0) for shift in shifts)
-        lead, chance, right, wrong = np.hstack([_outcomes(posterior, each) for each in gaps])
+    def __init__(self, posterior: Posterior, width: float) -> None:
+        self._width = width
+        if posterior not in _EXPECTED:
+            utilities = posterior.utilities(posterior.reference)
+            gaps = (utilities - np.roll(utilities, k, axis=0) for k in range(1, _PARTNERS + 1))
+            _EXPECTED[posterior] = np.hstack([_outcomes(posterior, each) for each in gaps])
+        lead, chance, right, wrong = _EXPECTED[posterior]
         self._n_pairs = max(np.count_nonzero(lead), 1)
         sure = sureness(lead, chance)
         order = np.argsort(-sure, kind="stable")

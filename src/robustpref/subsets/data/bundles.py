@@ -2,13 +2,13 @@
 
 import csv
 from collections.abc import Iterable, Sequence
-from itertools import compress
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
+from robustpref.arrays import Bools
 from robustpref.errors import InputError, suggestion
 from robustpref.names import fold
+from robustpref.subsets.data.attributes import Attribute, items_of, with_columns
 
 
 def find_item(name: str, items: Sequence[str]) -> int:
@@ -40,13 +40,13 @@ def find_items(names: str | Iterable[str], items: Sequence[str]) -> Bools:
     return held
 
 
-def as_bundle(names: str | Iterable[str], items: Sequence[str], attributes: Ints) -> Bools:
-    """The same, for a whole alternative, which has one value of each attribute."""
-    held = find_items(names, items)
-    for attribute in np.unique(attributes[attributes >= 0]):
-        if held[attributes == attribute].sum() != 1:
-            values = ", ".join(compress(items, attributes == attribute))
-            raise InputError(f"an alternative needs exactly one of {values}")
+def as_bundle(names: str | Iterable[str], attributes: Sequence[Attribute]) -> Bools:
+    """The same, for a whole alternative, which must meet its attributes' rules."""
+    held = find_items(names, items_of(attributes))
+    for attribute, own in with_columns(attributes):
+        for rule, met in attribute.rules(held[own]).items():
+            if not met:
+                raise InputError(f"an alternative needs {rule}")
     return held
 
 

@@ -4,27 +4,34 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
+from robustpref.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
 class Pairs:
     alternatives: Bools  # Distinct, and each appears in a preference.
     pairs: Ints  # A row per distinct preference: the better alternative, then the worse.
-    counts: Ints  # How often each pair was stated.
+    counts: Ints  # How often each pair was stated, which is what dropping it costs...
+    weights: Floats  # ...and the same with the judgements' weights, for a likelihood.
     stated_pair: Ints  # For each statement, its row in `pairs`...
     stated_rows: Ints  # ...and the user's rows that hold its two alternatives.
 
 
-def merge_statements(table: Bools, rows: Ints, statements: Ints, counts: Ints) -> Pairs:
-    """From (better, worse) indices into `table`, which stands in the user's `rows`."""
+def merge_comparisons(
+    table: Bools, rows: Ints, compared: Ints, outcomes: Ints, weights: Floats
+) -> Pairs:
+    """From pairs of indices into `table`, which stands in the user's `rows`. Ties are left out."""
+    comparison, lost = outcomes[:, :2].nonzero()
+    statements = np.column_stack([compared[comparison, lost], compared[comparison, 1 - lost]])
+    counts = outcomes[comparison, lost]
     used = np.unique(statements)
     alternatives, index = distinct(table[used])
     ends = index[np.searchsorted(used, statements)]
     codes, stated_pair = np.unique(ends @ [len(alternatives), 1], return_inverse=True)
     pairs = np.column_stack(np.divmod(codes, len(alternatives)))
     totals = np.bincount(stated_pair, weights=counts).astype(np.int64)
-    return Pairs(alternatives, pairs, totals, stated_pair, rows[statements])
+    weighted = np.bincount(stated_pair, weights=counts * weights[comparison]).astype(float)
+    return Pairs(alternatives, pairs, totals, weighted, stated_pair, rows[statements])
 
 
 def distinct(table: Bools) -> tuple[Bools, Ints]:

@@ -1,57 +1,49 @@
 """What the user stated about subsets of items: comparisons, choices, tiers or scores."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any, Literal
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Ints
 from robustpref.errors import InputError, suggestion
-from robustpref.subsets.data.alternatives import as_alternatives, describe, item_names
+from robustpref.subsets.data.alternatives import as_alternatives, item_names
+from robustpref.subsets.data.attributes import Attribute, flags, items_of
+from robustpref.subsets.data.choices import Choices
+from robustpref.subsets.data.comparisons import Comparisons
+from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.limits import (
     MAX_ALTERNATIVES,
     MAX_ITEMS,
     MAX_PAIRS,
     MAX_ROWS,
-    MAX_SCORED_ROWS,
     USE_SPARSE,
     refuse_past,
 )
-from robustpref.subsets.data.pairs import Pairs, distinct, merge_statements
+from robustpref.subsets.data.pairs import Pairs, distinct, merge_comparisons
+from robustpref.subsets.data.scores import Scores
 
 _NOTHING = "there is no preference to learn from"
-_no_entries: Any = partial(np.empty, 0, np.int64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Preferences:
-    """Judgements of one kind. They may repeat or contradict each other.
+    """Alternatives, and judgements of them, which may repeat or contradict each other.
 
-    Build one with a `from_` method. Of the fields, only `items` is public.
+    Build one with a `from_` method. Besides those, only `items` and `to_pairs` are public.
     """
 
-    items: tuple[str, ...]
-    kind: Literal["pairs", "choices", "scores"]
-    table: Bools  # The alternatives as they were given. For pairs, the firsts and then the seconds.
-    rows: Ints  # The user's row for each.
-    # Pairs: how often the first won, lost and tied.
-    outcomes: Ints = field(default_factory=_no_entries)
-    # Choices: the set that each alternative was offered in, numbered from 0.
-    groups: Ints = field(default_factory=_no_entries)
-    # Choices: 1 for the one chosen. Scores: higher is better.
-    values: Floats = field(default_factory=_no_entries)
-    tiers: tuple[str, ...] = ()  # The names of the scores 0, 1, 2 and so on, if they have any.
-    negated: bool = False  # The user's scores were best when lowest.
-    # Per item: the attribute that it is one value of, or −1.
-    attributes: Ints = field(default_factory=_no_entries)
+    attributes: tuple[Attribute, ...]
+    table: Bools  # A row for each entry of each block in turn, and a column per item.
+    blocks: tuple[Judgements, ...]
+    people: tuple[str, ...] = ()  # The respondents, as the user names them.
     reading: tuple[str, ...] = ()  # How the file was read.
 
     def __post_init__(self) -> None:
         refuse_past(MAX_ITEMS, len(self.items), "items")
-        refuse_past(MAX_ROWS, len(self.outcomes) or len(self.table), "rows")
+        refuse_past(MAX_ROWS, sum(block.n_rows for block in self.blocks), "rows")
         if len(self) == 0:
             raise InputError(f"{_NOTHING}: nothing beats anything else")
         if not self.varying().any():
@@ -73,9 +65,10 @@ class Preferences:
         if len(winners) != len(losers):
             raise InputError(f"better has {len(winners)} rows, but worse has {len(losers)}")
         rows = np.arange(len(winners))
-        ties = np.zeros(len(rows), bool) if tied is None else _flags(tied, len(rows), "tied")
+        ties = np.zeros(len(rows), bool) if tied is None else _marks(tied, len(rows), "tied")
         outcomes = np.column_stack([~ties, np.zeros_like(rows), ties]).astype(np.int64)
-        return cls(names, "pairs", np.vstack([winners, losers]), np.tile(rows, 2), outcomes)
+        block = Comparisons(np.tile(rows, 2), outcomes)
+        return cls(flags(names), np.vstack([winners, losers]), (block,))
 
     @classmethod
     def from_scores(
@@ -91,7 +84,7 @@ class Preferences:
         _check_length(values, len(table), "scores")
         if not np.isfinite(values).all():
             raise InputError(f"the score in row {np.argmin(np.isfinite(values))} is not a number")
-        return cls(names, "scores", table, np.arange(len(table)), values=values)
+        return cls(flags(names), table, (Scores(np.arange(len(table)), values),))
 
     @classmethod
     def from_tiers(
@@ -111,7 +104,7 @@ class Preferences:
             raise InputError(f"order lacks {unknown[0]!r}; {suggestion(unknown[0], rising)}")
         values = np.array([rising.index(tier) for tier in given], dtype=float)
         _check_length(values, len(table), "tiers")
-        return cls(names, "scores", table, np.arange(len(table)), values=values, tiers=rising)
+        return cls(flags(names), table, (Scores(np.arange(len(table)), values, rising),))
 
     @classmethod
     def from_choices(
@@ -126,55 +119,65 @@ class Preferences:
         table = as_alternatives(alternatives, names, "alternatives")
         _check_length(np.asarray(groups), len(table), "groups")
         labels, numbers = np.unique(np.asarray(groups).astype(str), return_inverse=True)
-        values = _flags(chosen, len(table), "chosen").astype(float)
-        for label, count in zip(labels, np.bincount(numbers, values), strict=True):
+        taken = _marks(chosen, len(table), "chosen")
+        for label, count in zip(labels, np.bincount(numbers, taken), strict=True):
             if count != 1:
                 raise InputError(f"group {label} has {count:g} chosen rows, where 1 is expected")
-        return cls(names, "choices", table, np.arange(len(table)), groups=numbers, values=values)
+        return cls(flags(names), table, (Choices(np.arange(len(table)), numbers, taken),))
 
     def to_pairs(self) -> tuple[Ints, Ints, Ints]:
         """Each distinct preference's better and worse alternative, and how often it was stated."""
         better, worse = self.alternatives.astype(np.int64)[self.pairs.T]
         return better, worse, self.counts.copy()
 
-    def comparisons(self) -> tuple[Ints, Ints]:
-        """Pairs of indices into `table`, and how often the first won, lost and tied."""
-        if self.kind == "pairs":
-            return np.arange(len(self.table)).reshape(2, -1).T, self.outcomes
-        if self.kind == "choices":
-            [chosen], [others] = self.values.nonzero(), (1 - self.values).nonzero()
-            winners = chosen[np.argsort(self.groups[chosen])][self.groups[others]]
-            return np.column_stack([winners, others]), np.tile([1, 0, 0], (len(others), 1))
-        refuse_past(MAX_SCORED_ROWS, len(self.table), "scored rows", USE_SPARSE)
-        ends = np.column_stack(np.triu_indices(len(self.table), k=1))
-        first, second = self.values[ends.T]
-        return ends, np.column_stack([first > second, first < second, first == second]) * 1
+    @cached_property
+    def items(self) -> tuple[str, ...]:
+        return items_of(self.attributes)
 
-    def as_stated(self, score: float) -> str | float:
-        """A score as the user would write it."""
-        return (
-            self.tiers[round(score)] if self.tiers else float(-score if self.negated else score) + 0
-        )
+    @cached_property
+    def rows(self) -> Ints:
+        """The user's row for each of the table's."""
+        return np.concatenate([block.rows for block in self.blocks])
 
-    def describe_score(self, score: float) -> str:
-        stated = self.as_stated(score)
-        return stated if isinstance(stated, str) else f"{stated:.12g}"
+    @property
+    def block(self) -> Judgements:
+        """For work that takes one kind of judgement at a time."""
+        if len(self.blocks) > 1:
+            raise InputError(f"this takes one block of judgements, not {self.describe()}")
+        return self.blocks[0]
+
+    def with_entries(self) -> Iterator[tuple[Judgements, slice]]:
+        """Each block, and its rows of the table."""
+        start = 0
+        for block in self.blocks:
+            yield block, slice(start, start := start + len(block.rows))
+
+    def part(self, kept: Bools) -> "Preferences":
+        """The judgements in those rows of the table, which must make up whole ones."""
+        blocks = (block.part(kept[own]) for block, own in self.with_entries() if kept[own].any())
+        return replace(self, table=self.table[kept], blocks=tuple(blocks))
+
+    def describe(self) -> str:
+        return " and ".join(block.describe() for block in self.blocks)
 
     def varying(self) -> Bools:
         """Per item, whether it differs between two alternatives of which one beats the other."""
-        if self.kind == "scores":
-            return np.asarray(self.table.any(axis=0) & ~self.table.all(axis=0))
-        ends, outcomes = self.comparisons()
-        first, second = self.table[ends[outcomes[:, :2].any(axis=1)].T]
-        return np.asarray((first != second).any(axis=0))
+        return np.any([block.varying(self.table[own]) for block, own in self.with_entries()], 0)
+
+    def sources(self, pairs: Ints) -> Ints:
+        """See `Judgements.sources`. The block that ties pairs together most decides."""
+        return max((block.sources(pairs) for block in self.blocks), key=np.size)
 
     @cached_property
     def strict(self) -> Pairs:
-        """For the methods that learn from wins alone. Scores are expanded only when asked for."""
-        ends, outcomes = self.comparisons()
-        statements = np.stack([ends, ends[:, ::-1]], axis=1).reshape(-1, 2)
-        counts = outcomes[:, :2].ravel()
-        return merge_statements(self.table, self.rows, statements[counts > 0], counts[counts > 0])
+        """For the methods that learn from wins alone."""
+        parts = []
+        for block, own in self.with_entries():
+            ends, outcomes = block.comparisons()
+            parts.append((own.start + ends, outcomes, block.pair_weights(ends)))
+        return merge_comparisons(
+            self.table, self.rows, *map(np.concatenate, zip(*parts, strict=True))
+        )
 
     @property
     def alternatives(self) -> Bools:
@@ -190,10 +193,7 @@ class Preferences:
 
     def __len__(self) -> int:
         """The number of strict preferences stated or implied, repeats included."""
-        if self.kind == "scores":
-            sizes = np.unique(self.values, return_counts=True)[1]
-            return int(sizes.sum() ** 2 - sizes @ sizes) // 2
-        return int(self.comparisons()[1][:, :2].sum())
+        return sum(block.n_preferences() for block in self.blocks)
 
     def __repr__(self) -> str:
         return (
@@ -210,32 +210,12 @@ def refuse_if_too_large(preferences: Preferences) -> None:
     refuse_past(MAX_PAIRS, len(preferences.pairs), "distinct preferences", USE_SPARSE)
 
 
-def describe_pair(preferences: Preferences, pair: int) -> str:
-    """A preference in words, with the first place where it was stated."""
-    strict = preferences.strict
-    better, worse = strict.alternatives[strict.pairs[pair]]
-    where = describe_rows(*strict.stated_rows[np.argmax(strict.stated_pair == pair)])
-    items = preferences.items
-    return f"{describe(better, items)} over {describe(worse, items)} ({where})"
-
-
-def describe_rows(first: int, second: int) -> str:
-    if min(first, second) >= 0 and first != second:
-        return f"rows {first} and {second}"
-    return " and ".join(dict.fromkeys(map(describe_row, (first, second))))
-
-
-def describe_row(row: int) -> str:
-    """Answers from an interview are numbered downward from −1."""
-    return f"row {row}" if row >= 0 else f"answer {-row}"
-
-
-def _flags(given: ArrayLike, size: int, role: str) -> Bools:
-    flags = np.asarray(given)
-    _check_length(flags, size, f"values in {role}")
-    if flags.dtype.kind not in "biuf" or not np.isin(flags, [0, 1]).all():
+def _marks(given: ArrayLike, size: int, role: str) -> Bools:
+    marks = np.asarray(given)
+    _check_length(marks, size, f"values in {role}")
+    if marks.dtype.kind not in "biuf" or not np.isin(marks, [0, 1]).all():
         raise InputError(f"{role} must hold only true and false, or 1 and 0")
-    return flags.astype(bool)
+    return marks.astype(bool)
 
 
 def _check_length(column: np.ndarray, size: int, what: str) -> None:

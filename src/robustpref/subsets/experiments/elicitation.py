@@ -1,7 +1,6 @@
 """Simulated elicitation: put chosen or random questions to the generator's judge, and refit."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,15 +9,15 @@ from robustpref.errors import InputError
 from robustpref.seeds import generator
 from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.posterior import Posterior
-from robustpref.subsets.bayes.questions import alternatives_to_rate, pairs_to_compare
+from robustpref.subsets.bayes.questions import choose_questions
 from robustpref.subsets.experiments.metrics import confusion, ratios
 from robustpref.subsets.experiments.synthetic import (
     Judge,
     as_rows,
     draw_any_pairs,
-    draw_judge,
     draw_questions,
     draw_subsets,
+    judge_at,
 )
 from robustpref.subsets.experiments.trial import Learning, Trial
 
@@ -29,9 +28,8 @@ _CHAINS, _SWEEPS = 2, 450  # Less than a final fit, since there are dozens.
 
 def elicit(trial: Trial, chosen: bool, questions: int, batch: int) -> Learning:
     """Under `pairs` a question is a comparison, which may be a tie. Under `tiers`, a rating."""
-    place: Any = trial.coordinates
-    setting = (place[name] for name in ("n_items", "alpha", "p", "t", "noise"))
-    judge = draw_judge(*setting, generator(trial.seed, "generate"))  # type: ignore[call-arg]
+    place = trial.coordinates
+    judge = judge_at(place, generator(trial.seed, "generate"))
     test = draw_questions(judge, _TEST_PAIRS, generator(trial.seed, "elicitation test"))
     rng, compares = generator(trial.seed, "elicitation"), place["protocol"] == "pairs"
     # No alternative is rated twice before all have been rated once.
@@ -70,5 +68,4 @@ def _choose(
     pool = draw_subsets(judge.n_items, _POOL, rng)
     matches = asked[..., None] == pool
     places = np.where(matches.any(axis=-1), matches.argmax(axis=-1), -1)
-    pick = pairs_to_compare if asked.ndim == 2 else alternatives_to_rate
-    return pool[pick(posterior, as_rows(pool, judge.n_items), places, size)]
+    return pool[choose_questions(posterior, as_rows(pool, judge.n_items), places, size)]

@@ -1,15 +1,23 @@
 """The paper's generator (§4.1): a θ-additive utility, its tiers, preferences and test pairs."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import floor
+from typing import Any
 
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.seeds import derive_seed, generator
+from robustpref.subsets.data.attributes import flags
+from robustpref.subsets.data.comparisons import Comparisons, outcomes_of
+from robustpref.subsets.data.folds import Questions
+from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.experiments.trial import Coordinates, Questions, Trial
+from robustpref.subsets.data.scores import Scores
+from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS
+from robustpref.subsets.experiments.trial import Coordinates, Trial
 from robustpref.subsets.utility.linear import Linear
 
 # In this module a subset is an integer, with bit i set when it holds item i.
@@ -39,50 +47,31 @@ class Judge:
     def compare(self, a: Ints, b: Ints, rng: np.random.Generator) -> Preferences:
         """A mistake turns a preference round."""
         lead = (self.tiers(a) - self.tiers(b)) * np.where(rng.random(len(a)) < self.noise, -1, 1)
-        outcomes = np.column_stack([lead > 0, lead < 0, lead == 0]) * 1
-        subsets = np.concatenate([a, b])
-        return Preferences(self._items, "pairs", as_rows(subsets, self.n_items), subsets, outcomes)
+        block = Comparisons(np.concatenate([a, b]), outcomes_of(lead, 0 * lead))
+        return self._preferences(block)
 
     def rate(self, subsets: Ints, rng: np.random.Generator) -> Preferences:
         """A mistake is any other tier."""
         slips, shifts = rng.random((len(subsets), 2)).T
         shifts = (slips < self.noise) * (1 + np.floor(shifts * (self.t - 1)))
-        values = (self.tiers(subsets) + shifts) % self.t
-        table = as_rows(subsets, self.n_items)
-        return Preferences(self._items, "scores", table, subsets, values=values)
+        return self._preferences(Scores(subsets, (self.tiers(subsets) + shifts) % self.t))
 
-    @property
-    def _items(self) -> tuple[str, ...]:
-        return tuple(f"a{i + 1}" for i in range(self.n_items))
+    def _preferences(self, block: Judgements) -> Preferences:
+        """An alternative's "row" is the subset itself."""
+        items = flags(f"a{i + 1}" for i in range(self.n_items))
+        return Preferences(items, as_rows(block.rows, self.n_items), (block,))
 
 
-def generate(
-    *,
-    protocol: str,
-    n_items: int,
-    n_preferences: int,
-    alpha: float,
-    p: float,
-    t: int,
-    replicate: int,
-    test_pairs: int,
-    seed: int,
-    noise: float = 0.0,
-) -> Trial:
-    """Data sets that differ only in `noise` are the same but for the mistakes."""
-    place: Coordinates = {
-        "protocol": protocol,
-        "n_items": n_items,
-        "n_preferences": n_preferences,
-        "alpha": alpha,
-        "p": p,
-        "t": t,
-        "noise": noise,
-        "replicate": replicate,
-    }
-    seed = derive_seed(seed, protocol, n_items, n_preferences, float(alpha), float(p), t, replicate)
+def generate(*, protocol: str, replicate: int, test_pairs: int, seed: int, **values: Any) -> Trial:
+    """`values` are of the declared parameters. Data sets that differ only in `noise` are the same
+    but for the mistakes."""
+    cell = {name: each.kind(values.pop(name, each.plain[0])) for name, each in PARAMETERS.items()}
+    assert not values, f"the generator has no parameter {[*values]}"
+    place: Coordinates = {"protocol": protocol, **cell, "replicate": replicate}
+    in_seed = (cell[name] for name, each in PARAMETERS.items() if each.in_seed)
+    seed = derive_seed(seed, protocol, *in_seed, replicate)
     rng = generator(seed, "generate")
-    judge = draw_judge(n_items, alpha, p, t, noise, rng)
+    judge, n_preferences = judge_at(place, rng), cell["n_preferences"]
     mistakes = generator(seed, "noise")
     if protocol == "pairs":
         better, worse = draw_pairs(judge, n_preferences, rng).T
@@ -90,8 +79,12 @@ def generate(
     else:
         preferences = judge.rate(draw_tier_list(judge, n_preferences, rng), mistakes)
     questions = draw_questions(judge, test_pairs, generator(seed, "questions"))
-    theta = as_rows(judge.terms, n_items)
+    theta = as_rows(judge.terms, judge.n_items)
     return Trial({"dataset": "synthetic", **place}, seed, preferences, questions, theta)
+
+
+def judge_at(place: Mapping[str, Any], rng: np.random.Generator) -> Judge:
+    return draw_judge(**{name: place[name] for name in OF_JUDGE}, rng=rng)
 
 
 def draw_judge(
@@ -191,8 +184,7 @@ def draw_tier_list(judge: Judge, size: int, rng: np.random.Generator) -> Ints:
 def draw_questions(judge: Judge, size: int, rng: np.random.Generator) -> Questions:
     """Ties and members of R are not excluded."""
     a, b = draw_any_pairs(judge.n_items, size, rng).T
-    lead = judge.tiers(a) - judge.tiers(b)
-    answers = np.column_stack([lead > 0, lead < 0, lead == 0]).astype(np.int64)
+    answers = outcomes_of(judge.tiers(a), judge.tiers(b))
     return Questions(as_rows(a, judge.n_items), as_rows(b, judge.n_items), answers)
 
 

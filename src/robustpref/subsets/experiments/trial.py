@@ -5,18 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
+from robustpref.subsets.data.folds import Questions
 from robustpref.subsets.data.preferences import Preferences
 
 Coordinates = dict[str, str | int | float | None]
 
 MAX_ERRORS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2)  # At which calibration is measured.
-
-
-@dataclass(frozen=True)
-class Questions:
-    a: Bools
-    b: Bools
-    answers: Ints  # Per pair, how often a was in truth better, worse and tied.
 
 
 @dataclass(frozen=True)
@@ -29,22 +23,15 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Terms:
-    """The θ of any stage that has chosen one."""
-
-    theta: Bools
-
-
-@dataclass(frozen=True)
 class Verdicts:
     """What every method gives: per question, +1 for better, −1 for worse, 0 for undecided."""
 
     values: Ints
     # Empty for a method that has none:
     probability: Floats = field(default_factory=lambda: np.empty(0))
-    by_max_error: Ints = field(
-        default_factory=lambda: np.empty(0, np.int64)
-    )  # [MAX_ERRORS, question]
+    # [MAX_ERRORS, question]
+    by_max_error: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    warning: str = ""
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,14 @@ from itertools import islice
 import numpy as np
 import pulp
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError
 from robustpref.subsets.data.alternatives import members
+from robustpref.subsets.data.attributes import Attribute, with_columns
 from robustpref.subsets.data.bundles import find_item, find_items
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.learned import Learned
+from robustpref.subsets.fitted.posterior import PosteriorFit
+from robustpref.subsets.fitted.protocol import Fitted
 from robustpref.subsets.utility.linear import Linear
 from robustpref.subsets.utility.program import UtilityProgram
 from robustpref.subsets.utility.terms import features
@@ -59,15 +61,18 @@ def _amount(value: object, what: str) -> float:
     raise InputError(f"{what} is {value!r}: should be a number")
 
 
-def best_bundles(learned: Learned, limits: Constraints, n: int) -> tuple[Bools, Floats]:
+def best_bundles(fitted: Fitted, limits: Constraints, n: int) -> tuple[Bools, Floats]:
     """Up to n, best first, with their utilities."""
     if not (isinstance(n, int | np.integer) and 1 <= n <= _MOST_BUNDLES):
         raise InputError(f"the number of bundles is {n!r}: should be from 1 to {_MOST_BUNDLES}")
-    whole = learned.utility()
+    whole = fitted.utility()
     searched, spares = whole, 0
-    if learned.posterior and (whole.theta.sum(axis=1) > 1).sum() > _MOST_INTERACTIONS:
-        searched, spares = _shorten(whole, learned.posterior.reference), n + _SPARES
-    attributes = learned.preferences.attributes
+    if (
+        isinstance(fitted, PosteriorFit)
+        and (whole.theta.sum(axis=1) > 1).sum() > _MOST_INTERACTIONS
+    ):
+        searched, spares = _shorten(whole, fitted.posterior.reference), n + _SPARES
+    attributes = fitted.preferences.attributes
     found = list(islice(_descending(searched, limits, attributes), n + spares))
     if not found:
         raise InputError("no bundle meets all of these constraints")
@@ -95,17 +100,21 @@ def _shorten(utility: Linear, reference: Bools) -> Linear:
     return Linear(utility.theta[kept], utility.weights[kept] + made_up)
 
 
-def _descending(utility: Linear, limits: Constraints, attributes: Ints) -> Iterator[Bools]:
+def _descending(
+    utility: Linear, limits: Constraints, attributes: Sequence[Attribute]
+) -> Iterator[Bools]:
     program = UtilityProgram(utility)
     problem, items = program.problem, program.items
     for item, required, forbidden in zip(items, limits.required, limits.forbidden, strict=True):
         problem += item >= int(required)
         problem += item <= int(not forbidden)
-    groups = attributes if len(attributes) else np.full(len(items), -1)
-    for attribute in np.unique(groups[groups >= 0]):
-        problem += pulp.lpSum(items[i] for i in np.flatnonzero(groups == attribute)) == 1
-    if limits.max_size is not None and (groups < 0).any():
-        problem += pulp.lpSum(items[i] for i in np.flatnonzero(groups < 0)) <= limits.max_size
+    counted = []
+    for attribute, own in with_columns(attributes):
+        counted += items[own] if attribute.adds_to_size else []
+        for rule in attribute.rules(items[own]).values():
+            problem += rule
+    if limits.max_size is not None and counted:
+        problem += pulp.lpSum(counted) <= limits.max_size
     if limits.budget is not None:
         problem += pulp.lpDot(limits.costs.tolist(), items) <= limits.budget
     while (bundle := program.maximise()) is not None:

@@ -1,101 +1,104 @@
 """The user's rows that go against each other, or against the model."""
 
 from collections.abc import Iterator
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from robustpref.arrays import Bools, Floats, Ints
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.judgements import Judgements
+from robustpref.subsets.data.notes import find_cycle, self_contradictions
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.findings import Columns, left_out_columns, self_contradictions
-from robustpref.subsets.learned import Learned
+from robustpref.subsets.data.scores import Scores
+from robustpref.subsets.fitted.protocol import Columns, Fitted
 
-Finding = tuple[list[int], str]
-
-_MOST = 25  # Of each kind.
+_MOST = 25  # Of each kind of finding.
 _YARDSTICKS = 100  # The scored rows that a suspect one is set against.
 
 
-def contradictions(learned: Learned) -> Columns:
-    preferences = learned.preferences
-    if learned.repair:
-        dropped = zip(*left_out_columns(preferences, learned.repair).values(), strict=True)
-        found = [
-            ([int(i), int(j)], f"{a} over {b} was left out: {why}.") for a, b, i, j, why in dropped
-        ]
-    else:
-        found = [*_with_itself(preferences)]
-        if preferences.kind == "scores":
-            found += _surprising_scores(learned)
-        else:
-            found += [*_cycle(preferences), *_overruled(learned)]
+class Finding(NamedTuple):
+    rows: list[int]
+    text: str
+
+
+def contradictions(fitted: Fitted) -> Columns:
+    """A method that drops preferences has found its own. For any other, they are looked for."""
+    left_out = fitted.left_out()
+    found = [*(_searched(fitted) if left_out is None else _dropped(left_out))]
     return {
-        "rows": [tuple(dict.fromkeys(rows)) for rows, _ in found],
-        "finding": [text for _, text in found],
+        "rows": [tuple(dict.fromkeys(finding.rows)) for finding in found],
+        "finding": [finding.text for finding in found],
     }
 
 
-def _name(preferences: Preferences, place: int) -> str:
-    return describe(preferences.table[place], preferences.items)
+def _dropped(left_out: Columns) -> Iterator[Finding]:
+    for better, worse, *rows, why in zip(*left_out.values(), strict=True):
+        yield Finding(list(map(int, rows)), f"{better} over {worse} was left out: {why}.")
 
 
-def _with_itself(preferences: Preferences) -> Iterator[Finding]:
-    for ends in self_contradictions(preferences)[:_MOST]:
-        what = "is set above itself"
-        if preferences.kind == "scores":
-            scores = map(preferences.describe_score, preferences.values[ends])
-            what = f"is rated both {' and '.join(scores)}"
-        yield preferences.rows[ends].tolist(), f"{_name(preferences, ends[0])} {what}."
+def _searched(fitted: Fitted) -> Iterator[Finding]:
+    preferences = fitted.preferences
+    for ends, conflict in islice(self_contradictions(preferences), _MOST):
+        name = describe(preferences.table[ends[0]], preferences.items)
+        yield Finding(preferences.rows[ends].tolist(), f"{name} {conflict}.")
+    if not all(isinstance(block, Scores) for block in preferences.blocks):
+        yield from _one_cycle(preferences)
+    for block, own in preferences.with_entries():
+        if isinstance(block, Scores):
+            yield from _surprising_scores(fitted, block, preferences.table[own])
+        else:
+            yield from _overruled(fitted, block, preferences.table[own])
 
 
-def _cycle(preferences: Preferences) -> Iterator[Finding]:
-    """One, since noisy answers hold countless."""
+def _one_cycle(preferences: Preferences) -> Iterator[Finding]:
+    """Noisy answers hold countless."""
     strict = preferences.strict
-    graph: TopologicalSorter[int] = TopologicalSorter()
-    for better, worse in strict.pairs[strict.pairs[:, 0] != strict.pairs[:, 1]].tolist():
-        graph.add(worse, better)
-    try:
-        graph.prepare()
-    except CycleError as error:
-        loop, stated = error.args[1], strict.pairs[strict.stated_pair]
-        rows = [
-            int(strict.stated_rows[(stated == step).all(axis=1).argmax(), 1])
-            for step in pairwise(loop)
-        ]
-        names = (describe(strict.alternatives[place], preferences.items) for place in loop)
-        yield rows, f"These go round in a circle: {' over '.join(names)}."
+    between_two = strict.pairs[:, 0] != strict.pairs[:, 1]
+    if cycle := find_cycle(strict.pairs[between_two]):
+        stated = strict.pairs[strict.stated_pair]
+        first_statements = [(stated == step).all(axis=1).argmax() for step in pairwise(cycle)]
+        losers_rows = strict.stated_rows[first_statements, 1].tolist()
+        names = (describe(strict.alternatives[place], preferences.items) for place in cycle)
+        yield Finding(losers_rows, f"These go round in a circle: {' over '.join(names)}.")
 
 
-def _overruled(learned: Learned) -> Iterator[Finding]:
+def _overruled(fitted: Fitted, block: Judgements, table: Bools) -> Iterator[Finding]:
     """Comparisons whose usual winner the model finds worse, the widest gaps first."""
-    preferences = learned.preferences
-    ends, outcomes = preferences.comparisons()
-    wins, losses = outcomes[:, 0], outcomes[:, 1]
-    ends = np.where((wins > losses)[:, None], ends, ends[:, ::-1])[wins != losses]
-    means = learned.means(preferences.table)
-    ends = ends[np.argsort(means[ends[:, 0]] - means[ends[:, 1]], kind="stable")[:_MOST]]
-    first, second = preferences.table[ends.T]
-    for winner, loser in ends[learned.verdicts(first, second) < 0]:
-        names = _name(preferences, winner), _name(preferences, loser)
-        text = "{} is set over {}, but the other answers say that it is worse.".format(*names)
-        yield preferences.rows[[winner, loser]].tolist(), text
+    ends, outcomes = block.comparisons()
+    wins, losses, _ = outcomes.T
+    winner_first = np.where((wins > losses)[:, None], ends, ends[:, ::-1])[wins != losses]
+    winners_means, losers_means = fitted.means(table)[winner_first.T]
+    suspects = winner_first[np.argsort(winners_means - losers_means, kind="stable")[:_MOST]]
+    for ends in suspects[fitted.verdicts(*table[suspects.T]) < 0]:
+        winner, loser = (describe(row, fitted.preferences.items) for row in table[ends])
+        text = f"{winner} is set over {loser}, but the other answers say that it is worse."
+        yield Finding(block.rows[ends].tolist(), text)
 
 
-def _surprising_scores(learned: Learned) -> Iterator[Finding]:
-    """Rows whose score stands on the wrong side of a tenth or more of the others."""
-    preferences, values = learned.preferences, learned.preferences.values
-    means = learned.means(preferences.table)
-    others = np.argsort(values, kind="stable")[:: -(-len(values) // _YARDSTICKS)]
-    against = np.sign(values[:, None] - values[others]) * (means[:, None] - means[others]) < 0
-    suspects = np.argsort(-against.sum(axis=1), kind="stable")[:_MOST]
-    _, once_each = np.unique(distinct(preferences.table[suspects])[1], return_index=True)
-    for row in suspects[np.sort(once_each)]:
-        rivals = preferences.table[others[against[row]]]
-        verdicts = learned.verdicts(preferences.table[[row] * len(rivals)], rivals)
-        if 10 * np.count_nonzero(verdicts) >= len(others):
+def _surprising_scores(fitted: Fitted, scores: Scores, table: Bools) -> Iterator[Finding]:
+    """Rows whose score the model puts on the wrong side of a tenth or more of the yardsticks."""
+    yardsticks = _evenly_spread(scores.values)
+    score_leads, model_leads = (
+        np.sign(values[:, None] - values[yardsticks])
+        for values in (scores.values, fitted.means(table))
+    )
+    disputed = score_leads * model_leads < 0
+    suspects = np.argsort(-disputed.sum(axis=1), kind="stable")[:_MOST]
+    _, once_each = np.unique(distinct(table[suspects])[1], return_index=True)
+    for entry in suspects[np.sort(once_each)]:
+        rivals = table[yardsticks[disputed[entry]]]
+        verdicts = fitted.verdicts(table[[entry] * len(rivals)], rivals)
+        if 10 * np.count_nonzero(verdicts) >= len(yardsticks):
+            name = describe(table[entry], fitted.preferences.items)
+            score = scores.describe_score(scores.values[entry])
             side = "low" if verdicts.sum() > 0 else "high"
-            name, score = _name(preferences, row), preferences.describe_score(values[row])
             text = f"{name} is rated {score}, which is {side} given the other rows."
-            yield [int(preferences.rows[row])], text
+            yield Finding([int(scores.rows[entry])], text)
+
+
+def _evenly_spread(values: Floats) -> Ints:
+    step = -(-len(values) // _YARDSTICKS)
+    return np.argsort(values, kind="stable")[::step]

@@ -5,7 +5,7 @@ import numpy as np
 from robustpref.arrays import Bools
 from robustpref.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
-from robustpref.subsets.bayes.questions import alternatives_to_rate, pairs_to_compare
+from robustpref.subsets.bayes.questions import choose_questions
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 
@@ -25,7 +25,5 @@ def next_questions(
     index = distinct(np.vstack([pool, preferences.table]))[1]
     places = np.full(index.max() + 1, -1)
     places[index[: len(pool)]] = np.arange(len(pool))
-    asked = places[index[len(pool) :]]
-    if preferences.kind == "scores":
-        return pool[alternatives_to_rate(posterior, pool, asked, n)]
-    return pool[pairs_to_compare(posterior, pool, asked[preferences.comparisons()[0]], n)]
+    asked = places[index[len(pool) :]][preferences.block.asked()]
+    return pool[choose_questions(posterior, pool, asked, n)]

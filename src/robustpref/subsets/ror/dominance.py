@@ -14,12 +14,12 @@ from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.subsets.data.alternatives import as_alternatives, as_pairs
 from robustpref.subsets.data.limits import MAX_MISTAKES
+from robustpref.subsets.data.notes import refuse_contradictions
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.ror.bulk import decide_in_bulk
 from robustpref.subsets.ror.cone import Cone, Overturning
 from robustpref.subsets.ror.feasibility import MIN_MARGIN, find_utility
-from robustpref.subsets.theta.degree import refuse_contradictions
 from robustpref.subsets.utility.terms import Term, as_theta, differences, features
 
 _ALTERNATIVES_AT_ONCE = 4096

@@ -6,9 +6,9 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.records import Fate, Repair
 from robustpref.subsets.ror.cover import Cover
 from robustpref.subsets.ror.feasibility import MIN_MARGIN, Feasibility, find_utility
+from robustpref.subsets.ror.records import Fate, Repair
 from robustpref.subsets.utility.terms import differences
 
 

@@ -1,14 +1,14 @@
-"""The degree of R (§3.2), and the contradictions that leave R without one."""
-
-from graphlib import CycleError, TopologicalSorter
+"""The degree of R (§3.2), after breaking the contradictions that would leave it without one."""
 
 import numpy as np
 
 from robustpref.arrays import Ints
 from robustpref.errors import InputError
-from robustpref.subsets.data.preferences import Preferences, describe_pair
-from robustpref.subsets.records import Candidates
+from robustpref.subsets.data.notes import refuse_contradictions
+from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.ror.feasibility import find_utility
+from robustpref.subsets.theta.records import Candidates
+from robustpref.subsets.utility.gp import GaussianProcess, Posterior
 from robustpref.subsets.utility.terms import count_terms, differences, terms_up_to
 
 _MAX_TERMS_FOR_DEGREE = 25_000
@@ -26,12 +26,15 @@ def degree(preferences: Preferences) -> int:
     return found.degree
 
 
-def find_candidates(preferences: Preferences, order: Ints, max_terms: int) -> Candidates:
-    """Break contradictions in `order`, then raise the degree until the rest fits.
+def find_candidates(
+    preferences: Preferences, process: GaussianProcess, max_terms: int
+) -> Candidates:
+    """Break contradictions, likeliest preferences first, then raise the degree until the rest fits.
 
     Single items are candidates whatever `max_terms` says.
     """
-    return _raise_degree(preferences, break_cycles(preferences, order), max_terms)
+    order = break_cycles(preferences, Posterior(preferences, process).likeliest_first())
+    return _raise_degree(preferences, order, max_terms)
 
 
 def _raise_degree(preferences: Preferences, order: Ints, max_terms: int) -> Candidates:
@@ -56,19 +59,3 @@ def break_cycles(preferences: Preferences, order: Ints) -> Ints:
         if not at_least[better, worse]:
             at_least[at_least[:, better] & ~at_least[:, worse]] |= at_least[worse]
     return np.array(kept, dtype=np.int64)
-
-
-def refuse_contradictions(preferences: Preferences) -> None:
-    graph: TopologicalSorter[int] = TopologicalSorter()
-    for better, worse in preferences.pairs.tolist():
-        graph.add(worse, better)
-    try:
-        graph.prepare()
-    except CycleError as error:
-        better, worse = error.args[1][:2]
-        [pair] = np.flatnonzero((preferences.pairs == [better, worse]).all(axis=1)).tolist()
-        fault = "sets an alternative above itself" if better == worse else "closes a cycle"
-        raise InputError(
-            f"the preferences are inconsistent: {describe_pair(preferences, pair)} {fault}. "
-            "fit() accepts contradictions"
-        ) from None

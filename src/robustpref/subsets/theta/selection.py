@@ -1,8 +1,8 @@
 """From a chain over θ to its conclusion."""
 
 from robustpref.arrays import Bools
-from robustpref.subsets.records import Selection
 from robustpref.subsets.theta.chain import Chain
+from robustpref.subsets.theta.records import Selection
 from robustpref.subsets.utility.weights import Weights
 
 

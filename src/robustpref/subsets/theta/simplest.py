@@ -8,9 +8,10 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.records import Repair, Simplest
 from robustpref.subsets.ror.cover import Cover
 from robustpref.subsets.ror.feasibility import Feasibility
+from robustpref.subsets.ror.records import Repair
+from robustpref.subsets.theta.records import Simplest
 from robustpref.subsets.utility.terms import differences
 
 _MOST_NODES = 20  # Per integer program. A limit on time would make results depend on the machine.

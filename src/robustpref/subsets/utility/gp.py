@@ -5,6 +5,7 @@ nearly singular for small k, is never inverted.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg, sparse, special
@@ -12,11 +13,18 @@ from scipy import linalg, sparse, special
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import SolverError
 from robustpref.subsets.data.preferences import Preferences, refuse_if_too_large
-from robustpref.subsets.records import GaussianProcess
 
 _MAX_NEWTON_STEPS = 200
 _TOLERANCE = 1e-10  # On the decrease that a Newton step promises, relative to the cost.
 _PAIRS_AT_ONCE = 2048
+
+
+@dataclass(frozen=True)
+class GaussianProcess:
+    noise: float  # σ_f
+    kernel: float  # k
+    alpha: Floats
+    log_evidence: float
 
 
 def kernel_matrix(a: Bools, b: Bools, kernel: float) -> Floats:
@@ -29,7 +37,7 @@ class Likelihood:
 
     def __init__(self, preferences: Preferences, noise: float) -> None:
         self._better, self._worse = better, worse = preferences.pairs.T
-        self._counts, self._scale = preferences.counts, 1 / (2 * noise)
+        self._counts, self._scale = preferences.strict.weights, 1 / (2 * noise)
         # Λ's pattern is fixed. Finding it anew at each step would cost as much as solving.
         self._size = size = len(preferences.alternatives)
         cells = np.r_[better, worse, better, worse] * size + np.r_[better, worse, worse, better]

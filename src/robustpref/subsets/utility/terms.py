@@ -46,6 +46,11 @@ def features(alternatives: Bools, theta: Bools) -> Floats:
     return (lacking == 0).astype(float)
 
 
+def gap(theta: Bools, a: Bools, b: Bools) -> Floats:
+    """Per term: 1 if only the alternative a holds it, −1 if only b does, and otherwise 0."""
+    return (features(a[None], theta) - features(b[None], theta))[0]
+
+
 def differences(preferences: Preferences, theta: Bools) -> Floats:
     """M, with a row per preference. Weights w satisfy them all when Mw > 0."""
     better, worse = preferences.pairs.T

@@ -1,13 +1,10 @@
-"""The posterior of the weights: Bayesian regression of the GP's utility on θ_d (§3.2)."""
+"""The posterior of the weights of θ_d, from which both posteriors over θ start."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
-from robustpref.subsets.utility.terms import features
-
-_NOISE_RANGE = (1e-4, 1e2)
 
 
 @dataclass(frozen=True)
@@ -37,31 +34,3 @@ class Weights:
         effects = np.zeros(len(selected))
         effects[selected] = np.linalg.solve(precision, self.scale_axis[selected])
         return effects
-
-
-def regress(alternatives: Bools, theta: Bools, f_mean: Floats, f_covariance: Floats) -> Weights:
-    """Regress f on θ's terms under the prior w ~ N(0, I), with σ_w fitted once, on f's mean."""
-    design = features(alternatives, theta)  # D
-    left, singular, right = np.linalg.svd(design, full_matrices=False)
-    noise = _likeliest_noise(left, singular, f_mean)
-    total = singular**2 + noise**2
-    hat = (right.T * (singular / total)) @ left.T  # E[w | f] = hat @ f
-    within = np.eye(design.shape[1]) - (right.T * (singular**2 / total)) @ right
-    between, centred = hat @ f_covariance @ hat.T, design - design.mean(axis=0)
-    return Weights(
-        theta, noise, hat @ f_mean, between, within, centred.T @ centred, f_mean @ centred
-    )
-
-
-def _likeliest_noise(left: Floats, singular: Floats, f: Floats) -> float:
-    """Maximise N(f; 0, DDᵀ + σ²I). It can have several peaks, so zoom in on a grid."""
-    along = left.T @ f
-    across, n_across = np.sum((f - left @ along) ** 2), len(f) - len(along)
-    low, high = _NOISE_RANGE
-    for _ in range(3):
-        grid = np.geomspace(low, high, 101)
-        total = singular**2 + grid[:, None] ** 2
-        deviance = (np.log(total) + along**2 / total).sum(axis=1)
-        best = int(np.argmin(deviance + n_across * np.log(grid**2) + across / grid**2))
-        low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
-    return float(grid[best])

@@ -1,17 +1,8 @@
-"""What the stages of the paper's method hand on. Reading these needs nothing but NumPy."""
+"""What the stages that choose terms hand on. Reading these needs no solver."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
 from robustpref.arrays import Bools, Floats, Ints
-
-
-@dataclass(frozen=True)
-class GaussianProcess:
-    noise: float  # σ_f
-    kernel: float  # k
-    alpha: Floats
-    log_evidence: float
 
 
 @dataclass(frozen=True)
@@ -34,25 +25,6 @@ class Selection:
     weights: Floats
     theta: Bools  # θ_map
     acceptance_rate: float
-
-
-class Fate(IntEnum):
-    KEPT = 0
-    SAME_ALTERNATIVE = 1
-    CYCLE = 2
-    OUTSIDE_THETA = 3
-    OUTNUMBERED = 4
-
-
-@dataclass(frozen=True)
-class Repair:
-    theta: Bools
-    fates: Ints  # A Fate per pair.
-    least_dropped: int = -1  # If an optimal repair ran out of time: a bound on the optimum.
-
-    @property
-    def kept(self) -> Bools:
-        return self.fates == Fate.KEPT
 
 
 @dataclass(frozen=True)

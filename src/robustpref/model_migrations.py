@@ -1,0 +1,54 @@
+"""Saved models of earlier format versions, brought up to the present one a version at a time.
+
+Each step works on the JSON alone, so it stays right when the classes change.
+"""
+
+from itertools import groupby
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def migrate(body: Json, version: int) -> Json:
+    for step in _STEPS[int(version) - 1 :]:
+        body = step(body)
+    return body
+
+
+def _from_version_1(body: Json) -> Json:
+    """It had one kind of judgement and no respondents, and one record for all families."""
+    old = body["learned"]["preferences"]
+    preferences = {
+        "attributes": _attributes(old["items"], old["attributes"]["values"]),
+        "table": old["table"],
+        "blocks": [{"rows": old["rows"], **_block(old)}],
+        "reading": old["reading"],
+    }
+    added = {"method": body["method"], "max_error": body["options"].get("max_error", 0.05)}
+    return body | {"learned": body["learned"] | added | {"preferences": preferences}}
+
+
+def _block(old: Json) -> Json:
+    if old["kind"] == "pairs":
+        return {"kind": "Comparisons", "outcomes": old["outcomes"]}
+    if old["kind"] == "scores":
+        return {"kind": "Scores", **{name: old[name] for name in ("values", "tiers", "negated")}}
+    marks = "".join("1" if value else "0" for value in old["values"]["values"])
+    chosen = {"type": "bool", "shape": [len(marks)], "values": [marks]}
+    return {"kind": "Choices", "groups": old["groups"], "chosen": chosen}
+
+
+def _attributes(items: list[str], numbers: list[int]) -> list[Json]:
+    """The items of a category, such as `view=sea`, shared a number. Any other had −1, or none."""
+    attributes: list[Json] = []
+    numbered = zip(items, numbers or [-1] * len(items), strict=True)
+    for number, run in groupby(numbered, key=lambda each: each[1]):
+        if number < 0:
+            attributes += [{"kind": "Flag", "name": item} for item, _ in run]
+        else:
+            names, values = zip(*(item.split("=", 1) for item, _ in run), strict=True)
+            attributes.append({"kind": "Category", "name": names[0], "values": values})
+    return attributes
+
+
+_STEPS = [_from_version_1]

@@ -1,0 +1,79 @@
+"""Which Parquet files, tables and figures some blocks are enough for."""
+
+from pathlib import Path
+from typing import Any
+
+from robustpref.pipeline.engine.stages import Block, Stage, Summary
+from robustpref.pipeline.subsets.settings import Subsets
+from robustpref.subsets.experiments.parameters import OF_JUDGE
+
+_DIAGNOSTICS = ("fits", "chains", "terms", "left_out", "notes", "recovery")
+
+
+def summaries(
+    subsets: Subsets, stages: list[Stage], blocks: list[Block], scripts: Path, root: str
+) -> list[Summary]:
+    def gathering(name: str, among: list[Stage], *tables: str) -> Summary:
+        inputs = [path for block in blocks for path in block.files(among)]
+        files = [f"subsets/{table}.parquet" for table in tables]
+        return Summary(f"subsets_{name}", scripts / "gather.py", {}, inputs, files, root)
+
+    predictors = [stage for stage in stages if stage.name.startswith("predict_")]
+    interviews = [stage for stage in stages if stage.name.startswith("elicit_")]
+    learners = [stage for stage in stages if stage not in predictors + interviews]
+    interviewed = any(stage in block.stages for block in blocks for stage in interviews)
+    contents = _Contents(subsets, blocks, interviewed)
+
+    gathered = [
+        gathering("metrics", predictors, "metrics"),
+        gathering("diagnostics", learners, *_DIAGNOSTICS),
+    ]
+    if contents.compares or interviewed:
+        gathered.append(gathering("curves", predictors + interviews, "curves", "elicitation"))
+    inputs = [path for summary in gathered for path in summary.outputs]
+    return gathered + [
+        Summary(f"subsets_{name}", scripts / f"{name}.py", contents.settings, inputs, files, root)
+        for name, files in (("tables", contents.tables), ("figures", contents.figures))
+    ]
+
+
+class _Contents:
+    """The tables and figures, in the order of the report."""
+
+    def __init__(self, subsets: Subsets, blocks: list[Block], interviewed: bool) -> None:
+        self.tables, self.figures = list[str](), list[str]()
+        self.compares = "sparse" in subsets.methods
+        sweep, cells = subsets.sweep, [block.settings for block in blocks if not block.file]
+        grid = sweep.grid() if sweep and any(map(sweep.is_plain, cells)) else {}
+        read = {block.settings["name"] for block in blocks if block.file}
+        datasets = {d.slug: d for d in subsets.datasets if d.title in read}
+        credits = {slug: {"name": d.title, "credit": d.credit} for slug, d in datasets.items()}
+        self.settings: dict[str, Any] = {"grid": grid, "datasets": credits}
+
+        if grid:
+            varied = [name for name in OF_JUDGE if len({cell[name] for cell in cells}) > 1]
+            self._add_tables("table2", "table3")
+            self._add_figures("figure1", "figure2", *(f"sweep_{name}" for name in varied))
+        if datasets:
+            self._add_tables("datasets")
+            self._add_tables("left_out", "notes", latex=False)
+            self._add_figures("datasets")
+        if datasets and any(method.weighs_terms for method in subsets.declared):
+            self._add_tables("interactions")
+            self._add_figures(*(f"interactions_{slug}" for slug in datasets))
+        if self.compares:
+            self._add_tables("comparison")
+        if self.compares and grid:
+            self._add_tables("calibration")
+            self._add_tables("recovery", latex=False)
+            self._add_figures("comparison", "coverage", "calibration", "recovery")
+        if interviewed:
+            self._add_tables("elicitation", latex=False)
+            self._add_figures("elicitation")
+
+    def _add_tables(self, *names: str, latex: bool = True) -> None:
+        kinds = ("csv", "tex") if latex else ("csv",)
+        self.tables += [f"tables/{name}.{kind}" for name in names for kind in kinds]
+
+    def _add_figures(self, *names: str) -> None:
+        self.figures += [f"figures/{name}.{kind}" for name in names for kind in ("pdf", "png")]

@@ -1,0 +1,95 @@
+"""What the judgements themselves lack or contradict, in the user's names and rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from robustpref.arrays import Ints
+from robustpref.errors import InputError
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.data.preferences import Preferences
+
+NAMED_IN_NOTES = 5
+
+
+def data_notes(preferences: Preferences) -> list[str]:
+    """What no method can learn from these preferences."""
+    notes, together = [], defaultdict(list)
+    for item, held, varies in zip(
+        preferences.items, preferences.table.T, preferences.varying(), strict=True
+    ):
+        if varies:
+            together[held.tobytes()].append(repr(item))
+        elif held.all() or not held.any():
+            notes.append(
+                f"No evidence on {item!r}: it is {'always' if held[0] else 'never'} present."
+            )
+        else:
+            notes.append(f"No evidence on {item!r} alone: it never differs within a comparison.")
+    notes += [
+        f"{' and '.join(group)} are inseparable: they always occur together."
+        for group in together.values()
+        if len(group) > 1
+    ]
+    found = [ends for ends, _ in self_contradictions(preferences)]
+    for better, worse in found[:NAMED_IN_NOTES]:
+        name, rows = describe(preferences.table[better], preferences.items), preferences.rows
+        where = describe_rows(rows[better], rows[worse])
+        notes.append(f"An alternative is set above itself: {name} over {name} ({where}).")
+    if len(found) > NAMED_IN_NOTES:
+        notes.append(f"{len(found) - NAMED_IN_NOTES} more alternatives are set above themselves.")
+    return notes
+
+
+def self_contradictions(preferences: Preferences) -> Iterator[tuple[Ints, str]]:
+    """For each alternative that beats itself: a better and a worse row of the table, and how."""
+    labels = distinct(preferences.table)[1]
+    for block, own in preferences.with_entries():
+        found = block.above_themselves(labels[own])
+        for ends in found[np.argsort(found.min(axis=1))]:
+            yield own.start + ends, block.describe_conflict(ends)
+
+
+def find_cycle(pairs: Ints) -> list[int]:
+    """Alternatives of which each beats the next, and the last is the first again. Or none."""
+    graph: TopologicalSorter[int] = TopologicalSorter()
+    for better, worse in pairs.tolist():
+        graph.add(worse, better)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        return error.args[1]
+    return []
+
+
+def refuse_contradictions(preferences: Preferences) -> None:
+    if cycle := find_cycle(preferences.pairs):
+        [pair] = np.flatnonzero((preferences.pairs == cycle[:2]).all(axis=1)).tolist()
+        fault = "sets an alternative above itself" if cycle[0] == cycle[1] else "closes a cycle"
+        raise InputError(
+            f"the preferences are inconsistent: {describe_pair(preferences, pair)} {fault}. "
+            "fit() accepts contradictions"
+        )
+
+
+def describe_pair(preferences: Preferences, pair: int) -> str:
+    """A preference in words, with the first place where it was stated."""
+    strict = preferences.strict
+    better, worse = strict.alternatives[strict.pairs[pair]]
+    where = describe_rows(*strict.stated_rows[np.argmax(strict.stated_pair == pair)])
+    items = preferences.items
+    return f"{describe(better, items)} over {describe(worse, items)} ({where})"
+
+
+def describe_rows(first: int, second: int) -> str:
+    if min(first, second) >= 0 and first != second:
+        return f"rows {first} and {second}"
+    return " and ".join(dict.fromkeys(map(describe_row, (first, second))))
+
+
+def describe_row(row: int) -> str:
+    """Answers from an interview are numbered downward from −1."""
+    return f"row {row}" if row >= 0 else f"answer {-row}"

@@ -1,0 +1,99 @@
+"""Robust ordinal regression: a verdict only where every utility that fits agrees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from robustpref.arrays import Bools, Ints
+from robustpref.subsets.fitted.notes import (
+    degree_notes,
+    left_out_columns,
+    left_out_notes,
+    repair_notes,
+    simplest_notes,
+)
+from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
+from robustpref.subsets.fitted.term_tables import selected_terms, simplest_terms
+from robustpref.subsets.ror.dominance import Dominance, unanimous
+from robustpref.subsets.ror.proofs import forcing_rows, witness
+from robustpref.subsets.ror.records import Repair
+from robustpref.subsets.theta.records import Candidates, Selection, Simplest
+from robustpref.subsets.utility.linear import Linear
+from robustpref.subsets.utility.terms import gap
+
+
+@dataclass(frozen=True, eq=False)
+class DominanceFit(Fitted):
+    """On the terms that the preferences were repaired for."""
+
+    candidates: Candidates
+    repair: Repair
+    mistakes: int
+
+    @cached_property
+    def orders(self) -> list[Dominance]:
+        """One for each θ that must agree."""
+        kept = self.repair.kept
+        return [Dominance(self.preferences, theta, kept, self.mistakes) for theta in self._thetas()]
+
+    def _thetas(self) -> list[Bools]:
+        return [self.repair.theta]
+
+    def verdicts(self, a: Bools, b: Bools) -> Ints:
+        return unanimous(self.orders, a, b)
+
+    def utility(self) -> Linear:
+        """One of those that fit."""
+        return Linear(self.orders[0].theta, self.orders[0].cone.utility)
+
+    def explain(self, a: Bools, b: Bools, verdict: int) -> Reasons:
+        if verdict:
+            reason = "Given the terms, these rows force it, and none of them can be spared:"
+            if self.mistakes:
+                reason = f"Others stand in for any {self.mistakes} that may be wrong. {reason}"
+            better, worse = (a, b) if verdict > 0 else (b, a)
+            return Reasons(reason, rows=forcing_rows(self.preferences, self.orders, better, worse))
+        if not any(gap(order.theta, a, b).any() for order in self.orders):
+            return Reasons("No selected term tells them apart.")
+        utilities = [witness(self.preferences, self.orders, a, b, sign) for sign in (1, -1)]
+        but = f", but for up to {self.mistakes} mistakes," * bool(self.mistakes)
+        reason = f"These two utilities fit all the preferences that were kept{but} and disagree:"
+        return Reasons(reason, utilities=utilities)
+
+    def left_out(self) -> Columns:
+        return left_out_columns(self.preferences, self.repair)
+
+    def promise(self) -> str:
+        return "A verdict is certain only if the selected terms and the preferences kept are right."
+
+    def notes(self) -> list[str]:
+        dropped = left_out_notes(self.preferences, self.repair)
+        return [*degree_notes(self.candidates), *self._theta_notes(), *dropped]
+
+    def _theta_notes(self) -> list[str]:
+        return repair_notes(self.preferences, self.repair)
+
+
+@dataclass(frozen=True, eq=False)
+class SelectedDominanceFit(DominanceFit):
+    """On θ_map."""
+
+    selection: Selection
+
+    def terms(self) -> Columns:
+        return selected_terms(self.preferences, self.selection)
+
+
+@dataclass(frozen=True, eq=False)
+class SimplestDominanceFit(DominanceFit):
+    """On each of the simplest θ."""
+
+    simplest: Simplest
+
+    def _thetas(self) -> list[Bools]:
+        return [self.simplest.theta[choice] for choice in self.simplest.choices]
+
+    def terms(self) -> Columns:
+        return simplest_terms(self.preferences, self.simplest)
+
+    def _theta_notes(self) -> list[str]:
+        return simplest_notes(self.simplest)

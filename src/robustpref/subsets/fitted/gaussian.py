@@ -1,0 +1,28 @@
+"""The Gaussian process on its own: a probability for each pair, and no terms."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.subsets.fitted.protocol import Fitted
+from robustpref.subsets.utility.gp import GaussianProcess, Posterior
+from robustpref.subsets.utility.linear import past_threshold
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianFit(Fitted):
+    process: GaussianProcess
+    threshold: float
+
+    def verdicts(self, a: Bools, b: Bools) -> Ints:
+        return past_threshold(self.probability(a, b), self.threshold)
+
+    def probability(self, a: Bools, b: Bools) -> Floats:
+        return self._posterior.probability(a, b)
+
+    def means(self, alternatives: Bools) -> Floats:
+        return self._posterior.means(alternatives)
+
+    @cached_property
+    def _posterior(self) -> Posterior:
+        return Posterior(self.preferences, self.process)

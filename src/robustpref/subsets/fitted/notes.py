@@ -1,0 +1,100 @@
+"""What each kind of record has to say about the limits that its stage met."""
+
+import numpy as np
+
+from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.bayes.scores import is_skewed, scores_of
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.notes import NAMED_IN_NOTES, describe_pair
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.fitted.protocol import Columns
+from robustpref.subsets.ror.records import Fate, Repair
+from robustpref.subsets.theta.records import Candidates, Simplest
+from robustpref.subsets.utility.terms import differences
+
+_REASONS = {
+    Fate.SAME_ALTERNATIVE: "the same items on both sides",
+    Fate.CYCLE: "closes a cycle with likelier preferences",
+    Fate.OUTSIDE_THETA: "the terms cannot fit it along with likelier preferences",
+    Fate.OUTNUMBERED: "keeping it would cost at least as many others",
+}
+MOST_DISAGREEMENT = 1.1
+_NEARLY_FULL = 0.95
+
+
+def chain_notes(posterior: Posterior) -> list[str]:
+    notes = []
+    if posterior.disagreement > MOST_DISAGREEMENT:
+        notes.append(
+            f"The chains disagree (R-hat {posterior.disagreement:.2f}), so the probabilities are "
+            "rough. Raise sparse_sweeps."
+        )
+    if posterior.fullness > _NEARLY_FULL:
+        notes.append("The data ask for more interactions than the model has room for.")
+    return notes
+
+
+def posterior_notes(preferences: Preferences, posterior: Posterior) -> list[str]:
+    skewed = "A few scores lie far from the rest, so only the scores' order was used."
+    return chain_notes(posterior) + [skewed] * is_skewed(scores_of(preferences))
+
+
+def degree_notes(candidates: Candidates) -> list[str]:
+    capped = f"The degree is above {candidates.degree}, but max_terms stops it there."
+    return [capped] * candidates.capped
+
+
+def simplest_notes(simplest: Simplest) -> list[str]:
+    cut_short = (
+        f"simplest_proofs cut the search short. Verdicts rest on the {len(simplest.choices)} "
+        f"simplest theta found, of {simplest.choices[0].sum()} terms; others may be as simple, "
+        "or simpler."
+    )
+    return [] if simplest.complete else [cut_short]
+
+
+def repair_notes(preferences: Preferences, repair: Repair) -> list[str]:
+    notes = _span_notes(preferences, repair)
+    if repair.least_dropped >= 0:
+        notes.append(
+            f"repair_seconds ran out. The repair drops {preferences.counts @ ~repair.kept} "
+            f"preferences, and the best one drops at least {repair.least_dropped}."
+        )
+    return notes
+
+
+def _span_notes(preferences: Preferences, repair: Repair) -> list[str]:
+    """The usual reason why a dominance method answers little."""
+    n_terms = len(repair.theta)
+    if n_terms == 0:
+        return ["No term was selected, so every pair is undecided."]
+    rows = differences(preferences, repair.theta)[repair.kept]
+    if (rank := np.linalg.matrix_rank(rows.T @ rows, hermitian=True)) == n_terms:
+        return []
+    return [
+        f"The preferences bear on only {rank} combinations of the {n_terms} weights. "
+        "A pair that depends on any other is undecided."
+    ]
+
+
+def left_out_notes(preferences: Preferences, repair: Repair) -> list[str]:
+    dropped = np.flatnonzero(~repair.kept).tolist()
+    notes = [f"Left out: {describe_pair(preferences, p)}." for p in dropped[:NAMED_IN_NOTES]]
+    if len(dropped) > NAMED_IN_NOTES:
+        notes.append(f"Left out {len(dropped) - NAMED_IN_NOTES} more; see left_out().")
+    return notes
+
+
+def left_out_columns(preferences: Preferences, repair: Repair) -> Columns:
+    """A row per statement that the repair dropped."""
+    fates = repair.fates
+    dropped = fates[preferences.strict.stated_pair] != Fate.KEPT
+    pairs, rows = preferences.strict.stated_pair[dropped], preferences.strict.stated_rows[dropped]
+    names = np.array([describe(row, preferences.items) for row in preferences.alternatives], object)
+    return {
+        "better": names[preferences.pairs[pairs, 0]],
+        "worse": names[preferences.pairs[pairs, 1]],
+        "better_row": rows[:, 0],
+        "worse_row": rows[:, 1],
+        "reason": np.array([_REASONS[Fate(fate)] for fate in fates[pairs]], object),
+    }

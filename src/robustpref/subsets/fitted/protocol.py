@@ -1,0 +1,102 @@
+"""What every fitted model offers, and the one place where a family that lacks something says so."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.errors import InputError
+from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.utility.linear import Linear
+from robustpref.subsets.utility.terms import features
+
+Columns = dict[str, Any]  # A table, by the names of its columns.
+Record = dict[str, Any]
+
+_ALTERNATIVES_AT_ONCE = 500
+
+
+class LackingError(InputError):
+    """The method has no such thing."""
+
+
+class Reasons(NamedTuple):
+    """The part of an `Explanation` that depends on the family."""
+
+    reason: str
+    terms: Sequence[Record] = ()
+    rows: Sequence[Record] = ()
+    utilities: Sequence[Record] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted(ABC):
+    """A family gives `verdicts`, and replaces whichever of the rest it can. Its fields are what a
+    saved model holds."""
+
+    method: str
+    preferences: Preferences
+
+    @abstractmethod
+    def verdicts(self, a: Bools, b: Bools) -> Ints:
+        """Per row: +1 if a is better, −1 if worse, 0 if undecided."""
+
+    def probability(self, a: Bools, b: Bools) -> Floats:
+        raise LackingError(f"{self.method} has no probabilities; sparse, gp and lasso do")
+
+    def utility(self) -> Linear:
+        """One that no verdict goes against."""
+        raise LackingError(f"{self.method} has no terms to search by; fit with the method sparse")
+
+    def terms(self) -> Columns:
+        """The columns of `Model.terms`, and under `held` the terms themselves."""
+        raise LackingError(f"{self.method} selects no terms; sparse and ror_analytic do")
+
+    def explain(self, a: Bools, b: Bools, verdict: int) -> Reasons:
+        """For two single alternatives that differ."""
+        raise LackingError(
+            f"{self.method} has no terms to explain a verdict by; fit with the method sparse"
+        )
+
+    def posterior_for(self, purpose: str) -> Posterior:
+        raise LackingError(f"{purpose} needs the method sparse or additive, not {self.method}")
+
+    # What follows from those, or has a default that suits most.
+
+    def probability_if_any(self, a: Bools, b: Bools) -> Floats | None:
+        with suppress(LackingError):
+            return self.probability(a, b)
+        return None
+
+    def verdicts_within(self, errors: Sequence[float], a: Bools, b: Bools) -> Ints:
+        """[error, pair]: those that other values of `max_error` would give, if it has one."""
+        return np.empty(0, np.int64)
+
+    def means(self, alternatives: Bools) -> Floats:
+        """A utility for each, which no verdict goes against."""
+        utility = self.utility()
+        parts = np.array_split(alternatives, 1 + len(alternatives) // _ALTERNATIVES_AT_ONCE)
+        return np.concatenate([features(part, utility.theta) @ utility.weights for part in parts])
+
+    @property
+    def unit_name(self) -> str:
+        return "model units"
+
+    def left_out(self) -> Columns | None:
+        """The preferences that it dropped. None for a family that never drops any."""
+        return None
+
+    def promise(self) -> str:
+        return "This method promises no error rate."
+
+    def warnings(self) -> list[str]:
+        """The notes that cast doubt on the fit."""
+        return []
+
+    def notes(self) -> list[str]:
+        return self.warnings()

@@ -1,0 +1,62 @@
+"""The terms in each kind of record, as a table with the user's names."""
+
+import numpy as np
+
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.fitted.protocol import Columns
+from robustpref.subsets.theta.records import Selection, Simplest
+from robustpref.subsets.utility.linear import Linear
+from robustpref.subsets.utility.terms import differences, features
+
+LEAST_PROBABILITY = 0.05  # Of a posterior's terms that are listed.
+
+
+def candidate_terms(preferences: Preferences, selection: Selection) -> Columns:
+    theta = selection.candidates
+    evidence = preferences.counts @ (differences(preferences, theta) != 0)
+    numbers = {"probability": selection.inclusion, "weight": selection.weights}
+    return _table(preferences, theta, selected=selection.selected, **numbers, evidence=evidence)
+
+
+def selected_terms(preferences: Preferences, selection: Selection) -> Columns:
+    columns = candidate_terms(preferences, selection)
+    selected = columns.pop("selected")
+    return {
+        name: np.array(values, object if name == "term" else None)[selected]
+        for name, values in columns.items()
+    }
+
+
+def simplest_terms(preferences: Preferences, simplest: Simplest) -> Columns:
+    shares = simplest.choices.mean(axis=0)
+    theta, shares = simplest.theta[shares > 0], shares[shares > 0]
+    return _table(preferences, theta, probability=shares, weight=np.full(len(theta), np.nan))
+
+
+def linear_terms(preferences: Preferences, linear: Linear) -> Columns:
+    unknown = np.full(len(linear.theta), np.nan)
+    return _table(preferences, linear.theta, probability=unknown, weight=linear.weights)
+
+
+def posterior_terms(preferences: Preferences, posterior: Posterior) -> Columns:
+    """A term's weight is given that it exists."""
+    [shown] = ((posterior.inclusion >= LEAST_PROBABILITY) & posterior.theta.any(axis=1)).nonzero()
+    weights = [posterior.weights_of(term) * posterior.unit for term in shown.tolist()]
+    means = np.array([each.mean() for each in weights])
+    low, high = np.reshape([np.quantile(each, [0.025, 0.975]) for each in weights], (-1, 2)).T
+    numbers = {"sign": np.sign(means).astype(np.int64), "weight": means, "low": low, "high": high}
+    theta, inclusion = posterior.theta[shown], posterior.inclusion[shown]
+    return _table(preferences, theta, probability=inclusion, **numbers)
+
+
+def _table(preferences: Preferences, theta: Bools, **columns: Bools | Floats | Ints) -> Columns:
+    """Unless it is given, a term's `evidence` is the number of judgements that bear on it."""
+    if "evidence" not in columns:
+        held = features(preferences.table, theta).astype(bool)
+        by_block = [block.evidence(held[own]) for block, own in preferences.with_entries()]
+        columns["evidence"] = np.sum(by_block, axis=0)
+    names = [describe(term, preferences.items) for term in theta]
+    return {"term": names, "held": theta, "size": theta.sum(axis=1), **columns}
