@@ -6,6 +6,8 @@ from robustpref.subsets.bayes import sampler
 from robustpref.subsets.bayes.inference import split_r_hat
 from robustpref.subsets.bayes.likelihood import log_likelihood
 from robustpref.subsets.bayes.observations import implied_tiers, observe
+from robustpref.subsets.bayes.proposals import list_proposals
+from robustpref.subsets.bayes.start import start_chain
 from robustpref.subsets.bayes.weight_moves import curvature
 from robustpref.subsets.experiments.synthetic import as_rows
 from robustpref.subsets.utility.terms import features
@@ -27,7 +29,7 @@ SMALL = {
 def test_the_chain_agrees_with_importance_sampling(kind):
     rng = np.random.default_rng(0)
     terms, held, utility, weights = weighted_draws(SMALL[kind], 600_000, rng)
-    proposals = sampler.list_proposals(3, 3)
+    proposals = list_proposals(3, 3)
     if kind == "ties":  # A shortlist must change how fast the chain moves, and not where it goes.
         keys = proposals.item_keys
         proposals = proposals._replace(shortlist=rows("bc"), shortlist_keys=keys[1:2] ^ keys[2:])
@@ -45,7 +47,7 @@ def test_the_chain_agrees_with_importance_sampling(kind):
 @pytest.mark.parametrize("kind", SMALL)
 def test_the_slopes_are_the_likelihoods_derivatives(kind):
     data, rng = observe(SMALL[kind]), np.random.default_rng(0)
-    chain = sampler.start_chain(data, sampler.list_proposals(3, 3), rng)
+    chain = start_chain(data, list_proposals(3, 3), rng)
     chain.settings[1] = -1  # Many lapses.
     at, slopes = rng.normal(size=len(chain.slopes)), chain.slopes.copy()
 
@@ -59,8 +61,8 @@ def test_the_slopes_are_the_likelihoods_derivatives(kind):
 
 def test_running_updates_match_a_fresh_computation():
     data, rng = observe(generated(n_items=6).preferences), np.random.default_rng(0)
-    proposals = sampler.list_proposals(6, 6)
-    chain = sampler.start_chain(data, proposals, rng)
+    proposals = list_proposals(6, 6)
+    chain = start_chain(data, proposals, rng)
     for _ in range(30):
         sampler.sweep(data, chain, proposals, 0.1, rng)
     k = chain.n_terms[0]

@@ -17,14 +17,10 @@ from robustpref.subsets.bayes.likelihood import lapse_rate
 from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.bayes.population import alternatives_like
 from robustpref.subsets.bayes.posterior import QUANTUM, Posterior
-from robustpref.subsets.bayes.sampler import (
-    MAX_INTERACTIONS,
-    MAX_TERM_SIZE,
-    Draw,
-    list_proposals,
-    sample,
-)
+from robustpref.subsets.bayes.proposals import MAX_TERM_SIZE, list_proposals
+from robustpref.subsets.bayes.sampler import Draw, sample
 from robustpref.subsets.bayes.scores import scores_of, standardise
+from robustpref.subsets.bayes.start import MAX_INTERACTIONS
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.utility.terms import features

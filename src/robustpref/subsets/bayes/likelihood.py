@@ -25,6 +25,11 @@ from robustpref.subsets.bayes.layout import (
 )
 
 _LOGISTIC_VARIANCE = np.pi**2 / 3
+_FAR_FROM_UNDERFLOW = 1e-200
+_LEAST_NOISE = 0.1  # Of the spread, or of half a tier.
+_LEAST_SCORE_NOISE = 0.005
+_LEAST_EMPHASIS = 0.03
+_OPEN_WIDTH = 2.0  # How far the best and the worst tier typically reach.
 
 
 @inlined
@@ -48,6 +53,7 @@ def bend(knots: Floats, settings: Floats, score: float) -> float:
 
 @inlined
 def place_cuts(data: Observations, settings: Floats, cuts: Floats) -> None:
+    """Each level's interval, in units of the noise. A win lies beyond the width of a tie."""
     noise = exp(settings[NOISE])
     if data.kind == SCORES:
         for level in range(len(cuts)):
@@ -64,13 +70,17 @@ def place_cuts(data: Observations, settings: Floats, cuts: Floats) -> None:
 def log_likelihood(
     data: Observations, settings: Floats, cuts: Floats, utilities: Floats, slopes: Floats
 ) -> float:
-    """Also writes its derivative along each utility into `slopes`."""
+    """Also writes its derivative along each utility into `slopes`.
+
+    For each observation, `chance` is its probability from a judge who pays attention, and `pull`
+    the derivative of log(chance) along the first member's utility, in units of the noise.
+    """
     sharpness, lapse = exp(-settings[NOISE]), lapse_rate(settings[LAPSE])
     kind, starts, members, levels = data.kind, data.starts, data.members, data.levels
     counts, guesses = data.counts, data.guesses
     for a in range(len(slopes)):
         slopes[a] = 0.0
-    odds = np.empty(len(members) if kind == CHOICES else 0)
+    odds = np.empty(len(members) if kind == CHOICES else 0)  # Of each loser against the winner.
     total, product = 0.0, 1.0  # Multiplying saves most of the logarithms.
     for i in range(len(counts)):
         start = starts[i]
@@ -78,30 +88,61 @@ def log_likelihood(
         if kind == CHOICES:
             others = 0.0
             for m in range(start + 1, starts[i + 1]):
-                odds[m] = exp(min((utilities[members[m]] - utilities[first]) * sharpness, 300.0))
+                odds[m] = _odds((utilities[members[m]] - utilities[first]) * sharpness)
                 others += odds[m]
-            chance = 1 / (1 + others)
-            pull = 1 - chance
+            chance, pull = _beats_all(others)
         else:
             lead = utilities[first] - (utilities[members[start + 1]] if kind == PAIRS else 0.0)
-            low, high = cuts[levels[i], 0], cuts[levels[i], 1]
-            above = 1.0 if low == -inf else 1 / (1 + exp(low - lead * sharpness))
-            below = 1.0 if high == inf else 1 / (1 + exp(lead * sharpness - high))
-            chance, pull = above * below * cuts[levels[i], 2], below - above
+            low, high, width = cuts[levels[i], 0], cuts[levels[i], 1], cuts[levels[i], 2]
+            chance, pull = _falls_between(low, high, width, lead * sharpness)
+
         attentive = (1 - lapse) * chance
         mixed = attentive + lapse * guesses[i]
-        force = counts[i] * sharpness * attentive / mixed
+        force = counts[i] * sharpness * attentive / mixed  # A likely guess pulls on nothing.
         slopes[first] += force * pull
         if kind == PAIRS:
             slopes[members[start + 1]] -= force * pull
         elif kind == CHOICES:
             for m in range(start + 1, starts[i + 1]):
                 slopes[members[m]] -= force * odds[m] * chance
-        if counts[i] == 1 and product > 1e-200:
+
+        if counts[i] == 1 and product > _FAR_FROM_UNDERFLOW:
             product *= mixed
         else:
             total, product = total + log(product) + counts[i] * log(mixed), 1.0
     return total + log(product)
+
+
+@inlined
+def _odds(log_odds: float) -> float:
+    return exp(min(log_odds, 300.0))
+
+
+@inlined
+def _beats_all(odds_against: float) -> tuple[float, float]:
+    """The multinomial logit: a chance and a pull."""
+    chance = 1 / (1 + odds_against)
+    return chance, 1 - chance
+
+
+@inlined
+def _falls_between(low: float, high: float, width: float, value: float) -> tuple[float, float]:
+    """The ordered logit: a chance and a pull. With `width` as 1 − exp(low − high), the difference
+    of two logistic curves is a product, which loses no digits in the tails."""
+    above = 1.0 if low == -inf else 1 / (1 + exp(low - value))
+    below = 1.0 if high == inf else 1 / (1 + exp(value - high))
+    return above * below * width, below - above
+
+
+@inlined
+def least_noise(data: Observations, spread: float) -> float:
+    """A sharper likelihood would change few verdicts, and mix slowly."""
+    if data.kind == SCORES:
+        return max(_LEAST_SCORE_NOISE, _LEAST_NOISE * min(data.width, 1.0) / 2)
+    return _LEAST_NOISE * spread
+
+
+# The rest is the likelihood's rough curvature, which shapes proposals and not the posterior.
 
 
 @inlined
@@ -127,3 +168,27 @@ def contrast(data: Observations, values: Floats, result: Floats) -> None:
             mean /= size
         for m in range(starts[i], starts[i + 1]):
             result[members[m]] += emphasis[i] * (values[members[m]] - mean)
+
+
+def centred(data: Observations, values: Floats) -> Floats:
+    """From a column per member. Where only gaps are seen, each observation's mean is taken out."""
+    if data.kind == SCORES:
+        return values
+    sizes = np.diff(data.starts)
+    return values - np.repeat(np.add.reduceat(values, data.starts[:-1], axis=1) / sizes, sizes, 1)
+
+
+def emphasis_at(data: Observations, settings: Floats, utilities: Floats, typical: float) -> Floats:
+    """Each observation's curvature, in units of the `typical` one. A close contest says much about
+    the weights, and a walkover next to nothing."""
+    noise, tie = np.exp(settings[[NOISE, TIE_WIDTH]])
+    if data.kind == SCORES:
+        widths = np.minimum(np.diff(data.bounds)[data.levels, 0], _OPEN_WIDTH)
+        return data.counts / ((np.pi * noise) ** 2 / 3 + widths**2 / 12) / typical
+    softness = np.hypot(noise, data.width * tie / 2)
+    starts, sizes = data.starts[:-1], np.diff(data.starts)
+    values = utilities[data.members] / softness
+    odds = np.exp(values - np.repeat(np.maximum.reduceat(values, starts), sizes))
+    doubt = 1 - np.add.reduceat(odds**2, starts) / np.add.reduceat(odds, starts) ** 2
+    stiffness = doubt / np.maximum(sizes - 1, 1) / softness**2
+    return data.counts * (stiffness / typical + _LEAST_EMPHASIS)

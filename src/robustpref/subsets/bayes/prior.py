@@ -11,15 +11,11 @@ from robustpref.subsets.bayes.layout import (
     ITEM_SCALE,
     LAPSE,
     NOISE,
-    SCORES,
     TIE_WIDTH,
     Chain,
     Observations,
 )
-
-# A sharper likelihood would change few verdicts, and mix slowly.
-_LEAST_NOISE = 0.1  # Of the spread, or of half a tier.
-_LEAST_SCORE_NOISE = 0.005
+from robustpref.subsets.bayes.likelihood import least_noise
 
 
 @inlined
@@ -45,10 +41,7 @@ def log_prior(data: Observations, chain: Chain, settings: Floats, weights: Float
     """Of the settings and the weights, given which terms there are."""
     n_items = chain.terms.shape[1]
     scale = log(spread(settings, n_items))
-    least = _LEAST_NOISE * exp(scale)
-    if data.kind == SCORES:
-        least = max(_LEAST_SCORE_NOISE, _LEAST_NOISE * min(data.width, 1.0) / 2)
-    if exp(settings[NOISE]) < least:
+    if exp(settings[NOISE]) < least_noise(data, exp(scale)):
         return -inf
     total = (
         _normal(scale, -0.3, 1.0)

@@ -1,4 +1,7 @@
-"""Moves that keep the terms: of the weights, of the settings, and of the terms' abundance."""
+"""Moves that keep the terms: of the weights, of the settings, and of the terms' abundance.
+
+In the acceptance ratios, π is the posterior's density.
+"""
 
 from math import exp, inf, log
 
@@ -58,7 +61,11 @@ def _refresh_covariance(data: Observations, chain: Chain) -> Floats:
 
 @inlined
 def move_weights(data: Observations, chain: Chain, tuning: float, rng: Generator) -> None:
-    """Hamiltonian Monte Carlo, with the covariance as the inverse of the mass."""
+    """Hamiltonian Monte Carlo, with the covariance as the inverse of the mass.
+
+    After Neal, "MCMC using Hamiltonian dynamics" (2011). Leapfrog steps keep volume and can be run
+    backward, so the ratio is exp(H(before) − H(after)), where H is −log π plus the kinetic energy.
+    """
     k, factor = chain.n_terms[0], _refresh_covariance(data, chain)
     momentum, velocity, force, shrinkage = np.zeros(k), np.empty(k), np.empty(k), np.empty(k)
     weights, utilities, slopes = chain.weights.copy(), chain.utilities.copy(), chain.slopes.copy()
@@ -101,7 +108,13 @@ def adopt(chain: Chain, weights: Floats, utilities: Floats, slopes: Floats, fit:
 def move_setting(
     data: Observations, chain: Chain, which: int, tuning: float, rng: Generator
 ) -> None:
-    """A random step of one setting, of all the bends, or of the scale of everything."""
+    """A random step of one setting, of all the bends, or of the scale of everything.
+
+    The step is symmetric, so the ratio is Metropolis's, π(after) / π(before). Where the weights
+    follow the bends, that is a shear and adds nothing. Scaling k weights by exp(step) adds the
+    Jacobian exp(k · step), as for the group moves of Liu and Sabatti ("Generalised Gibbs sampler
+    and multigrid Monte Carlo for Bayesian computation", Biometrika 87, 2000).
+    """
     k, settings, weights = chain.n_terms[0], chain.settings.copy(), chain.weights.copy()
     step = chain.steps[which] * rng.standard_normal()
     ratio = -chain.fit[0] - log_prior(data, chain, settings, weights)
@@ -157,7 +170,8 @@ def _follow_bends(data: Observations, chain: Chain, settings: Floats, weights: F
 
 @inlined
 def move_abundances(chain: Chain, proposals: Proposals, rng: Generator) -> None:
-    """For each size, a step of it alone and one of all sizes from there up."""
+    """For each size, a step of it alone and one of all sizes from there up. Both are symmetric,
+    so the ratio is Metropolis's, in which the likelihood cancels."""
     top = len(chain.abundances)
     present = np.zeros(top)
     for j in range(chain.n_terms[0]):
