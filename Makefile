@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 ENVIRONMENT := .venv/.installed
 
-.PHONY: all environment test benchmark lint pins
+.PHONY: all environment test quick benchmark lint pins
 
 all: $(ENVIRONMENT)  ## Run the sweep in config.yaml.
 	$(BIN)/snakemake --cores $(CORES)
@@ -12,6 +12,9 @@ environment: $(ENVIRONMENT)
 
 test: $(ENVIRONMENT)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+quick: $(ENVIRONMENT)  ## The tests that are not marked slow.
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow"
 
 benchmark: $(ENVIRONMENT)  ## ONLY="dominance rankings" picks some.
 	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ONLY)

@@ -1,10 +1,14 @@
 import os
+import shutil
 import subprocess
 import sys
 from functools import partial
 
 import pytest
 
+from support import ROOT
+
+pytestmark = pytest.mark.slow
 CALLEE = "from robustpref.compiled import inlined\n@inlined\ndef value(): return {}\n"
 DOUBLING = "from robustpref.compiled import compiled\n@compiled\ndef f(x): return 2 * x\n"
 CALLER = """
@@ -57,3 +61,13 @@ def test_an_install_that_cannot_be_written_uses_the_users_cache_or_none(tmp_path
     run = partial(subprocess.check_output, cwd=tmp_path, env=others | {"HOME": tmp_path / home})
     command = program(tmp_path)
     assert [run(command).split(), run(command).split()] == [[b"1", b"0"], [b"1", hits]]
+
+
+def test_a_change_in_how_code_is_compiled_renews_the_cache(tmp_path):
+    package = shutil.copytree(ROOT / "src/robustpref", tmp_path / "elsewhere/robustpref")
+    environment = os.environ | {"PYTHONPATH": str(package.parent)}
+    run = partial(subprocess.check_output, program(tmp_path), cwd=tmp_path, env=environment)
+    assert [run().split(), run().split()] == [[b"1", b"0"], [b"1", b"1"]]
+    decorators = package / "compiled.py"
+    decorators.write_text(decorators.read_text().replace('"nogil": True', '"nogil": False'))
+    assert run().split() == [b"1", b"0"]

@@ -137,3 +137,37 @@ def test_importing_the_package_or_planning_loads_nothing_heavy():
         "print(sorted({'numpy', 'pandas', 'scipy', 'sklearn', 'matplotlib'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "ignored"),
+    [
+        ("gp", {"max_error": 0.01, "gp_threshold": 0.7}, "max_error"),
+        ("ror_degree", {"repair_seconds": 1, "svc_c": 2}, "repair_seconds, svc_c"),
+        ("svc", {"svc_theta": "ror_analytic", "steps": 5}, "steps"),
+    ],
+)
+def test_an_option_without_effect_gets_a_warning(method, options, ignored):
+    with pytest.warns(UserWarning, match=f"no effect on this fit of {method}: {ignored}[.]$"):
+        rp.fit(stated("a>b"), method, **options)
+
+
+@pytest.mark.filterwarnings("error")
+def test_options_with_an_effect_get_none():
+    model = rp.fit(stated("a>b"), "ror_degree", repair="optimal", repair_seconds=1, gp_kernels=1)
+    assert model.compare("a", "b") == [1]
+
+
+@pytest.mark.parametrize(
+    ("method", "question", "message"),
+    [
+        ("svc", lambda model: model.probability("a", "b"), "svc has no probabilities"),
+        ("ror_degree", lambda model: model.terms(), "ror_degree selects no terms"),
+        ("gp", lambda model: model.best(), "gp has no terms to search by"),
+        ("gp", lambda model: model.explain("a", "b"), "gp has no terms to explain"),
+        ("lasso", lambda model: model.next(), "needs the method sparse or additive, not lasso"),
+    ],
+)
+def test_a_family_says_what_it_lacks(method, question, message):
+    with pytest.raises(rp.InputError, match=message):
+        question(rp.fit(stated("a>b"), method, **quick(method)))

@@ -35,6 +35,7 @@ onload = () => {
 
 
 @pytest.mark.parametrize("method", ["sparse", "lasso", "ror_degree"])
+@pytest.mark.slow
 def test_ticking_two_bundles_agrees_with_compare(method, tmp_path):
     preferences = replace(
         generated(protocol="tiers", n_preferences=120).preferences, attributes=flags(NAMES)

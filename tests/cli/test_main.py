@@ -1,3 +1,5 @@
+import pytest
+
 from support import ROOT, robustpref
 
 
@@ -11,6 +13,7 @@ def test_init_writes_the_config_and_never_overwrites_it(tmp_path):
     assert again.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_run_needs_no_config_and_passes_its_arguments_on(tmp_path):
     result = robustpref("run", "subsets", "--dry-run", "--quiet", "rules", cwd=tmp_path)
     assert result.returncode == 0

@@ -13,6 +13,7 @@ import robustpref as rp
 
 from support import COMMAND, ROOT, public_file, robustpref, wait_for
 
+pytestmark = pytest.mark.slow
 QUICKLY = ["--set", "sparse_sweeps=90"]
 FIT = ["fit", "bundles.csv", "--score", "Tier", "--tiers", "S,A,B,C,D"]
 
@@ -73,6 +74,28 @@ def test_json_agrees_with_python(folder):
     assert [tuple(bundle["items"]) for bundle in found] == best["items"].tolist()
     [[first], _] = answer("next", "model.json", "--count", "2", cwd=folder)["questions"]
     assert [item in first for item in model.items] == model.next(2)[0].tolist()
+
+
+def test_a_saved_model_is_fitted_again_in_its_own_way_unless_a_flag_says_otherwise(folder):
+    def refit(*flags):
+        result = robustpref("fit", "model.json", "--output", "again.json", *flags, cwd=folder)
+        saved = json.loads((folder / "again.json").read_bytes())
+        return saved["method"], saved["seed"], saved["options"], result.stderr.strip()
+
+    preferences = rp.load(folder / "model.json").preferences
+    rp.fit(preferences, "additive", seed=7, max_error=0.2, sparse_sweeps=30).save(
+        folder / "model.json"
+    )
+    refit()
+    assert (folder / "again.json").read_bytes() == (folder / "model.json").read_bytes()
+    kept = {"max_error": 0.1, "sparse_sweeps": 30}
+    assert refit("--method", "sparse", "--seed", "0", "--max-error", "0.1")[:3] == (
+        "sparse",
+        0,
+        kept,
+    )
+    warning = "robustpref: Ignored, for having no effect on this fit of gp: svc_c."
+    assert refit("--method", "gp", "--set", "svc_c=2") == ("gp", 7, {}, warning)
 
 
 def test_a_file_of_pairs_and_a_filled_form_are_read_back(tmp_path):

@@ -17,13 +17,14 @@ import re
 import subprocess
 import robustpref as rp
 
-def fit(preferences, seed):
+def fit(preferences, seed, rate):
+    assert rate == 0.01
     running = ["squeue", "--states=running", "--format=%k %m"]
     if re.search(r"predict_hungry\\S* 1000M", subprocess.check_output(running, text=True)):
         raise MemoryError
     return rp.fit(preferences, "gp", seed=seed)
 """
-OWN = {"name": "hungry", "file": "hungry.py"}
+OWN = {"name": "hungry", "file": "hungry.py", "options": {"rate": "1e-2"}}
 CONFIG = {
     "subsets": {"sweep": SWEEP, "methods": ["ror_true"], "own_methods": [OWN]},
     "rankings": None,

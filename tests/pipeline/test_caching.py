@@ -16,6 +16,7 @@ from support import (
     run_workflow,
 )
 
+pytestmark = pytest.mark.slow
 DATASET = {"file": "bundles.csv", "score": "Rating", "best": "highest", "folds": 2}
 SUMMARIES = [f"subsets_{name}" for name in ("metrics", "diagnostics", "tables", "figures", "costs")]
 SUMMARIES = dict.fromkeys([*SUMMARIES, "manifest", "report"], 1)

@@ -27,6 +27,7 @@ from support import (
     wait_for,
 )
 
+pytestmark = pytest.mark.slow
 CONFIG = {
     "subsets": {"sweep": SWEEP | {"t": [6, 12]}, "methods": ["ror_true", "gp"]},
     "rankings": None,

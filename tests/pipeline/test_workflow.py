@@ -10,9 +10,12 @@ import pytest
 import yaml
 
 import robustpref as rp
+from robustpref.method_options import Options
 from robustpref.options import validated
+from robustpref.pipeline.engine.store import load
 from robustpref.pipeline.settings import Settings
 from robustpref.subsets.experiments.metrics import COUNTS, confusion
+from robustpref.subsets.experiments.trial import Verdicts
 from robustpref.subsets.methods import METHODS
 
 from support import (
@@ -29,15 +32,25 @@ from support import (
     run_workflow,
 )
 
+pytestmark = pytest.mark.slow
 SWEEP = {"protocol": ["pairs"], "n_items": [5], "n_preferences": [60], "alpha": [0.1], "p": [0.1]}
 DATASET = {"file": "my {bundles}.csv", "name": "<i>l'été $1", "score": "Rating", "best": "highest"}
+# Something other than its default for every method.
+OPTIONS = QUICK | {
+    "gp_threshold": 0.8,
+    "lasso_threshold": 0.95,
+    "max_error": 0.005,
+    "min_difference": 0.6,
+    "mistakes": 1,
+    "svc_c": 0.01,
+}
 CONFIG = {
     "subsets": {
         "sweep": SWEEP | {"t": [6, 12], "replicates": 2},
         "datasets": [DATASET | {"folds": 2}],
         "methods": list(METHODS),
         "elicitation": {"questions": 20, "batch": 10},
-        **QUICK,
+        **OPTIONS,
     },
     "rankings": {
         "datasets": ["derived_wine"],
@@ -91,10 +104,19 @@ def test_there_is_a_row_per_data_set_and_method(finished):
 @pytest.mark.parametrize("method", FITTED_METHODS)
 def test_the_pipeline_and_fit_agree(finished, method):
     trial, here = generated(replicate=1), f"t == 12 and replicate == 1 and method == '{method}'"
-    model = rp.fit(trial.preferences, method, seed=trial.seed, **quick(method))
-    verdicts = model.compare(trial.questions.a, trial.questions.b)
+    pairs, options = (trial.questions.a, trial.questions.b), Options(**OPTIONS).used_by(method)
+    model = rp.fit(trial.preferences, method, seed=trial.seed, **options)
+    [file] = finished.glob(f"results/cache/subsets/*/*_t12_*/*/predict_{method}-*.npz")
+    stored = load(file, Verdicts)[1]
+    assert stored.values.tolist() == model.compare(*pairs).tolist()
+    if method in ("gp", "lasso", "additive", "sparse"):
+        np.testing.assert_allclose(stored.probability, model.probability(*pairs), rtol=1e-9)
     [row] = read_metrics(finished).query(here)[list(COUNTS)].to_dict("records")
-    assert row == confusion(verdicts, trial.questions.answers)
+    assert row == confusion(stored.values, trial.questions.answers)
+    # Agreeing shows something only if there are verdicts, and if the options move them.
+    usual = rp.fit(trial.preferences, method, seed=trial.seed, **quick(method))
+    assert stored.values.any()
+    assert stored.values.tolist() != usual.compare(*pairs).tolist()
     if method in ("ror_map", "ror_analytic", "lasso", "sparse"):
         terms = pd.read_parquet(finished / "results/subsets/terms.parquet").query(here)
         shown = ["probability", "weight"]

@@ -179,6 +179,7 @@ def test_ranks_and_orderings_of_the_same_public_data_agree():
     )
 
 
+@pytest.mark.slow
 def test_public_preflib_files():
     imbued = rk.fit_plackett_luce(public("preflib/00002-00000001.toc")).strengths
     own = rk.fit_plackett_luce(public("preflib/00002-00000001.soi", unlisted="last")).strengths

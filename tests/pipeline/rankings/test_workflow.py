@@ -43,6 +43,7 @@ def finished(tmp_path_factory):
     ("method", "perturbation", "probability"),
     [*((method, "none", 0.0) for method in RANKERS), ("nearest", "missing", 0.3)],
 )
+@pytest.mark.slow
 def test_the_pipeline_and_the_estimator_agree(finished, method, perturbation, probability):
     condition = {"perturbation": perturbation, "probability": probability, "training_share": 1.0}
     _, fold = split(TASK, folds=2, repeat=0, seed=0, **condition)
@@ -59,6 +60,7 @@ def test_the_pipeline_and_the_estimator_agree(finished, method, perturbation, pr
         assert row[list(expected)].to_dict() == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(finished):
     assert (
         r"50\% \& co: my \{survey\} \$1."
@@ -68,6 +70,7 @@ def test_users_text_stays_text(finished):
     assert figures == {"contour", "rankers", "tradeoff_my_survey_1"}
 
 
+@pytest.mark.slow
 def test_a_benchmark_comes_from_data_dir(tmp_path):
     rankings = SMALL | {"datasets": ["iris"], "methods": "nearest", "abstentions": "threshold"}
     data_dir = str(public_file("orderings/iris.txt", "rankings").parents[1])

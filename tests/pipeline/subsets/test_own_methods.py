@@ -1,4 +1,5 @@
 import re
+import shutil
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,9 +9,14 @@ import yaml
 
 import robustpref as rp
 from robustpref.pipeline.engine import keys
+from robustpref.pipeline.engine.config_file import as_written
+from robustpref.pipeline.engine.store import load
 from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.subsets.own_methods import own_verdicts
+from robustpref.pipeline.subsets.settings import retype_own_options
+from robustpref.subsets.experiments.curves import curve_points
 from robustpref.subsets.experiments.metrics import COUNTS, confusion
+from robustpref.subsets.experiments.trial import Verdicts
 
 from support import (
     ROOT,
@@ -26,6 +32,7 @@ PAGE = (ROOT / "docs/own-methods.md").read_text()
 EXAMPLE, ENTRY = (re.search(f"```{kind}\n(.*?)```", PAGE, re.S)[1] for kind in ("python", "yaml"))
 
 
+@pytest.mark.slow
 def test_the_documented_example_joins_every_table(tmp_path):
     (tmp_path / "votes.py").write_text(EXAMPLE)
     bundles = pd.DataFrame(every_subset(4).astype(int), columns=[*"abcd"])
@@ -49,6 +56,106 @@ def test_the_documented_example_joins_every_table(tmp_path):
     (tmp_path / "votes.py").write_text(EXAMPLE + "FIXED = True\n")
     jobs = run_workflow(tmp_path, config, "-n")
     assert (jobs["predict_item_votes"], jobs["predict_ror_true"], jobs["generate"]) == (2, 0, 0)
+
+
+ECHO = """
+import json, os, time
+from pathlib import Path
+from .helper import lean
+
+class Model:
+    def compare(self, a, b):
+        return (lean(a, b) > 0.6) * 1 - (lean(a, b) < 0.4)
+
+def fit(preferences, seed, **options):
+    Path(f"seen-{os.getpid()}.json").write_text(json.dumps(options))
+    time.sleep(options.get("pause", 0))
+    model = Model()
+    model.probability = lambda a, b: lean(a, b) * options.get("factor", 1)
+    return model
+"""
+HELPER = "def lean(a, b): return 0.5 + (a - b).mean(axis=1) / 2"
+
+
+@pytest.fixture
+def echo(tmp_path):
+    """A folder with a method that writes down its options, under the id of its process."""
+    (tmp_path / "echo.py").write_text(ECHO)
+    (tmp_path / "helper.py").write_text(HELPER)
+    return tmp_path
+
+
+def alone(options, **sweep):
+    own = [{"name": "echo", "file": "echo.py", "options": options}]
+    return {
+        "subsets": {"sweep": SWEEP | sweep, "methods": [], "own_methods": own},
+        "rankings": None,
+    }
+
+
+@pytest.mark.slow
+def test_it_runs_alone_with_typed_options_and_keeps_its_probabilities(echo):
+    entry = "{name: echo, file: echo.py, options: {factor: 1, rate: 1e-2, code: '7', on: [true]}}"
+    run_workflow(echo, alone({}), "--config", f"subsets={{own_methods: [{entry}]}}")
+    [seen] = echo.glob("seen-*.json")
+    assert seen.read_text() == '{"factor": 1, "rate": 0.01, "code": "7", "on": [true]}'
+    assert set(read_metrics(echo)["method"]) == {"echo"}
+    assert "echo" in (echo / "results/tables/table2.csv").read_text()
+    [file] = echo.glob("results/cache/**/predict_echo-*.npz")
+    asked = generated().questions
+    expected = 0.5 + (1 * asked.a - asked.b).mean(axis=1) / 2
+    assert load(file, Verdicts)[0].probability.tolist() == expected.tolist()
+
+
+@pytest.mark.slow
+def test_a_jobs_threads_share_out_its_replicates(echo):
+    config, found = alone({"pause": 2, "factor": 9}, replicates=4), []
+    for threads in (1, 2):
+        run_workflow(echo, config, "subsets_metrics", "--set-threads", f"predict_echo={threads}")
+        assert "The probabilities of echo were left out" in (echo / "run.log").read_text()
+        found.append(read_metrics(echo))
+        processes = list(echo.glob("seen-*.json"))
+        assert len(processes) == 1 if threads == 1 else 2 <= len(processes) <= 3
+        shutil.rmtree(echo / "results")
+        for file in processes:
+            file.unlink()
+    pd.testing.assert_frame_equal(*found, check_exact=True)
+
+
+def test_options_have_the_types_that_were_written(tmp_path):
+    text = "subsets:\n  own_methods:\n  - {name: a, file: 1e3}\n  - {name: b, options: %s}"
+    (path := tmp_path / "config.yaml").write_text(text % "{x: [1e-2, '1e-2', 1.5E3, e5, '3', 3]}")
+    retype_own_options(config := yaml.safe_load(path.read_text()), as_written([path], ["seed=["]))
+    first, second = config["subsets"]["own_methods"]
+    assert first == {"name": "a", "file": "1e3"}
+    assert second["options"] == {"x": [0.01, "1e-2", 1500, "e5", "3", 3]}
+
+
+@pytest.mark.parametrize("method", ["gp", "ror_degree"])
+def test_one_of_our_models_keeps_the_probabilities_that_it_has(method):
+    trial = generated()
+    verdicts = own_verdicts(lambda preferences, seed: rp.fit(preferences, method), trial, {})
+    assert (len(verdicts.probability), verdicts.warning) == (100 * (method == "gp"), "")
+    dials = {point.dial for point, _ in curve_points({"mine": verdicts})}
+    assert dials == ({"coverage", "threshold"} if method == "gp" else set())
+
+
+@pytest.mark.parametrize(
+    ("probability", "warning"),
+    [
+        (0.65, ""),
+        (lambda a, b: np.full(100, np.nan), "but gave nan"),
+        (lambda a, b: np.full(100, 1.5), "but gave 1.5"),
+        (lambda a, b: 0.5, "each of 100 pairs"),
+        (lambda lead: 0.5, "TypeError"),
+    ],
+)
+def test_a_probability_that_is_none_costs_no_verdict(probability, warning):
+    model = SimpleNamespace(compare=lambda a, b: np.ones(100), probability=probability)
+    verdicts = own_verdicts(lambda preferences, seed: model, generated(), {})
+    assert (verdicts.values.sum(), len(verdicts.probability)) == (100, 0)
+    assert warning in verdicts.warning
+    assert bool(verdicts.warning) == bool(warning)
 
 
 @pytest.mark.parametrize(

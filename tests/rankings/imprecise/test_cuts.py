@@ -88,6 +88,7 @@ def test_the_sampled_cut_holds_the_estimate_and_only_likely_points():
 
 @pytest.mark.parametrize("beta", [0.5, 0.01])
 @pytest.mark.parametrize("seed", range(15))
+@pytest.mark.slow
 def test_intervals_are_the_range_of_the_cut_on_a_grid(seed, beta):
     data = random_rankings(seed, most_labels=3)
     axis = np.concatenate([np.linspace(-7, 7, 401), [-40, -20, -12, -9, 9, 12, 20, 40]])

@@ -26,6 +26,7 @@ SMALL = {
 
 
 @pytest.mark.parametrize("kind", SMALL)
+@pytest.mark.slow
 def test_the_chain_agrees_with_importance_sampling(kind):
     rng = np.random.default_rng(0)
     terms, held, utility, weights = weighted_draws(SMALL[kind], 600_000, rng)

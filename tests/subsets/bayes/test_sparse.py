@@ -1,5 +1,7 @@
 """What `sparse` promises, through `fit`."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -76,23 +78,32 @@ def test_verdicts_form_no_cycle_nest_and_ignore_the_other_questions():
     np.testing.assert_allclose(bold.probability(a, b) + bold.probability(b, a), 1)
 
 
-@pytest.mark.parametrize("as_pairs", [False, True])
-def test_the_error_holds_for_60_alternatives_in_5_tiers(as_pairs):
-    """Their 1,440 pairs are not 1,440 observations."""
-    wrong = made = 0
+@pytest.mark.slow
+def test_the_error_holds_for_60_alternatives_in_5_tiers():
+    """Their 1,440 pairs are not 1,440 observations, even when they are given as pairs."""
+    counts, apart = Counter(), []
     for seed in range(8):
         rng = np.random.default_rng(seed)
-        table, weights = rng.integers(2, size=(1060, 12)), rng.normal(size=12)
+        table, weights = rng.permutation(every_subset(12))[:1060], rng.normal(size=12)
         truth = table @ weights + (table[:, :3] * table[:, 3:6]) @ rng.normal(0, 1.5, 3)
         tiers = (truth[:60] + rng.normal(0, 0.8, 60)).argsort().argsort() // 12
-        preferences = rp.Preferences.from_scores(table[:60], tiers)
-        if as_pairs:
-            preferences = rp.Preferences.from_pairs(*preferences.to_pairs()[:2])
-        verdicts = rp.fit(preferences, sparse_sweeps=300).compare(table[60:560], table[560:])
-        wrong += (verdicts * (truth[60:560] - truth[560:]) < 0).sum()
-        made += np.count_nonzero(verdicts)
-    assert made > 0.6 * 8 * 500
-    assert wrong / made <= 0.05
+        scores = rp.Preferences.from_scores(table[:60], tiers)
+        pairs = rp.Preferences.from_pairs(*scores.to_pairs()[:2])
+        chances = []
+        for case, given, error in [
+            ("scores", scores, 0.05),
+            ("pairs", pairs, 0.05),
+            ("bold", scores, 0.5),
+        ]:
+            model = rp.fit(given, sparse_sweeps=300, max_error=error, min_difference=0)
+            agreement = model.compare(table[60:560], table[560:]) * (truth[60:560] - truth[560:])
+            counts.update({(case, "wrong"): (agreement < 0).sum(), case: (agreement != 0).sum()})
+            chances.append(model.probability(table[60:560], table[560:]))
+        apart.append(np.abs(chances[0] - chances[1]).mean())
+    errors = {case: counts[case, "wrong"] / counts[case] for case in ("scores", "pairs", "bold")}
+    assert min(counts["scores"], counts["pairs"]) > 0.6 * 8 * 500
+    assert max(errors["scores"], errors["pairs"]) <= 0.05 < errors["bold"]  # The bound is at work.
+    assert np.mean(apart) < 0.03
 
 
 def test_a_tenth_of_flipped_pairs_keeps_the_error():
@@ -180,11 +191,13 @@ def test_the_next_question_is_about_what_is_unknown():
     assert len(np.unique(questions, axis=0)) == 5
 
 
+@pytest.mark.slow
 def test_chosen_questions_teach_more_than_random_ones():
-    trials = [generated(replicate, n_items=7) for replicate in range(3)]
+    """They leave about 0.6 of the error. A choice that is no better than chance leaves about 1."""
+    trials = [generated(replicate, n_items=7) for replicate in range(8)]
     chosen, at_random = (
-        np.mean([elicit(trial, choose, 60, 15).correctness for trial in trials], axis=0)
+        1 - np.mean([elicit(trial, choose, 60, 15).correctness for trial in trials], axis=0)
         for choose in (True, False)
     )
     assert chosen[0] == at_random[0]
-    assert chosen[-1] > at_random[-1]
+    assert chosen[2:].mean() < 0.75 * at_random[2:].mean()

@@ -50,6 +50,7 @@ def test_agrees_with_the_linear_program_on_a_thousand_questions(seed):
 
 
 @pytest.mark.parametrize("protocol", ["pairs", "tiers"])
+@pytest.mark.slow
 def test_agrees_with_the_linear_program_at_the_papers_size(protocol):
     trial = generated(protocol=protocol, n_items=8, n_preferences=400, test_pairs=30)
     theta = programs.as_sets(trial.true_theta)
