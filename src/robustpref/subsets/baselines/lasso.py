@@ -2,12 +2,11 @@
 
 import warnings
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
+from sklearn.svm._base import _fit_liblinear
 
 from robustpref.arrays import Bools, Floats
 from robustpref.errors import SolverError
@@ -51,28 +50,33 @@ def _folds(preferences: Preferences, rng: np.random.Generator) -> Iterator[tuple
 
 
 def _regress(rows: sparse.csr_matrix, counts: np.ndarray, strength: float) -> Floats:
-    """Every other row is turned round, since the classifier needs two classes."""
+    """By liblinear. Every other row is turned round, since it needs two classes.
+
+    scikit-learn 1.10 deprecates the public way to liblinear's logistic regression. The solver that
+    it offers instead is several times slower here and changes verdicts, so this calls the function
+    beneath, and pyproject.toml bounds the version.
+    """
     if rows.shape[0] == 1:
         rows, counts = sparse.vstack([rows, rows]), np.repeat(counts / 2, 2)
     signs = np.resize([1.0, -1.0], rows.shape[0])
-    model = LogisticRegression(
-        **_penalty(strength),
-        l1_ratio=1,
-        fit_intercept=False,
-        tol=1e-3,
-        max_iter=_MAX_ITERATIONS,
-        random_state=0,
-    )
     with warnings.catch_warnings(action="error", category=ConvergenceWarning):
         try:
-            model.fit(sparse.diags(signs) @ rows, signs, sample_weight=counts)
+            weights, _, _ = _fit_liblinear(
+                sparse.csr_matrix(sparse.diags(signs) @ rows),
+                signs,
+                C=strength,
+                fit_intercept=False,
+                intercept_scaling=1,
+                class_weight=None,
+                penalty="l1",
+                dual=False,
+                verbose=0,
+                max_iter=_MAX_ITERATIONS,
+                tol=1e-3,
+                random_state=0,
+                loss="logistic_regression",
+                sample_weight=counts,
+            )
         except ConvergenceWarning:
             raise SolverError("the lasso did not converge; try a smaller max_terms") from None
-    return model.coef_[0]
-
-
-def _penalty(strength: float) -> dict[str, Any]:
-    """scikit-learn 1.10 retires C and liblinear, and is the first to have what replaces them."""
-    if "alpha" in LogisticRegression().get_params():
-        return {"alpha": 1 / strength, "solver": "newton-cd"}
-    return {"C": strength, "solver": "liblinear"}
+    return weights[0]
