@@ -40,6 +40,5 @@ class Options(create_model("Declared", __base__=Section, **_fields)):  # type: i
     def ignored_by(self, method: str) -> list[str]:
         """A warning that names the others, if there are any."""
         ignored = ", ".join(sorted(self.model_fields_set - self.used_by(method).keys()))
-        return [f"Ignored, for having no effect on this fit of {method}: {ignored}."] * bool(
-            ignored
-        )
+        warning = f"Ignored, for having no effect on this fit of {method}: {ignored}."
+        return [warning] if ignored else []

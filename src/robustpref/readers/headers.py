@@ -7,13 +7,7 @@ from itertools import islice
 from robustpref.errors import InputError
 from robustpref.names import fold
 from robustpref.readers.grid import Grid, Row, grids
-from robustpref.readers.table import (
-    HEADER_WITHIN,
-    Table,
-    find_header,
-    is_number,
-    table_under,
-)
+from robustpref.readers.table import HEADER_WITHIN, Table, find_header, is_number, table_under
 
 MISSING = ("na", "n/a", "#n/a", "nan", "null", "?", "-")
 SEPARATORS = re.compile("[>≻=]")

@@ -41,7 +41,7 @@ class Stage:
     Each of the function's arguments is an earlier `Stage`, an `Option`, an `Either` or a constant.
     """
 
-    def __init__(self, name: str, function: str, group: Group, **arguments: Any) -> None:
+    def __init__(self, name: str, function: str, group: Group = "small", **arguments: Any) -> None:
         self.name, self.function, self.group, self.arguments = name, function, group, arguments
 
     def inputs(self, settings: Settings) -> "dict[str, Stage]":
@@ -71,16 +71,15 @@ class Method:
         name: str,
         label: str,
         family: str,
-        group: Group,
+        group: Group = "small",
         *,
-        in_paper: bool = False,  # Those run by default.
         needs_truth: bool = False,  # It applies to generated data alone.
         lists_pairs: bool = True,  # So the limits on pairs apply.
         selects_interactions: bool = True,
         weighs_terms: bool = True,
         **arguments: Any,
     ) -> None:
-        self.name, self.label, self.in_paper, self.needs_truth = name, label, in_paper, needs_truth
+        self.name, self.label, self.needs_truth = name, label, needs_truth
         self.lists_pairs, self.weighs_terms = lists_pairs, weighs_terms
         self.selects_interactions = selects_interactions
         self.last = Stage(f"predict_{name}", family, group, method=name, **arguments)

@@ -3,6 +3,8 @@
 `fit`, the plan, the config's checks, the figures' labels and the Slurm profile all read this.
 """
 
+from typing import Any
+
 from robustpref.subsets.data.limits import MAX_MISTAKES
 from robustpref.subsets.declarations import Either, Method, Option, Stage
 
@@ -15,36 +17,30 @@ EPSILON = Option("epsilon", 1e-3, ge=1e-6, le=1e6)
 GAMMA = Option("gamma", 0.5, **_SCALE)
 MISTAKES = Option("mistakes", 0, ge=0, le=MAX_MISTAKES)
 REPAIR = Option("repair", "greedy", choices=("greedy", "optimal"))
-REPAIR_SECONDS = Either(
-    REPAIR, {"greedy": 0.0, "optimal": Option("repair_seconds", 10.0, gt=0, le=10**6)}
-)
+REPAIR_SECONDS = Option("repair_seconds", 10.0, gt=0, le=10**6)
 MAX_ERROR = Option("max_error", 0.05, gt=0, le=0.5)
 MIN_DIFFERENCE = Option("min_difference", None, ge=0, le=100)
 CHAINS = Option("sparse_chains", 4, ge=2, le=100)
 SWEEPS = Option("sparse_sweeps", 600, ge=30, le=10**6)
+_REPAIRING: Any = {
+    "kind": REPAIR,
+    "seconds": Either(REPAIR, {"greedy": 0, "optimal": REPAIR_SECONDS}),
+}
+_SELECTS_NO_TERMS: Any = {"selects_interactions": False, "weighs_terms": False}
 
 # The paper's stages.
 
 GP = Stage(
     "gp",
     "robustpref.subsets.utility.gp:fit_gp",
-    "small",
     noises=Option("gp_noises", (0.01, 0.03, 0.1, 0.3, 1.0), ge=1e-4, le=1e4),
     kernels=Option("gp_kernels", (0.01, 0.03, 0.1, 0.3, 1.0), **_SCALE),
 )
 DEGREE = Stage(
-    "degree",
-    "robustpref.subsets.theta.degree:find_candidates",
-    "small",
-    process=GP,
-    max_terms=MAX_TERMS,
+    "degree", "robustpref.subsets.theta.degree:find_candidates", process=GP, max_terms=MAX_TERMS
 )
 WEIGHTS = Stage(
-    "weights",
-    "robustpref.subsets.utility.regression:fit_weights",
-    "small",
-    process=GP,
-    theta=DEGREE,
+    "weights", "robustpref.subsets.utility.regression:fit_weights", process=GP, theta=DEGREE
 )
 DRAWS = Stage(
     "draws",
@@ -58,7 +54,6 @@ DRAWS = Stage(
 SAMPLED = Stage(
     "theta_ror_map",
     "robustpref.subsets.theta.sampled:sampled_theta",
-    "small",
     weights=WEIGHTS,
     draws=DRAWS,
     gamma=GAMMA,
@@ -68,7 +63,6 @@ SAMPLED = Stage(
 ANALYTIC = Stage(
     "theta_ror_analytic",
     "robustpref.subsets.theta.analytic:analytic_theta",
-    "small",
     weights=WEIGHTS,
     epsilon=EPSILON,
     gamma=GAMMA,
@@ -79,32 +73,18 @@ ANALYTIC = Stage(
 
 
 def _repair(method: str, theta: Stage) -> Stage:
-    return Stage(
-        f"repair_{method}",
-        "robustpref.subsets.ror.repair:repair",
-        "small",
-        order=DEGREE,
-        theta=theta,
-        kind=REPAIR,
-        seconds=REPAIR_SECONDS,
-    )
+    function = "robustpref.subsets.ror.repair:repair"
+    return Stage(f"repair_{method}", function, order=DEGREE, theta=theta, **_REPAIRING)
 
 
-REPAIRED_FOR_DEGREE = _repair("ror_degree", DEGREE)
+def _dominance(name: str, label: str, family: str, **arguments: Any) -> Method:
+    return Method(name, label, family, "medium", mistakes=MISTAKES, **arguments)
 
 
 def _on_theta_map(name: str, label: str, selection: Stage) -> Method:
-    return Method(
-        name,
-        label,
-        "robustpref.subsets.fitted.dominance:SelectedDominanceFit",
-        "medium",
-        in_paper=True,
-        candidates=DEGREE,
-        selection=selection,
-        repair=_repair(name, selection),
-        mistakes=MISTAKES,
-    )
+    family = "robustpref.subsets.fitted.dominance:SelectedDominanceFit"
+    repair = _repair(name, selection)
+    return _dominance(name, label, family, candidates=DEGREE, selection=selection, repair=repair)
 
 
 def _bayesian(name: str, label: str, interactions: bool) -> Method:
@@ -120,7 +100,6 @@ def _bayesian(name: str, label: str, interactions: bool) -> Method:
         name,
         label,
         "robustpref.subsets.fitted.posterior:calibrate",
-        "small",
         lists_pairs=False,
         selects_interactions=interactions,
         posterior=posterior,
@@ -129,41 +108,32 @@ def _bayesian(name: str, label: str, interactions: bool) -> Method:
     )
 
 
-_IN_THE_ORDER_OF_THE_TABLES = [
+_REPAIRED_FOR_DEGREE = _repair("ror_degree", DEGREE)
+_IN_THE_PAPER = [  # These run by default. The tables show all in this order.
     _on_theta_map("ror_map", r"ROR, sampled $\theta_\mathrm{map}$", SAMPLED),
     _on_theta_map("ror_analytic", r"ROR, analytic $\theta_\mathrm{map}$", ANALYTIC),
-    Method(
+    _dominance(
         "ror_degree",
         r"ROR, $\theta_d$",
         "robustpref.subsets.fitted.dominance:DominanceFit",
-        "medium",
-        in_paper=True,
-        selects_interactions=False,
-        weighs_terms=False,
+        **_SELECTS_NO_TERMS,
         candidates=DEGREE,
-        repair=REPAIRED_FOR_DEGREE,
-        mistakes=MISTAKES,
+        repair=_REPAIRED_FOR_DEGREE,
     ),
-    Method(
+    _dominance(
         "ror_true",
         r"ROR, $\theta_\mathrm{true}$",
         "robustpref.subsets.experiments.truth:dominance_on_true_theta",
-        "medium",
-        in_paper=True,
         needs_truth=True,
-        selects_interactions=False,
-        weighs_terms=False,
+        **_SELECTS_NO_TERMS,
         process=GP,
-        kind=REPAIR,
-        seconds=REPAIR_SECONDS,
-        mistakes=MISTAKES,
+        **_REPAIRING,
     ),
     Method(
         "svc",
         "SVC",
         "robustpref.subsets.fitted.linear:classify",
         "medium",
-        in_paper=True,
         candidates=DEGREE,
         selection=Either(
             Option("svc_theta", "ror_map", choices=("ror_map", "ror_analytic")),
@@ -175,35 +145,31 @@ _IN_THE_ORDER_OF_THE_TABLES = [
         "gp",
         "GP",
         "robustpref.subsets.fitted.gaussian:GaussianFit",
-        "small",
-        in_paper=True,
-        selects_interactions=False,
-        weighs_terms=False,
+        **_SELECTS_NO_TERMS,
         process=GP,
         threshold=Option("gp_threshold", 0.65, **_THRESHOLD),
     ),
-    Method(
+]
+_BEYOND_THE_PAPER = [
+    _dominance(
         "ror_simplest",
         r"ROR, simplest $\theta$",
         "robustpref.subsets.fitted.dominance:SimplestDominanceFit",
-        "medium",
         weighs_terms=False,
         candidates=DEGREE,
-        repair=REPAIRED_FOR_DEGREE,
+        repair=_REPAIRED_FOR_DEGREE,
         simplest=Stage(
             "simplest",
             "robustpref.subsets.theta.simplest:find_simplest",
             "long",
-            repair=REPAIRED_FOR_DEGREE,
+            repair=_REPAIRED_FOR_DEGREE,
             most_proofs=Option("simplest_proofs", 300, ge=1, le=10**6),
         ),
-        mistakes=MISTAKES,
     ),
     Method(
         "lasso",
         "Lasso",
         "robustpref.subsets.fitted.linear:LogisticFit",
-        "small",
         linear=Stage(
             "lasso", "robustpref.subsets.baselines.lasso:fit_lasso", "long", max_terms=MAX_TERMS
         ),
@@ -212,5 +178,6 @@ _IN_THE_ORDER_OF_THE_TABLES = [
     _bayesian("additive", "Additive", interactions=False),
     _bayesian("sparse", "Sparse", interactions=True),
 ]
-METHODS = {method.name: method for method in _IN_THE_ORDER_OF_THE_TABLES}
+METHODS = {method.name: method for method in _IN_THE_PAPER + _BEYOND_THE_PAPER}
+PAPER_METHODS = tuple(method.name for method in _IN_THE_PAPER)
 OPTIONS = {name: option for method in METHODS.values() for name, option in method.options().items()}

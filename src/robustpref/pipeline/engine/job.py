@@ -9,7 +9,6 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -17,7 +16,7 @@ from typing import Any
 from robustpref.errors import InputError, exit_on_refusal
 from robustpref.parallel import in_processes
 from robustpref.pipeline.engine.keys import code_key
-from robustpref.pipeline.engine.store import load, save
+from robustpref.pipeline.engine.store import save
 from robustpref.pipeline.engine.usage import end_start_up
 
 # A data set's coordinates, and the work to do on it.
@@ -89,25 +88,6 @@ def run_job(main: Callable[[Job], None]) -> None:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise
             raise InputError(f"{os.strerror(error.errno)}. Make room, and run again") from None
-
-
-def run_stage(compute: Callable[..., object]) -> None:
-    """Call `compute` on each data set of a block, and save what it returns.
-
-    Its positional parameters are read from the inputs, as the types that they declare. The first
-    is the data set itself. Its keyword parameters are the stage's settings.
-    """
-    parameters = signature(compute).parameters.values()
-    kinds = [p.annotation for p in parameters if p.kind != p.KEYWORD_ONLY]
-
-    def main(job: Job) -> None:
-        columns = [load(path, kind) for path, kind in zip(job.inputs, kinds, strict=True)]
-        job.save_each(
-            (records[0].coordinates, partial(compute, *records, **job.settings))
-            for records in zip(*columns, strict=True)
-        )
-
-    run_job(main)
 
 
 def _describe(coordinates: Mapping[str, object]) -> str:

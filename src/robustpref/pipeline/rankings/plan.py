@@ -87,9 +87,10 @@ class RankingsPlan(Half):
         cuts = [
             Stage(
                 f"cut_{method}_{abstention}",
-                self.scripts / f"cut_{abstention}.py",
+                self.scripts / "cut.py",
                 {"draws": self._rankings.draws} if abstention == "sampled" else {},
                 [fit],
+                f"robustpref.rankings.rankers.abstention:{abstention}_doubts",
             )
             for abstention in self._rankings.abstentions
         ]

@@ -19,20 +19,9 @@ from robustpref.subsets.experiments.curves import curve_points
 from robustpref.subsets.experiments.metrics import COUNTS, RATIOS, confusion, ratios
 from robustpref.subsets.experiments.parameters import PARAMETERS
 from robustpref.subsets.experiments.trial import Learning, Trial, Verdicts
-from robustpref.subsets.fitted.notes import (
-    degree_notes,
-    left_out_columns,
-    posterior_notes,
-    repair_notes,
-    simplest_notes,
-)
+from robustpref.subsets.fitted import notes as remarks
+from robustpref.subsets.fitted import term_tables
 from robustpref.subsets.fitted.protocol import Columns
-from robustpref.subsets.fitted.term_tables import (
-    candidate_terms,
-    linear_terms,
-    posterior_terms,
-    simplest_terms,
-)
 from robustpref.subsets.methods import METHODS
 from robustpref.subsets.ror.records import Repair
 from robustpref.subsets.theta.records import Candidates, Selection, Simplest
@@ -47,10 +36,16 @@ Row = dict[str, Any]
 # What a stage finds is listed under the first method that has the stage.
 _OWNERS = {s.name: name for name, method in reversed(METHODS.items()) for s in method.stages()}
 _TERM_TABLES: Mapping[type, Callable[[Preferences, Any], Columns]] = {
-    Selection: candidate_terms,
-    Posterior: posterior_terms,
-    Linear: linear_terms,
-    Simplest: simplest_terms,
+    Selection: term_tables.candidate_terms,
+    Posterior: term_tables.posterior_terms,
+    Linear: term_tables.linear_terms,
+    Simplest: term_tables.simplest_terms,
+}
+_NOTES: Mapping[type, Callable[[Preferences, Any], list[str]]] = {
+    Candidates: remarks.degree_notes,
+    Repair: remarks.repair_notes,
+    Posterior: remarks.posterior_notes,
+    Simplest: remarks.simplest_notes,
 }
 _COORDINATES = {
     "dataset": "string",
@@ -160,7 +155,7 @@ def elicitation(files: Files, trials: list[Trial]) -> pd.DataFrame:
 def left_out(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     for trial, method, repair in _by_method(files, trials, Repair):
-        rows += _rows(trial, left_out_columns(trial.preferences, repair), method=method)
+        rows += _rows(trial, remarks.left_out_columns(trial.preferences, repair), method=method)
     types = {"better": "string", "worse": "string", "better_row": "int64", "worse_row": "int64"}
     return _frame(rows, method="string", **types, reason="string")
 
@@ -169,14 +164,11 @@ def notes(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     for trial in trials:
         rows += _rows(trial, {"note": [*trial.preferences.reading, *data_notes(trial.preferences)]})
-    for trial, candidates in _beside(trials, files.get("degree"), Candidates):
-        rows += _rows(trial, {"note": degree_notes(candidates)})
-    for trial, method, repair in _by_method(files, trials, Repair):
-        rows += _rows(trial, {"note": repair_notes(trial.preferences, repair)}, method=method)
-    for trial, method, posterior in _by_method(files, trials, Posterior):
-        rows += _rows(trial, {"note": posterior_notes(trial.preferences, posterior)}, method=method)
-    for trial, method, simplest in _by_method(files, trials, Simplest):
-        rows += _rows(trial, {"note": simplest_notes(simplest)}, method=method)
+    record: Any
+    for kind, about in _NOTES.items():
+        for trial, method, record in _by_method(files, trials, kind):
+            whose = {} if kind is Candidates else {"method": method}  # The degree is everyone's.
+            rows += _rows(trial, {"note": about(trial.preferences, record)}, **whose)
     return _frame(rows, method="string", note="string")
 
 

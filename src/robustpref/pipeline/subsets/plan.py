@@ -12,6 +12,7 @@ from robustpref.subsets.experiments.parameters import PARAMETERS
 
 # Replicates per job. It is fixed, so that a longer sweep or more cores move no block's bounds.
 BLOCK_SIZE = 25
+_ELICIT = "robustpref.subsets.experiments.elicitation:elicit"
 
 
 class SubsetsPlan(Half):
@@ -57,8 +58,9 @@ class SubsetsPlan(Half):
     def _interviews(self) -> Iterator[Stage]:
         if elicitation := self._subsets.elicitation:
             for how in ("chosen", "random"):
-                settings = elicitation.model_dump() | {"chosen": how == "chosen"}
-                yield Stage(f"elicit_{how}", self.scripts / "elicit.py", settings)
+                values = elicitation.model_dump() | {"chosen": how == "chosen"}
+                settings = {"inputs": [], "values": values}
+                yield Stage(f"elicit_{how}", self.scripts / "learn.py", settings, function=_ELICIT)
 
     def _generated_blocks(self, sweep: Sweep) -> Iterator[Block]:
         shared = {"seed": self._seed, "test_pairs": self._subsets.test_pairs}

@@ -20,22 +20,13 @@ from pydantic import (
 
 from robustpref.layout import SubsetsLayout
 from robustpref.method_options import Options
-from robustpref.options import (
-    Count,
-    Grid,
-    Integer,
-    Listed,
-    Name,
-    Nullable,
-    Section,
-    checked,
-)
+from robustpref.options import Count, Grid, Integer, Listed, Name, Nullable, Section, checked
 from robustpref.pipeline.engine.config_file import retyped
 from robustpref.pipeline.engine.sections import UserFile, check_distinct, some_of
 from robustpref.subsets.data.limits import MAX_ALTERNATIVES
 from robustpref.subsets.declarations import Method
 from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS, Parameter
-from robustpref.subsets.methods import METHODS
+from robustpref.subsets.methods import METHODS, PAPER_METHODS
 
 T = TypeVar("T")
 Cell = dict[str, Any]  # One value for each swept parameter.
@@ -152,7 +143,7 @@ class Elicitation(Section):
 class Subsets(Options):
     sweep: Nullable[Sweep] = Sweep()
     datasets: Annotated[tuple[Dataset, ...], BeforeValidator(lambda given: given or ())] = ()
-    methods: some_of(METHODS) = tuple(name for name in METHODS if METHODS[name].in_paper)  # type: ignore[valid-type]
+    methods: some_of(METHODS) = PAPER_METHODS  # type: ignore[valid-type]
     own_methods: Annotated[tuple[OwnMethod, ...], BeforeValidator(lambda given: given or ())] = ()
     test_pairs: Annotated[Count, Field(le=10**6)] = 100
     elicitation: Nullable[Elicitation] = None

@@ -30,4 +30,4 @@ def _run(
 ) -> object:
     inputs = dict(zip(settings["inputs"], records, strict=True))
     at_hand = {"preferences": trial.preferences, "seed": trial.seed, "true_theta": trial.true_theta}
-    return finish(call(function, inputs, settings["values"], **at_hand), trial)
+    return finish(call(function, inputs, settings["values"], trial=trial, **at_hand), trial)

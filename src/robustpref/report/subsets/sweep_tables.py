@@ -8,11 +8,7 @@ import pandas as pd
 
 from robustpref.report.common.text import decimal, to_csv, to_latex
 from robustpref.report.subsets import published
-from robustpref.report.subsets.labels import (
-    METRICS,
-    describe_setting,
-    method_name,
-)
+from robustpref.report.subsets.labels import METRICS, describe_setting, method_name
 from robustpref.report.subsets.selections import Grid, on_grid
 from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS
 

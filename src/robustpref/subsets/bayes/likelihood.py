@@ -10,19 +10,8 @@ import numpy as np
 
 from robustpref.arrays import Floats
 from robustpref.compiled import compiled, inlined
-from robustpref.subsets.bayes.layout import (
-    BEND_SCALE,
-    CHOICES,
-    FIRST_BEND,
-    LAPSE,
-    NOISE,
-    PAIRS,
-    SCORES,
-    TIE,
-    TIE_WIDTH,
-    WIN,
-    Observations,
-)
+from robustpref.subsets.bayes import layout as at
+from robustpref.subsets.bayes.layout import Observations
 
 _LOGISTIC_VARIANCE = np.pi**2 / 3
 _FAR_FROM_UNDERFLOW = 1e-200
@@ -45,7 +34,7 @@ def bend(knots: Floats, settings: Floats, score: float) -> float:
         return score
     below = total = 0.0
     for j in range(len(knots) - 1):
-        slope = exp(exp(settings[BEND_SCALE]) * settings[FIRST_BEND + j])
+        slope = exp(exp(settings[at.BEND_SCALE]) * settings[at.FIRST_BEND + j])
         total += slope * (knots[j + 1] - knots[j])
         below += slope * max(0.0, min(score, knots[j + 1]) - knots[j])
     return knots[0] + (knots[-1] - knots[0]) * below / total
@@ -54,14 +43,14 @@ def bend(knots: Floats, settings: Floats, score: float) -> float:
 @inlined
 def place_cuts(data: Observations, settings: Floats, cuts: Floats) -> None:
     """Each level's interval, in units of the noise. A win lies beyond the width of a tie."""
-    noise = exp(settings[NOISE])
-    if data.kind == SCORES:
+    noise = exp(settings[at.NOISE])
+    if data.kind == at.SCORES:
         for level in range(len(cuts)):
             for side in range(2):
                 cuts[level, side] = bend(data.knots, settings, data.bounds[level, side]) / noise
     else:
-        tie = data.width * exp(settings[TIE_WIDTH]) / noise
-        cuts[WIN, 0], cuts[WIN, 1], cuts[TIE, 0], cuts[TIE, 1] = tie, inf, -tie, tie
+        tie = data.width * exp(settings[at.TIE_WIDTH]) / noise
+        cuts[at.WIN, 0], cuts[at.WIN, 1], cuts[at.TIE, 0], cuts[at.TIE, 1] = tie, inf, -tie, tie
     for level in range(len(cuts)):
         cuts[level, 2] = -expm1(cuts[level, 0] - cuts[level, 1])
 
@@ -75,24 +64,24 @@ def log_likelihood(
     For each observation, `chance` is its probability from a judge who pays attention, and `pull`
     the derivative of log(chance) along the first member's utility, in units of the noise.
     """
-    sharpness, lapse = exp(-settings[NOISE]), lapse_rate(settings[LAPSE])
+    sharpness, lapse = exp(-settings[at.NOISE]), lapse_rate(settings[at.LAPSE])
     kind, starts, members, levels = data.kind, data.starts, data.members, data.levels
     counts, guesses = data.counts, data.guesses
     for a in range(len(slopes)):
         slopes[a] = 0.0
-    odds = np.empty(len(members) if kind == CHOICES else 0)  # Of each loser against the winner.
+    odds = np.empty(len(members) if kind == at.CHOICES else 0)  # Of each loser against the winner.
     total, product = 0.0, 1.0  # Multiplying saves most of the logarithms.
     for i in range(len(counts)):
         start = starts[i]
         first = members[start]
-        if kind == CHOICES:
+        if kind == at.CHOICES:
             others = 0.0
             for m in range(start + 1, starts[i + 1]):
                 odds[m] = _odds((utilities[members[m]] - utilities[first]) * sharpness)
                 others += odds[m]
             chance, pull = _beats_all(others)
         else:
-            lead = utilities[first] - (utilities[members[start + 1]] if kind == PAIRS else 0.0)
+            lead = utilities[first] - (utilities[members[start + 1]] if kind == at.PAIRS else 0.0)
             low, high, width = cuts[levels[i], 0], cuts[levels[i], 1], cuts[levels[i], 2]
             chance, pull = _falls_between(low, high, width, lead * sharpness)
 
@@ -100,9 +89,9 @@ def log_likelihood(
         mixed = attentive + lapse * guesses[i]
         force = counts[i] * sharpness * attentive / mixed  # A likely guess pulls on nothing.
         slopes[first] += force * pull
-        if kind == PAIRS:
+        if kind == at.PAIRS:
             slopes[members[start + 1]] -= force * pull
-        elif kind == CHOICES:
+        elif kind == at.CHOICES:
             for m in range(start + 1, starts[i + 1]):
                 slopes[members[m]] -= force * odds[m] * chance
 
@@ -137,7 +126,7 @@ def _falls_between(low: float, high: float, width: float, value: float) -> tuple
 @inlined
 def least_noise(data: Observations, spread: float) -> float:
     """A sharper likelihood would change few verdicts, and mix slowly."""
-    if data.kind == SCORES:
+    if data.kind == at.SCORES:
         return max(_LEAST_SCORE_NOISE, _LEAST_NOISE * min(data.width, 1.0) / 2)
     return _LEAST_NOISE * spread
 
@@ -148,8 +137,8 @@ def least_noise(data: Observations, spread: float) -> float:
 @inlined
 def information(data: Observations, settings: Floats, spread: float) -> float:
     """Roughly the curvature that one observation adds, if utilities have that spread."""
-    noise = exp(settings[NOISE])
-    if data.kind == SCORES:
+    noise = exp(settings[at.NOISE])
+    if data.kind == at.SCORES:
         return 1 / (_LOGISTIC_VARIANCE * noise**2 + data.width**2 / 12)
     return (2 + data.width) / (noise * sqrt(16 * noise**2 + 4 * np.pi * spread**2))
 
@@ -162,7 +151,7 @@ def contrast(data: Observations, values: Floats, result: Floats) -> None:
         result[a] = 0.0
     for i in range(len(emphasis)):
         size, mean = starts[i + 1] - starts[i], 0.0
-        if data.kind != SCORES:
+        if data.kind != at.SCORES:
             for m in range(starts[i], starts[i + 1]):
                 mean += values[members[m]]
             mean /= size
@@ -172,7 +161,7 @@ def contrast(data: Observations, values: Floats, result: Floats) -> None:
 
 def centred(data: Observations, values: Floats) -> Floats:
     """From a column per member. Where only gaps are seen, each observation's mean is taken out."""
-    if data.kind == SCORES:
+    if data.kind == at.SCORES:
         return values
     sizes = np.diff(data.starts)
     return values - np.repeat(np.add.reduceat(values, data.starts[:-1], axis=1) / sizes, sizes, 1)
@@ -181,8 +170,8 @@ def centred(data: Observations, values: Floats) -> Floats:
 def emphasis_at(data: Observations, settings: Floats, utilities: Floats, typical: float) -> Floats:
     """Each observation's curvature, in units of the `typical` one. A close contest says much about
     the weights, and a walkover next to nothing."""
-    noise, tie = np.exp(settings[[NOISE, TIE_WIDTH]])
-    if data.kind == SCORES:
+    noise, tie = np.exp(settings[[at.NOISE, at.TIE_WIDTH]])
+    if data.kind == at.SCORES:
         widths = np.minimum(np.diff(data.bounds)[data.levels, 0], _OPEN_WIDTH)
         return data.counts / ((np.pi * noise) ** 2 / 3 + widths**2 / 12) / typical
     softness = np.hypot(noise, data.width * tie / 2)

@@ -4,17 +4,8 @@ from math import exp, inf, log, log1p, sqrt
 
 from robustpref.arrays import Floats
 from robustpref.compiled import inlined
-from robustpref.subsets.bayes.layout import (
-    BEND_SCALE,
-    FIRST_BEND,
-    INTERACTION_RATIO,
-    ITEM_SCALE,
-    LAPSE,
-    NOISE,
-    TIE_WIDTH,
-    Chain,
-    Observations,
-)
+from robustpref.subsets.bayes import layout as at
+from robustpref.subsets.bayes.layout import Chain, Observations
 from robustpref.subsets.bayes.likelihood import least_noise
 
 
@@ -26,14 +17,14 @@ def _normal(value: float, mean: float, deviation: float) -> float:
 @inlined
 def spread(settings: Floats, n_items: int) -> float:
     """The standard deviation that the single items give the utility of a random subset."""
-    return exp(settings[ITEM_SCALE]) * sqrt(n_items) / 2
+    return exp(settings[at.ITEM_SCALE]) * sqrt(n_items) / 2
 
 
 @inlined
 def weight_precision(settings: Floats, size: int, n_items: int) -> float:
     if size == 0:
         return 1 / (4 + 4 * n_items * spread(settings, n_items) ** 2)
-    return exp(-2 * (settings[ITEM_SCALE] + (size > 1) * settings[INTERACTION_RATIO]))
+    return exp(-2 * (settings[at.ITEM_SCALE] + (size > 1) * settings[at.INTERACTION_RATIO]))
 
 
 @inlined
@@ -41,17 +32,17 @@ def log_prior(data: Observations, chain: Chain, settings: Floats, weights: Float
     """Of the settings and the weights, given which terms there are."""
     n_items = chain.terms.shape[1]
     scale = log(spread(settings, n_items))
-    if exp(settings[NOISE]) < least_noise(data, exp(scale)):
+    if exp(settings[at.NOISE]) < least_noise(data, exp(scale)):
         return -inf
     total = (
         _normal(scale, -0.3, 1.0)
-        + _normal(settings[NOISE] - scale, -3.0, 2.0)
-        + _normal(settings[TIE_WIDTH] - scale, -1.0, 1.0)
-        + _normal(settings[LAPSE], -6.0, 2.5)
-        + _normal(settings[INTERACTION_RATIO], -0.2, 0.4)
-        + _normal(settings[BEND_SCALE], -2.5, 1.3)
+        + _normal(settings[at.NOISE] - scale, -3.0, 2.0)
+        + _normal(settings[at.TIE_WIDTH] - scale, -1.0, 1.0)
+        + _normal(settings[at.LAPSE], -6.0, 2.5)
+        + _normal(settings[at.INTERACTION_RATIO], -0.2, 0.4)
+        + _normal(settings[at.BEND_SCALE], -2.5, 1.3)
     )
-    for j in range(FIRST_BEND, len(settings)):
+    for j in range(at.FIRST_BEND, len(settings)):
         total += _normal(settings[j], 0.0, 1.0)
     size, precision, height = -1, 0.0, 0.0
     for j in range(chain.n_terms[0]):

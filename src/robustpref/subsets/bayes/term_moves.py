@@ -25,11 +25,7 @@ from robustpref.subsets.bayes.algebra import add_outer, combine, copy, dot, mult
 from robustpref.subsets.bayes.layout import Chain, Observations, Proposals
 from robustpref.subsets.bayes.likelihood import contrast, log_likelihood
 from robustpref.subsets.bayes.prior import weight_precision
-from robustpref.subsets.bayes.proposals import (
-    below,
-    chance_of_birth,
-    propose_term,
-)
+from robustpref.subsets.bayes.proposals import below, chance_of_birth, propose_term
 from robustpref.subsets.bayes.weight_moves import accepted, adopt, curvature
 
 _MOVES = 30  # Per sweep.

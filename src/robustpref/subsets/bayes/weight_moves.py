@@ -10,20 +10,9 @@ from numpy.random import Generator
 
 from robustpref.arrays import Floats
 from robustpref.compiled import inlined
+from robustpref.subsets.bayes import layout as at
 from robustpref.subsets.bayes.algebra import combine, copy, dot, invert, multiply, project
-from robustpref.subsets.bayes.layout import (
-    BEND_SCALE,
-    FIRST_BEND,
-    INTERACTION_RATIO,
-    ITEM_SCALE,
-    LEAPFROG,
-    NOISE,
-    RESCALE,
-    TIE_WIDTH,
-    Chain,
-    Observations,
-    Proposals,
-)
+from robustpref.subsets.bayes.layout import Chain, Observations, Proposals
 from robustpref.subsets.bayes.likelihood import bend, information, log_likelihood, place_cuts
 from robustpref.subsets.bayes.prior import (
     log_abundance_density,
@@ -76,8 +65,8 @@ def move_weights(data: Observations, chain: Chain, tuning: float, rng: Generator
         ratio += kick**2 / 2
         for i in range(j, k):
             momentum[i] += factor[i, j] * kick
-    step = chain.steps[LEAPFROG] * (0.4 + 1.2 * rng.random())
-    n_steps, fit = min(int(_PATH_LENGTH / chain.steps[LEAPFROG]) + 1, _MOST_LEAPFROGS), 0.0
+    step = chain.steps[at.LEAPFROG] * (0.4 + 1.2 * rng.random())
+    n_steps, fit = min(int(_PATH_LENGTH / chain.steps[at.LEAPFROG]) + 1, _MOST_LEAPFROGS), 0.0
     for leap in range(n_steps + 1):
         project(chain.features, k, slopes, force)
         share = 1.0 if 0 < leap < n_steps else 0.5
@@ -93,7 +82,9 @@ def move_weights(data: Observations, chain: Chain, tuning: float, rng: Generator
     moved = accepted(ratio, rng)
     if moved:
         adopt(chain, weights, utilities, slopes, fit)
-    chain.steps[LEAPFROG] = min(chain.steps[LEAPFROG] * exp(tuning * (moved - 0.75)), _PATH_LENGTH)
+    chain.steps[at.LEAPFROG] = min(
+        chain.steps[at.LEAPFROG] * exp(tuning * (moved - 0.75)), _PATH_LENGTH
+    )
 
 
 @inlined
@@ -118,24 +109,24 @@ def move_setting(
     k, settings, weights = chain.n_terms[0], chain.settings.copy(), chain.weights.copy()
     step = chain.steps[which] * rng.standard_normal()
     ratio = -chain.fit[0] - log_prior(data, chain, settings, weights)
-    if which == RESCALE:
-        for scale in (NOISE, TIE_WIDTH, ITEM_SCALE):
+    if which == at.RESCALE:
+        for scale in (at.NOISE, at.TIE_WIDTH, at.ITEM_SCALE):
             settings[scale] += step
         for j in range(k):
             weights[j] *= exp(step)
         ratio += k * step
-    elif which == FIRST_BEND:
-        for j in range(FIRST_BEND, len(settings)):
+    elif which == at.FIRST_BEND:
+        for j in range(at.FIRST_BEND, len(settings)):
             settings[j] += chain.steps[which] * rng.standard_normal()
     else:
         settings[which] += step
-    if which in (BEND_SCALE, FIRST_BEND):
+    if which in (at.BEND_SCALE, at.FIRST_BEND):
         _follow_bends(data, chain, settings, weights)
     ratio += log_prior(data, chain, settings, weights)
     utilities, slopes, fit = chain.utilities.copy(), chain.slopes.copy(), chain.fit[0]
     cuts = chain.cuts.copy()
-    if which not in (ITEM_SCALE, INTERACTION_RATIO) and ratio > -inf:
-        if which >= RESCALE:
+    if which not in (at.ITEM_SCALE, at.INTERACTION_RATIO) and ratio > -inf:
+        if which >= at.RESCALE:
             combine(chain.features, k, weights, utilities)
         place_cuts(data, settings, cuts)
         fit = log_likelihood(data, settings, cuts, utilities, slopes)

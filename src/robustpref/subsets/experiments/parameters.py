@@ -17,42 +17,25 @@ class Parameter(NamedTuple):
     plain: tuple[float, ...]  # The default sweep's values...
     alone: tuple[float, ...] = ()  # ...and those that it marks `alone`.
     of_judge: bool = True  # It is an argument of `draw_judge`, and gets a figure of its own.
-    # Leave this off for a new one, so that existing data sets stay as they are.
-    in_seed: bool = False
+    in_seed: bool = True  # Turn it off for a new one, so that existing data sets stay as they are.
 
     @property
     def kind(self) -> type:
         return type(self.bounds[0])
 
 
-_SHARE = (0.0, 1.0)
+_SHARE, _SIZES = (0.0, 1.0), (50, 150, 300, 450)
 _IN_THE_ORDER_OF_THE_COLUMNS = [
-    Parameter("n_items", "Items", "$n$", "n", (2, MAX_GENERATED_ITEMS), (8,), (6,), in_seed=True),
+    Parameter("n_items", "Items", "$n$", "n", (2, MAX_GENERATED_ITEMS), (8,), (6,)),
+    Parameter("n_preferences", "Preferences", "$|R|$", "r", (1, MAX_PAIRS), _SIZES, of_judge=False),
     Parameter(
-        "n_preferences",
-        "Preferences",
-        "$|R|$",
-        "r",
-        (1, MAX_PAIRS),
-        (50, 150, 300, 450),
-        of_judge=False,
-        in_seed=True,
+        "alpha", "Share of subsets that interact", r"$\alpha$", "alpha", _SHARE, (0.1,), (0.3,)
     ),
+    Parameter("p", "Chance that a term stops growing", "$p$", "p", _SHARE, (0.1,), (0.5,)),
+    Parameter("t", "Tiers", "$t$", "t", (2, 10**6), (12,), (6,)),
     Parameter(
-        "alpha",
-        "Share of subsets that interact",
-        r"$\alpha$",
-        "alpha",
-        _SHARE,
-        (0.1,),
-        (0.3,),
-        in_seed=True,
+        "noise", "Share of mistaken answers", r"$\eta$", "noise", (0.0, 0.5), (0.0,), in_seed=False
     ),
-    Parameter(
-        "p", "Chance that a term stops growing", "$p$", "p", _SHARE, (0.1,), (0.5,), in_seed=True
-    ),
-    Parameter("t", "Tiers", "$t$", "t", (2, 10**6), (12,), (6,), in_seed=True),
-    Parameter("noise", "Share of mistaken answers", r"$\eta$", "noise", (0.0, 0.5), (0.0,)),
 ]
 PARAMETERS = {each.name: each for each in _IN_THE_ORDER_OF_THE_COLUMNS}
 OF_JUDGE = [name for name, parameter in PARAMETERS.items() if parameter.of_judge]

@@ -4,13 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from robustpref.arrays import Bools, Ints
-from robustpref.subsets.fitted.notes import (
-    degree_notes,
-    left_out_columns,
-    left_out_notes,
-    repair_notes,
-    simplest_notes,
-)
+from robustpref.subsets.fitted import notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
 from robustpref.subsets.fitted.term_tables import selected_terms, simplest_terms
 from robustpref.subsets.ror.dominance import Dominance, unanimous
@@ -60,17 +54,21 @@ class DominanceFit(Fitted):
         return Reasons(reason, utilities=utilities)
 
     def left_out(self) -> Columns:
-        return left_out_columns(self.preferences, self.repair)
+        return notes.left_out_columns(self.preferences, self.repair)
 
     def promise(self) -> str:
         return "A verdict is certain only if the selected terms and the preferences kept are right."
 
     def notes(self) -> list[str]:
-        dropped = left_out_notes(self.preferences, self.repair)
-        return [*degree_notes(self.candidates), *self._theta_notes(), *dropped]
+        dropped = notes.left_out_notes(self.preferences, self.repair)
+        return [
+            *notes.degree_notes(self.preferences, self.candidates),
+            *self._theta_notes(),
+            *dropped,
+        ]
 
     def _theta_notes(self) -> list[str]:
-        return repair_notes(self.preferences, self.repair)
+        return notes.repair_notes(self.preferences, self.repair)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,4 +94,4 @@ class SimplestDominanceFit(DominanceFit):
         return simplest_terms(self.preferences, self.simplest)
 
     def _theta_notes(self) -> list[str]:
-        return simplest_notes(self.simplest)
+        return notes.simplest_notes(self.preferences, self.simplest)

@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from robustpref.arrays import Bools, Floats, Ints
+from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.fitted.contributions import contributions
 from robustpref.subsets.fitted.notes import degree_notes
-from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
+from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons, Record
 from robustpref.subsets.fitted.term_tables import linear_terms, selected_terms
 from robustpref.subsets.theta.records import Candidates, Selection
 from robustpref.subsets.utility.linear import Linear, past_threshold
+from robustpref.subsets.utility.terms import gap
+
+_LEAST_PROBABILITY = 0.1  # An explanation sums less likely terms into one line.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +60,7 @@ class SelectedLinearFit(LinearFit):
         return selected_terms(self.preferences, self.selection)
 
     def notes(self) -> list[str]:
-        return degree_notes(self.candidates)
+        return degree_notes(self.preferences, self.candidates)
 
 
 def classify(
@@ -65,3 +70,23 @@ def classify(
 
     linear = fit_svc(preferences, selection.theta, c)
     return SelectedLinearFit(method, preferences, linear, candidates, selection)
+
+
+def contributions(fitted: Fitted, a: Bools, b: Bools, likely: Floats | None = None) -> Reasons:
+    """What each term adds to the lead. `likely` is its probability of existing, if known."""
+    utility = fitted.utility()
+    shares = gap(utility.theta, a, b) * utility.weights
+    shown = (shares != 0) & (True if likely is None else likely >= _LEAST_PROBABILITY)
+    terms: list[Record] = [
+        {
+            "term": describe(utility.theta[j], fitted.preferences.items),
+            "contribution": float(shares[j]),
+            "probability": None if likely is None else float(likely[j]),
+        }
+        for j in sorted(np.flatnonzero(shown), key=lambda j: -abs(shares[j]))
+    ]
+    if rest := float(shares[~shown].sum()):
+        terms.append(
+            {"term": "all unlikely interactions", "contribution": rest, "probability": None}
+        )
+    return Reasons(f"What each term adds to the first one's lead, in {fitted.unit_name}:", terms)

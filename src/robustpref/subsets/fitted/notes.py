@@ -39,12 +39,12 @@ def posterior_notes(preferences: Preferences, posterior: Posterior) -> list[str]
     return chain_notes(posterior) + [skewed] * is_skewed(scores_of(preferences))
 
 
-def degree_notes(candidates: Candidates) -> list[str]:
+def degree_notes(preferences: Preferences, candidates: Candidates) -> list[str]:
     capped = f"The degree is above {candidates.degree}, but max_terms stops it there."
     return [capped] * candidates.capped
 
 
-def simplest_notes(simplest: Simplest) -> list[str]:
+def simplest_notes(preferences: Preferences, simplest: Simplest) -> list[str]:
     cut_short = (
         f"simplest_proofs cut the search short. Verdicts rest on the {len(simplest.choices)} "
         f"simplest theta found, of {simplest.choices[0].sum()} terms; others may be as simple, "

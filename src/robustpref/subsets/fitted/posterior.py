@@ -10,7 +10,7 @@ from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import unit_name
 from robustpref.subsets.bayes.verdicts import Calibration, Rule, noticeable_gap
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.fitted.contributions import contributions
+from robustpref.subsets.fitted.linear import contributions
 from robustpref.subsets.fitted.notes import chain_notes, posterior_notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
 from robustpref.subsets.fitted.term_tables import posterior_terms

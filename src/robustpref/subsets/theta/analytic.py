@@ -12,9 +12,8 @@ import numpy as np
 from robustpref.arrays import Floats
 from robustpref.errors import SolverError
 from robustpref.seeds import generator
-from robustpref.subsets.theta.chain import climb, log_prior, metropolis
+from robustpref.subsets.theta.chain import climb, log_prior, metropolis, select
 from robustpref.subsets.theta.records import Selection
-from robustpref.subsets.theta.selection import select
 from robustpref.subsets.utility.weights import Weights
 
 _FLIPS_BETWEEN_REFRESHES = 500  # Rank-one updates gather rounding error.

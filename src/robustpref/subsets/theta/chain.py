@@ -7,6 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
+from robustpref.subsets.theta.records import Selection
+from robustpref.subsets.utility.weights import Weights
 
 
 class ThetaLikelihood(Protocol):
@@ -70,3 +72,15 @@ def climb(likelihood: ThetaLikelihood, prior: Floats, start: Bools) -> Bools:
 
 def _gain(likelihood: ThetaLikelihood, prior: Floats, term: int) -> float:
     return likelihood.gain(term) + (-prior[term] if likelihood.included[term] else prior[term])
+
+
+def select(weights: Weights, chain: Chain, selected: Bools) -> Selection:
+    """What a chain concludes."""
+    return Selection(
+        weights.theta,
+        selected,
+        chain.inclusion,
+        weights.effects(selected),
+        weights.theta[selected],
+        chain.acceptance_rate,
+    )

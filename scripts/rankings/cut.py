@@ -1,0 +1,22 @@
+"""Find each pair's doubt by one way to abstain: its critical β, or its probability."""
+
+from functools import partial
+
+from robustpref.lazy import call_by_name
+from robustpref.pipeline.engine.job import Job, run_job
+from robustpref.pipeline.engine.store import load
+from robustpref.rankings.experiments.trials import Doubts, Fold
+from robustpref.rankings.rankers.local import LocalModels
+
+
+def compute(job: Job, fold: Fold, models: LocalModels) -> Doubts:
+    return Doubts(call_by_name(job.function, {"seed": fold.seed}, models=models, **job.settings))
+
+
+def main(job: Job) -> None:
+    fitted = zip(load(job.inputs[0], Fold), load(job.inputs[1], LocalModels), strict=True)
+    job.save_each((fold.coordinates, partial(compute, job, fold, m)) for fold, m in fitted)
+
+
+if __name__ == "__main__":
+    run_job(main)
