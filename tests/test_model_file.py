@@ -40,10 +40,15 @@ def test_the_samples_of_each_format_version_still_open(name, verdicts):
 
 
 @pytest.mark.parametrize(
-    ("name", "said"), json.loads((SAMPLES / "model-1.said.json").read_bytes()).items()
+    ("name", "said"),
+    [
+        each
+        for path in sorted(SAMPLES.glob("*.said.json"))
+        for each in json.loads(path.read_bytes()).items()
+    ],
 )
-def test_every_kind_and_family_of_format_1_says_what_it_said(name, said, tmp_path):
-    """Generated models that the release e2c39c8 saved, with what they said in that release."""
+def test_every_kind_and_family_of_each_format_says_what_it_said(name, said, tmp_path):
+    """Generated models, with what they said when they were saved: format 1 by release e2c39c8."""
     rp.load(SAMPLES / name).save(tmp_path / "again.json")
     subsets = every_subset(4)
     for model in (rp.load(SAMPLES / name), rp.load(tmp_path / "again.json")):
