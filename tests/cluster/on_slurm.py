@@ -17,18 +17,16 @@ import re
 import subprocess
 import robustpref as rp
 
-def fit(preferences, seed, rate):
-    assert rate == 0.01
+def fit(preferences, seed, rate, code):
+    assert (rate, code) == (0.01, "7")
     running = ["squeue", "--states=running", "--format=%k %m"]
     if re.search(r"predict_hungry\\S* 1000M", subprocess.check_output(running, text=True)):
         raise MemoryError
     return rp.fit(preferences, "gp", seed=seed)
 """
-OWN = {"name": "hungry", "file": "hungry.py", "options": {"rate": "1e-2"}}
-CONFIG = {
-    "subsets": {"sweep": SWEEP, "methods": ["ror_true"], "own_methods": [OWN]},
-    "rankings": None,
-}
+# Each job plans again, so it must find the same types in this as the main process did.
+OWN = "subsets={own_methods: [{name: hungry, file: hungry.py, options: {rate: 1e-2, code: '7'}}]}"
+CONFIG = {"subsets": {"sweep": SWEEP, "methods": ["ror_true"]}, "rankings": None}
 
 
 def slurm(*command):
@@ -40,18 +38,18 @@ def test_a_killed_and_resumed_sweep_gives_the_local_metrics(tmp_path):
     for folder in (local, cluster):
         folder.mkdir()
         (folder / "hungry.py").write_text(NEEDS_MEMORY)
-    run_workflow(local, CONFIG, "subsets")
+    run_workflow(local, CONFIG, "subsets", "--config", OWN)
 
     # Leave a job of a killed run in the queue.
     slurm("scontrol", "update", "PartitionName=main", "State=DOWN")
-    killed = start_workflow(cluster, CONFIG, *SLURM)
+    killed = start_workflow(cluster, CONFIG, *SLURM, "--config", OWN)
     orphan = wait_for(lambda: slurm("squeue", "--noheader", "--format=%i").strip())
     killed.kill()
     killed.wait()
     slurm("scontrol", "hold", orphan)
     slurm("scontrol", "update", "PartitionName=main", "State=UP")
 
-    run_workflow(cluster, CONFIG, *SLURM)
+    run_workflow(cluster, CONFIG, *SLURM, "--config", OWN)
     pd.testing.assert_frame_equal(read_metrics(cluster), read_metrics(local), check_exact=True)
     assert (cluster / "results/report.html").exists()
     jobs = slurm("squeue", "--noheader", "--states=all", "--sort=i", "--format=%k %m %T")

@@ -51,14 +51,9 @@ def held_out(model: Model, progress: Progress | None = None) -> HeldOut | None:
         if progress:
             progress((done + share) / len(trials))
 
-    folds = [
-        partial(
-            _test,
-            fit_like(model),
-            trial,
-            len(trials),
-            partial(report, done) if one_by_one else None,
-        )
+    test = partial(_test, fit_like(model), len(trials))
+    folds = [  # Another process cannot report its progress.
+        partial(test, trial, partial(report, done) if one_by_one else None)
         for done, trial in enumerate(trials)
     ]
     for done, found in enumerate(in_processes(folds, threads_each)):
@@ -78,7 +73,7 @@ def held_out(model: Model, progress: Progress | None = None) -> HeldOut | None:
     )
 
 
-def _test(fit: Refit, trial: Trial, n_folds: int, progress: Progress | None) -> dict[str, int]:
+def _test(fit: Refit, n_folds: int, trial: Trial, progress: Progress | None) -> dict[str, int]:
     """Folds that may run side by side do their algebra on one thread, so that it rounds alike."""
     asked, some = trial.questions, slice(None, None, -(-len(trial.questions.a) // _MOST_PAIRS))
     with (
