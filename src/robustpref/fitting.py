@@ -37,11 +37,7 @@ def fit(
     settings = dict(checked)
     for note in checked.ignored_by(method):
         warnings.warn(note, stacklevel=2)
-    at_hand = {
-        "preferences": preferences,
-        "seed": int(seed),
-        "progress": progress,
-    }
+    at_hand = {"preferences": preferences, "seed": int(seed), "progress": progress}
     records: dict[Stage, Any] = {}
     for stage in METHODS[method].stages(settings):
         inputs = {name: records[earlier] for name, earlier in stage.inputs(settings).items()}

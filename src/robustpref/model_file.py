@@ -1,8 +1,8 @@
 """A saved model: one JSON document, which holds the judgements and all that was learned from them.
 
 `learned` has the fields of the method's fitted class, and each record in it is an object with its
-own fields' names. An array is an object with `type`, `shape` and `values`; a boolean
-one has a string of 0 and 1 for each row.
+own fields' names. An array is an object with `type`, `shape` and `values`; a boolean one has a
+string of 0 and 1 for each row.
 """
 
 import hashlib

@@ -150,10 +150,8 @@ def _for_the_script(model: Model) -> dict[str, Any]:
         rule = {"width": fitted.rule.width, "cutoff": fitted.rule.cutoff, "quantum": QUANTUM}
         return data | {"terms": _members(posterior.theta), "draws": draws, "rule": rule}
     if isinstance(fitted, LinearFit):
-        linear, threshold = (
-            fitted.linear,
-            fitted.threshold if isinstance(fitted, LogisticFit) else 0,
-        )
+        linear = fitted.linear
+        threshold = fitted.threshold if isinstance(fitted, LogisticFit) else 0
         width = TIE_WIDTH * np.abs(linear.weights).max(initial=0)
         rule = {"width": width, "threshold": threshold}
         return data | {

@@ -29,10 +29,14 @@ class Option:
 
 @dataclass(frozen=True, eq=False)
 class Either:
-    """An argument that depends on the value of an option."""
+    """An argument that depends on an option, whose `choices` map each value to the argument."""
 
     option: Option
-    cases: Mapping[str, Any]
+
+    def cases(self, settings: Settings | None) -> list[Any]:
+        """The one that these settings choose. Without settings, all of them."""
+        choices = self.option.limits["choices"]
+        return [choices[settings[self.option.name]]] if settings else [*choices.values()]
 
 
 class Stage:
@@ -57,8 +61,7 @@ class Stage:
 
     def _chosen(self, settings: Settings) -> Iterator[tuple[str, Any]]:
         for name, given in self.arguments.items():
-            choice = isinstance(given, Either)
-            yield name, given.cases[settings[given.option.name]] if choice else given
+            yield name, given.cases(settings)[0] if isinstance(given, Either) else given
 
 
 class Method:
@@ -100,8 +103,7 @@ class Method:
 def _parts(given: Any, settings: Settings | None) -> list[Any]:
     """Every stage and option that an argument rests on, once each, and then itself."""
     if isinstance(given, Either):
-        cases = [given.cases[settings[given.option.name]]] if settings else given.cases.values()
-        below = [given.option, *cases]
+        below = [given.option, *given.cases(settings)]
     elif isinstance(given, Stage):
         below = [*given.arguments.values()]
     else:

@@ -16,16 +16,13 @@ MAX_TERMS = Option("max_terms", 300, ge=1, le=2_000)
 EPSILON = Option("epsilon", 1e-3, ge=1e-6, le=1e6)
 GAMMA = Option("gamma", 0.5, **_SCALE)
 MISTAKES = Option("mistakes", 0, ge=0, le=MAX_MISTAKES)
-REPAIR = Option("repair", "greedy", choices=("greedy", "optimal"))
-REPAIR_SECONDS = Option("repair_seconds", 10.0, gt=0, le=10**6)
+_SECONDS_BY_REPAIR = {"greedy": 0, "optimal": Option("repair_seconds", 10.0, gt=0, le=10**6)}
+REPAIR = Option("repair", "greedy", choices=_SECONDS_BY_REPAIR)
 MAX_ERROR = Option("max_error", 0.05, gt=0, le=0.5)
 MIN_DIFFERENCE = Option("min_difference", None, ge=0, le=100)
 CHAINS = Option("sparse_chains", 4, ge=2, le=100)
 SWEEPS = Option("sparse_sweeps", 600, ge=30, le=10**6)
-_REPAIRING: Any = {
-    "kind": REPAIR,
-    "seconds": Either(REPAIR, {"greedy": 0, "optimal": REPAIR_SECONDS}),
-}
+_REPAIRING: Any = {"kind": REPAIR, "seconds": Either(REPAIR)}
 _SELECTS_NO_TERMS: Any = {"selects_interactions": False, "weighs_terms": False}
 
 # The paper's stages.
@@ -136,8 +133,7 @@ _IN_THE_PAPER = [  # These run by default. The tables show all in this order.
         "medium",
         candidates=DEGREE,
         selection=Either(
-            Option("svc_theta", "ror_map", choices=("ror_map", "ror_analytic")),
-            {"ror_map": SAMPLED, "ror_analytic": ANALYTIC},
+            Option("svc_theta", "ror_map", choices={"ror_map": SAMPLED, "ror_analytic": ANALYTIC})
         ),
         c=Option("svc_c", 1.0, **_SCALE),
     ),

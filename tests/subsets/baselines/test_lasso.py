@@ -3,10 +3,11 @@ import pytest
 from scipy import sparse
 from scipy.optimize import minimize
 
+import robustpref as rp
 from robustpref.subsets.baselines.lasso import _regress
 from robustpref.subsets.utility.terms import differences, terms_up_to
 
-from support import generated
+from support import every_subset, generated
 
 
 @pytest.mark.parametrize("strength", [0.1, 3])
@@ -26,3 +27,12 @@ def test_the_solver_minimises_the_penalised_log_loss(strength):
     found = _regress(sparse.csr_matrix(rows), counts, strength)
     assert cost(found) == pytest.approx(least.fun, rel=1e-3)
     assert 0 < np.count_nonzero(found) < 15
+
+
+def test_the_lasso_keeps_a_planted_interaction_and_few_others():
+    subsets = every_subset(6)
+    utility = subsets @ [1, 2, 3, -1, -2, 1.5] - 7 * (subsets[:, 1] & subsets[:, 2])
+    terms = rp.fit(rp.Preferences.from_scores(subsets, utility, [*"abcdef"]), "lasso").terms()
+    interactions = terms[terms["size"] > 1].set_index("term")["weight"]
+    assert interactions.abs().idxmax() == "{b, c}"
+    assert interactions.abs().drop("{b, c}").sum() < -interactions["{b, c}"] / 3

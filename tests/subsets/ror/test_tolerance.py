@@ -14,7 +14,7 @@ from robustpref.subsets.theta.simplest import find_simplest
 from robustpref.subsets.utility.terms import differences, features, terms_up_to
 
 from oracles.programs import deletions, satisfiable
-from support import every_subset, generated, noisy_preferences, rows, stated
+from support import generated, noisy_preferences, rows, stated
 
 
 def repaired(preferences, theta, *how):
@@ -104,12 +104,3 @@ def test_the_simplest_answer_only_where_they_agree():
     assert "cut the search short" in str(
         rp.fit(generated().preferences, "ror_simplest", simplest_proofs=1)
     )
-
-
-def test_the_lasso_keeps_a_planted_interaction_and_few_others():
-    subsets = every_subset(6)
-    utility = subsets @ [1, 2, 3, -1, -2, 1.5] - 7 * (subsets[:, 1] & subsets[:, 2])
-    terms = rp.fit(rp.Preferences.from_scores(subsets, utility, [*"abcdef"]), "lasso").terms()
-    interactions = terms[terms["size"] > 1].set_index("term")["weight"]
-    assert interactions.abs().idxmax() == "{b, c}"
-    assert interactions.abs().drop("{b, c}").sum() < -interactions["{b, c}"] / 3

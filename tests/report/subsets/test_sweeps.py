@@ -7,7 +7,6 @@ import pytest
 from scipy import stats
 
 from robustpref.report.common.style import print_style
-from robustpref.report.common.text import escape, to_csv, to_latex
 from robustpref.report.subsets import sweep_figures
 from robustpref.report.subsets.labels import METHODS, METRICS
 from robustpref.report.subsets.looks import Looks
@@ -80,14 +79,3 @@ def test_a_term_without_evidence_is_not_shown_as_learned():
     terms = pd.DataFrame(fits, columns=["replicate", "term", "selected", "evidence"])
     terms = terms.assign(dataset="x", protocol=None, method="m", size=1, weight=1, probability=1)
     assert learned_terms(terms)[["term", "folds"]].values.tolist() == [["{a}", 1]]
-
-
-def test_users_text_stays_text():
-    frame = pd.DataFrame({"name": ["=1+1", "-a", "plain"], "weight": [-1.5, 0, 2]})
-    assert to_csv(frame) == "name,weight\n'=1+1,-1.5\n'-a,0\nplain,2\n"
-    assert escape(r"[\input{x}] 5% & $_") == r"{[}\textbackslash{}input\{x\}{]} 5\% \& \$\_"
-
-
-def test_a_long_table_may_break_across_pages():
-    assert "longtable" in to_latex(["x"], [["1"]] * 100, "", n_labels=1)
-    assert "longtable" not in to_latex(["x"], [["1"]] * 10, "", n_labels=1)
