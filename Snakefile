@@ -52,7 +52,7 @@ rule rankings:
         PLAN.targets("rankings"),
 
 
-# partial, prune, unused and verify. They need the plan and no job, so begin_run does their work.
+# check, partial, prune, unused and verify. They need the plan and no job, so begin_run does their work.
 for target in UPKEEP:
 
     rule:

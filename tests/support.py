@@ -20,6 +20,7 @@ import yaml
 import robustpref as rp
 from robustpref import rankings as rk
 from robustpref.method_options import Options
+from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.experiments.synthetic import generate
 from robustpref.subsets.methods import METHODS
 
@@ -182,3 +183,7 @@ def needed(what, found):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is absent")
     return found
+
+
+def block_kinds(base=Judgements):
+    return [each for kind in base.__subclasses__() for each in (kind, *block_kinds(kind))]

@@ -7,11 +7,10 @@ from pkgutil import resolve_name
 
 import pytest
 
-from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.fitted.protocol import Fitted
 from robustpref.subsets.methods import METHODS
 
-from support import ROOT
+from support import ROOT, block_kinds
 
 MODULES = list((ROOT / "src").rglob("*.py"))
 
@@ -21,7 +20,7 @@ def test_no_folder_has_more_than_18_modules():
 
 
 def test_at_most_six_files_ask_a_judgements_kind():
-    kinds = "|".join(kind.__name__ for kind in Judgements.__subclasses__())
+    kinds = "|".join(kind.__name__ for kind in block_kinds())
     asking = re.compile(rf"isinstance\(.*({kinds})\)|singledispatch|\b(data|old)\W+kind\b")
     assert 0 < sum(bool(asking.search(path.read_text())) for path in MODULES) <= 6
 

@@ -6,7 +6,7 @@ from robustpref.pipeline.subsets.datasets import load_trials
 
 
 def main(job: Job) -> None:
-    save(job.outputs[0], load_trials(job.inputs[0], **job.settings))
+    save(job.outputs[0], load_trials(job.inputs, **job.settings))
 
 
 if __name__ == "__main__":

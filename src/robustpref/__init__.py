@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from robustpref.analyst.page import write_report
     from robustpref.fitting import fit
     from robustpref.model import Model, load
-    from robustpref.readers.subsets import read_preferences
+    from robustpref.readers.check import check
+    from robustpref.readers.subsets.reader import read_preferences
     from robustpref.subsets.data.preferences import Preferences
     from robustpref.subsets.ror.dominance import RobustOrder
     from robustpref.subsets.theta.degree import degree
@@ -23,6 +24,7 @@ __all__ = [
     "Preferences",
     "RobustOrder",
     "SolverError",
+    "check",
     "degree",
     "fit",
     "load",
@@ -38,7 +40,8 @@ __getattr__, __dir__ = lazy_exports(
         "model": "Model load",
         "analyst.interview": "Interview",
         "analyst.page": "write_report",
-        "readers.subsets": "read_preferences",
+        "readers.check": "check",
+        "readers.subsets.reader": "read_preferences",
         "subsets.theta.degree": "degree",
         "subsets.ror.dominance": "RobustOrder",
         "subsets.data.preferences": "Preferences",

@@ -31,8 +31,13 @@ def write_text(path: Path, text: str) -> None:
 
 
 def save_text(path: Path, text: str) -> None:
+    save_bytes(path, text.encode())
+
+
+def save_bytes(path: Path, content: bytes) -> None:
     """To a place that the user named, which may well be a bad one."""
     try:
-        write_text(path, text)
+        with atomic_write(path) as stream:
+            stream.write(content)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -3,14 +3,26 @@
 from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from robustpref.options import Integer, Listed, Name, Section
+from robustpref.options import FileLayout, Integer, Listed, Name
 
+_SCORES = ("score", "profiles", "profiles_sheet", "best", "tiers", "skip_unrated", "alternative")
+_CHOICES = ("choice", "group", "worst", "alternative")
 _KINDS = {
-    "score": ("score", "best", "tiers", "skip_unrated", "alternative"),
-    "choice": ("choice", "group", "alternative"),
-    "first": ("first", "second", "wins", "losses", "ties", "winner"),
+    "score": _SCORES,
+    "profiles": _SCORES,
+    "choice": (*_CHOICES, "option", "option_names", "available", "none", "unanswered"),
+    "first": (
+        "first",
+        "second",
+        "wins",
+        "losses",
+        "ties",
+        "winner",
+        "winner_codes",
+        "skip_unrated",
+    ),
 }
 
 
@@ -24,16 +36,21 @@ def _one_or_many(written: Any) -> Any:
 Side = Annotated[str | tuple[str, ...], BeforeValidator(_one_or_many)]
 
 
-class SubsetsLayout(Section):
-    model_config = ConfigDict(coerce_numbers_to_str=True)  # A column may be named 2024.
+def _groups(written: Any) -> Any:
+    """A plain list of names is one group."""
+    if not isinstance(written, list | tuple):
+        raise ValueError("should be a list of items, or a list of such lists")
+    return written if written and isinstance(written[0], list | tuple) else [written]
 
-    sheet: Name | None = None
+
+class SubsetsLayout(FileLayout):
     items: Listed[Name] | None = None
     alternative: Side | None = None
     categories: Listed[Name] | None = None
     bins: dict[Name, Annotated[Integer, Field(ge=2, le=20)]] | None = None
     ignore: Listed[Name] | None = None
     separator: Annotated[str, Field(min_length=1, max_length=5)] | None = None
+    exclusive: Annotated[tuple[tuple[Name, ...], ...], BeforeValidator(_groups)] | None = None
     respondent: Name | None = None
     only: Name | None = None
 
@@ -41,9 +58,17 @@ class SubsetsLayout(Section):
     best: Literal["highest", "lowest"] | None = None
     tiers: Listed[Name] | None = None
     skip_unrated: bool | None = None
+    profiles: Name | None = None
+    profiles_sheet: Name | None = None
 
     choice: Name | None = None
     group: Name | None = None
+    worst: Name | None = None
+    option: Name | None = None
+    option_names: Listed[Name] | None = None
+    available: Name | None = None
+    none: Name | None = None
+    unanswered: Literal["skip", "none"] | None = None
 
     first: Side | None = None
     second: Side | None = None
@@ -55,8 +80,26 @@ class SubsetsLayout(Section):
     @property
     def judging_columns(self) -> list[str]:
         """Those that describe no alternative."""
-        names = "score choice group winner wins losses ties respondent"
+        names = "score choice worst group winner wins losses ties respondent"
         return [column for name in names.split() if (column := getattr(self, name))]
+
+    @property
+    def sides(self) -> list[str | tuple[str, ...]]:
+        return [side for side in (self.alternative, self.first, self.second) if side]
+
+    @property
+    def side_columns(self) -> list[str]:
+        return [c for side in self.sides for c in ([side] if isinstance(side, str) else side)]
+
+    @property
+    def requested(self) -> list[str]:
+        """The columns that are to be read in a given way."""
+        return [*(self.categories or ()), *(self.bins or ())]
+
+    @property
+    def names_given(self) -> list[str]:
+        listed = [*self.judging_columns, *self.side_columns, *self.requested, *(self.ignore or ())]
+        return [*listed, *(self.items or ()), *filter(None, [self.option, self.available])]
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
@@ -64,19 +107,22 @@ class SubsetsLayout(Section):
         kind = next((kind for kind in _KINDS if kind in given), None)
         if kind is None or (kind == "first" and not self.second):
             raise ValueError(
-                "name the judgements' columns: score, or first and second, or choice and group"
+                "name the judgements' columns: score, or first and second, or choice and group. "
+                "For a row of ratings per person, set profiles"
             )
         for other, keys in _KINDS.items():
             if stray := [key for key in keys if key in given and key not in _KINDS[kind]]:
                 raise ValueError(f"{stray[0]} goes with {other}, not with {kind}")
         for key, needed in [
-            ("choice", "group"),
+            ("winner_codes", "winner"),
+            ("profiles_sheet", "profiles"),
             ("losses", "wins"),
             ("ties", "wins"),
-            ("only", "respondent"),
         ]:
             if key in given and needed not in given:
                 raise ValueError(f"{key} needs {needed}")
+        if self.only and not (self.respondent or (self.profiles and not self.score)):
+            raise ValueError("only needs respondent")
         for key, rival in [("best", "tiers"), ("winner", "wins")]:
             if key in given and rival in given:
                 raise ValueError(f"set {key} or {rival}, not both")
@@ -84,15 +130,10 @@ class SubsetsLayout(Section):
 
     @model_validator(mode="after")
     def _check_columns(self) -> Self:
-        sides = [side for side in (self.alternative, self.first, self.second) if side]
-        lists = [side for side in (*sides, self.items) if isinstance(side, tuple)]
+        lists = [side for side in (*self.sides, self.items) if isinstance(side, tuple)]
         if len(set(map(len, lists))) > 1:
             raise ValueError("items and each list of columns must have the same length")
-        columns = [
-            c
-            for side in sides or [self.items or ()]
-            for c in ([side] if isinstance(side, str) else side)
-        ]
+        columns = self.side_columns or self.items or ()
         for names in ([*columns, *self.judging_columns], self.items or (), self.tiers or ()):
             if repeated := [name for name, count in Counter(names).items() if count > 1]:
                 raise ValueError(f"{repeated[0]!r} is named twice")

@@ -61,7 +61,9 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
         document = None
     if not isinstance(document, dict) or document.get("format") != kind:
         raise InputError(f"{path} is not a {kind} file")
-    if document.get("format_version") not in range(1, version + 1):
+    if (found := document.get("format_version")) not in range(1, version + 1):
+        if type(found) is not int or found < 1:
+            raise InputError(f"{path} is damaged: it has no valid format_version")
         raise InputError(f"{path} was written by a newer robustpref. Upgrade to read it")
     return document
 

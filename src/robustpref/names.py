@@ -1,6 +1,10 @@
 """Names as people type them, and as text that no terminal or spreadsheet obeys."""
 
+import re
 import unicodedata
+
+NOTHING = ("", "-", "none", "nothing")  # Ways to write a bundle without items.
+QUOTED = r'"(?:[^"]|"")+"' + r"|'[^']+'"
 
 
 def fold(name: str) -> str:
@@ -17,3 +21,27 @@ def defused(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     runs = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{cell}" if runs else cell
+
+
+def in_quotes(name: str, always: bool = False) -> str:
+    """A name as part of a list: in quotation marks, unless it reads back the same without."""
+    plain = re.fullmatch(r"\w([\w =.%$€£/&-]*[\w.%])?", name) and name == " ".join(name.split())
+    return (
+        name
+        if plain and not always and fold(name) not in NOTHING
+        else '"{}"'.format(name.replace('"', '""'))
+    )
+
+
+def unquoted(part: str) -> str:
+    if not re.fullmatch(QUOTED, part):
+        return part
+    return part[1:-1].replace('""', '"') if part[0] == '"' else part[1:-1]
+
+
+def split_names(text: str, separator: str, unit: str = ".") -> list[str]:
+    """The parts between matches of `separator`, still in any quotation marks. Nothing is parted
+    within those marks, or within a match of `unit`."""
+    part = rf"\s*({QUOTED})\s*(?:{separator}|\Z)|((?:{unit})*?)(?:{separator}|\Z)"
+    parts = (found[1] or found[2].strip() for found in re.finditer(part, text, re.DOTALL))
+    return list(filter(None, parts))

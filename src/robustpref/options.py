@@ -55,19 +55,39 @@ def _count_or_names(written: Any) -> Any:
     raise ValueError("should be a number of leading columns, or a list of names")
 
 
-class RankingsLayout(Section):
-    """How to read a file of rankings."""
+class FileLayout(Section):
+    """How to read a table, whatever it holds."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)  # A column may be named 2024.
 
-    layout: Literal["ranks", "orderings", "strings", "pairs"] | None = None
+    sheet: Name | None = None
+    start_row: Annotated[Integer, Field(ge=0)] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    missing: Annotated[tuple[str, ...], BeforeValidator(_listed)] | None = None
+    winner_codes: Annotated[tuple[Name, ...], Field(min_length=2)] | None = None
+
+    @property
+    def names_given(self) -> list[str]:
+        """All that may name a column."""
+        return []
+
+
+class RankingsLayout(FileLayout):
+    """How to read a file of rankings."""
+
+    layout: Literal["ranks", "orderings", "strings", "lists", "pairs", "votes"] | None = None
     columns: Listed[Name] | None = None
     features: Annotated[int | tuple[str, ...], BeforeValidator(_count_or_names)] | None = None
     weight: Name | None = None
     unlisted: Literal["unranked", "last"] = "unranked"
-    missing: Annotated[tuple[str, ...], BeforeValidator(_listed)] | None = None
+    order: Literal["best_first", "worst_first"] | None = None
+    labels: Listed[Name] | None = None
     header: bool | None = None
-    sheet: Name | None = None
+
+    @property
+    def names_given(self) -> list[str]:
+        features = self.features if isinstance(self.features, tuple) else ()
+        return [*(self.columns or ()), *features, *filter(None, [self.weight])]
 
 
 def validated(model: type[M], values: Mapping[str, Any]) -> M:
@@ -85,7 +105,7 @@ def validated(model: type[M], values: Mapping[str, Any]) -> M:
         raise InputError(f"unknown setting {key}; {suggestion(str(place[-1]), known)}")
     if problem["type"] == "missing":
         raise InputError(f"the setting {key} is required")
-    if problem["type"] == "too_short":
+    if problem["type"] == "too_short" and not problem["input"]:
         raise InputError(f"{key} is empty")
     if problem["type"] in ("model_type", "tuple_type"):
         reason = "should hold settings" if problem["type"] == "model_type" else "should be a list"

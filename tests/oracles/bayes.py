@@ -29,7 +29,8 @@ def weighted_draws(preferences, size, rng):
         utility[[all(bits >> i & 1 for i in term) for bits in range(2**n)]] += weight
 
     judged = utility[preferences.table @ (1 << np.arange(n))]
-    answers = {"comparison": _pairs, "choice": _choices, "rating": _scores}[preferences.block.noun]
+    kinds = {"comparison": _pairs, "choice": _choices, "rating": _scores}
+    answers = (kinds | {"best-worst task": _best_and_worst})[preferences.block.noun]
     weights = np.ones(size)
     for chance, guess, count, least_noise in answers(preferences, judged, noise, tie, spread, rng):
         weights *= ((1 - lapse) * chance + lapse * guess) ** count * (noise >= least_noise)
@@ -51,6 +52,15 @@ def _choices(preferences, judged, noise, tie, spread, rng):
             preferences.block.chosen[offered].argmax()
         ]
         yield chance, 1 / offered.sum(), 1, 0.1 * spread
+
+
+def _best_and_worst(preferences, judged, noise, tie, spread, rng):
+    yield from _choices(preferences, judged, noise, tie, spread, rng)
+    block = preferences.block
+    for worst in np.flatnonzero(block.worst):
+        rest = np.flatnonzero((block.groups == block.groups[worst]) & ~block.chosen).tolist()
+        chance = softmax(-judged[rest] / noise, axis=0)[rest.index(worst)]
+        yield chance, 1 / len(rest), 1, 0.1 * spread
 
 
 def _scores(preferences, judged, noise, tie, spread, rng):

@@ -77,7 +77,7 @@ def test_numbers_may_arrive_as_text():
         ({"datasets": [{"fiel": "x"}]}, "unknown setting subsets.datasets[0].fiel; did you mean"),
         ({"datasets": [{"score": "s"}]}, "subsets.datasets[0].file is required"),
         ({"datasets": [{"file": "x"}]}, "score, or first and second, or choice"),
-        ({"datasets": [{"file": "x", "choice": "c"}]}, "choice needs group"),
+        ({"datasets": [{"file": "x", "choice": "c", "only": "p"}]}, "only needs respondent"),
         ({"sweep": None, "datasets": [SCORES], "elicitation": {}}, "it needs a sweep"),
         ({"datasets": [SCORES | {"wins": "w"}]}, "wins goes with first"),
         ({"datasets": [SCORES | {"items": ["a", "s"]}]}, "'s' is named twice"),

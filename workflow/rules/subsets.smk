@@ -30,7 +30,7 @@ rule load:
         ENVIRONMENT
     params:
         command=command(SCRIPTS / "subsets/load.py", block_settings(PLAN.subsets)),
-        file=lambda wildcards: PLAN.subsets.blocks[wildcards.block].file.absolute(),
+        file=users_files,
     message:
         "{rule} {wildcards.block}"
     shell:

@@ -20,7 +20,7 @@ from robustpref.arrays import Bools
 from robustpref.errors import InputError
 from robustpref.fitting import Progress, fit, fit_like
 from robustpref.model import Model
-from robustpref.readers.table import to_number
+from robustpref.readers.numbers import to_number
 from robustpref.subsets.data.alternatives import item_names
 from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
 

@@ -5,22 +5,23 @@ import warnings
 from argparse import Namespace
 from dataclasses import asdict
 from math import isnan
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from robustpref.analyst import words
-from robustpref.analyst.held_out import held_out
+from robustpref.analyst.held_out import HeldOut, held_out
 from robustpref.cli.output import check_outputs, emit
 from robustpref.cli.progress import showing
-from robustpref.errors import InputError
+from robustpref.errors import InputError, SolverError
 from robustpref.files import save_text
 from robustpref.fitting import check_method, fit
 from robustpref.layout import SubsetsLayout
 from robustpref.method_options import Options
 from robustpref.model import Model, load
 from robustpref.options import validated
-from robustpref.readers.subsets import read_preferences
+from robustpref.readers.subsets.reader import read_preferences
 from robustpref.subsets.methods import METHODS
 
 
@@ -30,7 +31,10 @@ def run(arguments: Namespace) -> None:
     refits = arguments.file.suffix.lower() == ".json" and not layout
     saved = load(arguments.file) if refits else None
     method, seed, options = _how_to_fit(arguments, saved)
-    check_outputs([arguments.output, arguments.report], [arguments.file])
+    check_outputs(
+        [arguments.output, arguments.report],
+        [arguments.file, *map(Path, filter(None, [arguments.profiles]))],
+    )
     with showing("Reading"):
         preferences = saved.preferences if saved else read_preferences(arguments.file, **layout)
     # The notes say what a warning would.
@@ -54,20 +58,32 @@ def run(arguments: Namespace) -> None:
         "notes": model.notes,
     }
     lines = words.summary(model)
-    if arguments.report:
+    if arguments.report and (test := _write_report(model, arguments.report, arguments.output)):
+        result["held_out"] = asdict(test) | ({"error": None} if isnan(test.error) else {})
+        lines.append(
+            f"On held-out pairs it answered {test.coverage:.0%}, and went against "
+            f"{test.wrong:,} of {test.right + test.wrong:,} preferences."
+        )
+    written = " and ".join(str(path) for path in (arguments.output, arguments.report) if path)
+    emit(arguments.json, result, [*lines, "", f"Wrote {written}."])
+
+
+def _write_report(model: Model, page: Path, saved: Path) -> HeldOut | None:
+    try:
         from robustpref.analyst.page import render
 
         with showing("Testing on held-out rows") as progress:
             test = held_out(model, progress)
-            save_text(arguments.report, render(model, test))
-        if test:
-            result["held_out"] = asdict(test) | ({"error": None} if isnan(test.error) else {})
-            lines.append(
-                f"On held-out pairs it answered {test.coverage:.0%}, and went against "
-                f"{test.wrong:,} of {test.right + test.wrong:,} preferences."
-            )
-    written = " and ".join(str(path) for path in (arguments.output, arguments.report) if path)
-    emit(arguments.json, result, [*lines, "", f"Wrote {written}."])
+            save_text(page, render(model, test))
+    except (KeyboardInterrupt, InputError, SolverError) as error:
+        state = (
+            "is still the old page, and does not describe it"
+            if page.exists()
+            else "was not written"
+        )
+        error.add_note(f"{saved} is the new model, but {page} {state}.")
+        raise
+    return test
 
 
 def _how_to_fit(arguments: Namespace, saved: Model | None) -> tuple[str, int, dict[str, Any]]:

@@ -1,14 +1,17 @@
 """The `robustpref` command: its parser, and the two commands that serve the pipeline."""
 
+import errno
 import os
+import re
 import sys
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
+from typing import Any
 
-from robustpref.cli import rank_arguments, subsets_arguments
+from robustpref.cli import file_arguments, rank_arguments, subsets_arguments
 from robustpref.errors import InputError, SolverError, exit_on_refusal
 from robustpref.files import save_text
 
@@ -17,6 +20,7 @@ _EXAMPLE = """examples:
   robustpref fit bundles.csv --score Tier --tiers S,A,B,C,D --report report.html
   robustpref compare model.json "wifi,pool" "gym"
   robustpref rank ballots.soi
+  robustpref check survey.csv --choice chosen --group task
   robustpref init && robustpref run --cores 2
 """
 
@@ -68,6 +72,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     subsets_arguments.add_commands(commands)
     rank_arguments.describe(commands.add_parser("rank", help="order the labels of a rankings file"))
+    _describe_check(commands)
     writes = "write the pipeline's commented config.yaml into this folder"
     starter = commands.add_parser(
         "init", help=writes, description=writes, epilog="example: robustpref init --example"
@@ -81,7 +86,45 @@ def main() -> None:
         if sys.argv[1:2] == ["run"]:
             run(sys.argv[2:])
         else:
-            _dispatch(parser.parse_args())
+            _dispatch(parser.parse_args(_with_negative_lists(sys.argv[1:])))
+
+
+def _describe_check(commands: Any) -> None:
+    shows = "show how fit or rank would read a file, with the same options"
+    example = "example: robustpref check survey.csv --choice chosen --group task"
+    parser = commands.add_parser("check", help=shows, description=shows, epilog=example)
+    parser.set_defaults(job="check:run")
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    file_arguments.of_bundles(parser)
+    file_arguments.of_rankings(parser)
+    file_arguments.of_any_file(parser)
+    # So that only the command's name need change.
+    for flag in (
+        "output",
+        "report",
+        "method",
+        "max-error",
+        "seed",
+        "set",
+        "beta",
+        "hasse",
+        "predict",
+    ):
+        parser.add_argument(f"--{flag}", help=SUPPRESS)
+
+
+def _with_negative_lists(words: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--missing -99,-98` for a flag."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] in (["--missing"], ["--winner-codes"], ["--tiers"]) and re.match(
+            r"-\d", word
+        ):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _dispatch(arguments: Namespace) -> None:
@@ -90,10 +133,20 @@ def _dispatch(arguments: Namespace) -> None:
     try:
         getattr(import_module(f"robustpref.cli.{module}"), function)(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:  # As under `| head`. Python would flush again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
+        if error.errno != errno.EPIPE:  # That is no fault: it happens under `| head`.
+            raise InputError(f"cannot write the output: {error.strerror}") from None
     except SolverError as error:
-        raise SystemExit(f"robustpref: {error}") from None
-    except KeyboardInterrupt:
-        print("\nrobustpref: interrupted. Saved files are whole.", file=sys.stderr, flush=True)
+        raise SystemExit(
+            "\n".join([f"robustpref: {error}", *getattr(error, "__notes__", ())])
+        ) from None
+    except KeyboardInterrupt as interruption:
+        said = [
+            "\nrobustpref: interrupted. Saved files are whole.",
+            *getattr(interruption, "__notes__", ()),
+        ]
+        print(*said, sep="\n", file=sys.stderr, flush=True)
         os._exit(130)  # A thread may be compiling, and Python would wait for it.

@@ -8,16 +8,57 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from robustpref.errors import InputError
+from robustpref.files import save_bytes, save_text
 from robustpref.names import defused, printable
+
+_OTHER_FORMATS = (
+    ".xls",
+    ".xlsm",
+    ".xlsb",
+    ".ods",
+    ".parquet",
+    ".arff",
+    ".json",
+    ".html",
+    ".pdf",
+    ".gz",
+    ".zip",
+)
 
 
 def emit(as_json: bool, result: object, lines: Iterable[str]) -> None:
     print(json.dumps(result, allow_nan=False) if as_json else "\n".join(map(printable, lines)))
 
 
-def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    stream = io.StringIO()
-    csv.writer(stream, lineterminator="\n").writerows(map(defused, row) for row in [header, *rows])
+def check_table_name(path: Path | None) -> None:
+    if path and path.suffix.lower() in _OTHER_FORMATS:
+        raise InputError(f"cannot write {path}: a table's name must end in .csv, .tsv or .xlsx")
+
+
+def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In the format that its name gives, or else as CSV."""
+    if path.suffix.lower() == ".xlsx":
+        save_bytes(path, _workbook([header, *rows]))
+    else:
+        stream, delimiter = io.StringIO(), "\t" if path.suffix.lower() in (".tsv", ".tab") else ","
+        writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
+        writer.writerows(map(defused, row) for row in [header, *rows])
+        save_text(path, stream.getvalue())
+
+
+def _workbook(rows: Iterable[Sequence[object]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.utils.exceptions import IllegalCharacterError
+
+    book, stream = Workbook(), io.BytesIO()
+    try:
+        for row in rows:
+            book.active.append(list(map(defused, row)))
+    except IllegalCharacterError:
+        raise InputError(
+            "a name has a control character, which XLSX cannot hold; use CSV"
+        ) from None
+    book.save(stream)
     return stream.getvalue()
 
 

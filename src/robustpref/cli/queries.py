@@ -6,12 +6,12 @@ from dataclasses import asdict
 from typing import Any
 
 from robustpref.arrays import Bools
-from robustpref.cli.output import as_csv, check_outputs, emit
+from robustpref.cli.output import check_outputs, check_table_name, emit, save_table
 from robustpref.errors import InputError
-from robustpref.files import save_text
 from robustpref.model import Model, load
 from robustpref.subsets.bayes.scores import named_tiers
-from robustpref.subsets.data.alternatives import describe, members
+from robustpref.subsets.data.alternatives import members
+from robustpref.subsets.data.bundles import written
 from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.queries.explain import VERDICTS, sentence
 
@@ -22,11 +22,16 @@ def compare(arguments: Namespace) -> None:
     if (arguments.b is None) == (arguments.pairs is None) or (arguments.pairs and arguments.a):
         raise InputError("give either two bundles, or a file of them under --pairs")
     check_outputs([arguments.output], filter(None, [arguments.model, arguments.pairs]))
+    check_table_name(arguments.output)
     model = load(arguments.model)
     results, lines = (_compare_file if arguments.pairs else _compare_two)(model, arguments)
     if arguments.output:
         header = ["first", "second", "verdict", "probability"]
-        save_text(arguments.output, as_csv(header, map(_cells, results)))
+        rows = (
+            [*(written(each[side], model.items) for side in "ab"), *_cells(each)[2:]]
+            for each in results
+        )
+        save_table(arguments.output, header, rows)
         lines = [f"Wrote {len(results):,} verdicts to {arguments.output}."]
     emit(arguments.json, {"pairs": results} if arguments.pairs else results[0], lines)
 
@@ -46,7 +51,7 @@ def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list
 
 
 def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
-    from robustpref.readers.pairs_to_compare import read_pairs
+    from robustpref.readers.subsets.pairs_to_compare import read_pairs
 
     columns = arguments.first, arguments.second
     rows, a, b = read_pairs(arguments.pairs, columns, arguments.sheet, model.preferences)
@@ -111,18 +116,19 @@ def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str
 
 def next_questions(arguments: Namespace) -> None:
     check_outputs([arguments.output], [arguments.model])
+    check_table_name(arguments.output)
     model = load(arguments.model)
     questions = model.next(arguments.count).astype(bool)
     rates = questions.ndim == 2
     shown = questions[:, None] if rates else questions
-    texts = [[describe(bundle, model.items) for bundle in question] for question in shown]
+    listed = [[members(bundle, model.items) for bundle in question] for question in shown]
+    texts = [[written(names, model.items) for names in question] for question in listed]
     lines = [f"{'Rate' if rates else 'Compare'} these next, the most telling first:"]
     lines += [f"{number}. {' or '.join(text)}" for number, text in enumerate(texts, 1)]
     if arguments.output:
         header = ["bundle", "rating"] if rates else ["first", "second", "winner"]
-        save_text(arguments.output, as_csv(header, ([*text, ""] for text in texts)))
+        save_table(arguments.output, header, ([*text, ""] for text in texts))
         lines.append(f"Wrote {arguments.output}.")
-    listed = [[members(bundle, model.items) for bundle in question] for question in shown]
     emit(arguments.json, {"task": "rate" if rates else "compare", "questions": listed}, lines)
 
 

@@ -19,7 +19,8 @@ from robustpref.rankings.data import Rankings
 from robustpref.rankings.imprecise.cuts import likelihood_cut
 from robustpref.rankings.orders import covers
 from robustpref.rankings.pl.fitting import fit_plackett_luce, ignored_notes
-from robustpref.readers.rankings import RankingsFile, open_rankings, read_new_rows
+from robustpref.readers.rankings.features import Encoding
+from robustpref.readers.rankings.reader import RankingsFile, open_rankings, read_new_rows
 
 _PICTURES = (".png", ".pdf", ".svg")
 _MAX_DRAWN_LABELS = 100
@@ -37,7 +38,8 @@ def rank(arguments: Namespace) -> None:
     with showing("Fitting"):
         if arguments.predict:
             method = arguments.method or "auto"
-            result = _predict(file, arguments.predict, method, beta, arguments.seed)
+            new = read_new_rows(arguments.predict, _encoding(file), arguments.decimal)
+            result = _predict(file.rankings, *new, method, beta, arguments.seed)
         else:
             result = _summarise(file.rankings, beta, arguments.hasse)
     if arguments.json:
@@ -70,16 +72,20 @@ def _summarise(data: Rankings, beta: float, picture: Path | None) -> dict[str, A
     }
 
 
-def _predict(file: RankingsFile, new: Path, method: Any, beta: float, seed: int) -> dict[str, Any]:
+def _encoding(file: RankingsFile) -> Encoding:
+    if file.encoding is None:
+        raise InputError("--predict needs features to learn from; name them with --features")
+    if (file.rankings.weights != 1).any():
+        raise InputError("--predict takes a row per ranking, without weights or counts")
+    return file.encoding
+
+
+def _predict(
+    data: Rankings, rows: list[int], features: Floats, method: Any, beta: float, seed: int
+) -> dict[str, Any]:
     from robustpref.rankings.rankers.label_ranker import LabelRanker
 
-    data = file.rankings
-    if file.encoding is None or data.features is None:
-        raise InputError("--predict needs features to learn from; name them with --features")
-    if (data.weights != 1).any():
-        raise InputError("--predict takes a row per ranking, without weights or counts")
-    rows, features = read_new_rows(new, file.encoding)
-    ranker = LabelRanker(method, beta, random_state=seed).fit(data.features, data.ranks)
+    ranker = LabelRanker(method, beta, random_state=seed).fit(np.asarray(data.features), data.ranks)
     found = ranker.predict(features), ranker.predict_strengths(features)
     predictions = [
         {

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
-from robustpref.cli.subsets_arguments import names
+from robustpref.cli import file_arguments
 from robustpref.rankings.names import RANKERS
 
 _EXAMPLES = """examples:
@@ -29,21 +29,5 @@ def describe(parser: ArgumentParser) -> None:
     add("--predict", type=Path, metavar="NEW", help="a file of new rows with the same features")
     parser.add_argument("--method", choices=RANKERS, help="for --predict (default auto)")
     parser.add_argument("--seed", type=int, default=0, help="for --predict")
-
-    add = parser.add_argument_group("reading the file").add_argument
-    add(
-        "--layout",
-        choices=["ranks", "orderings", "strings", "pairs"],
-        help="ranks: a column per label; orderings: labels, best first; pairs: with counts",
-    )
-    add("--columns", type=names, metavar="A,B", help="those with the rankings (default all)")
-    add("--features", type=_features, metavar="A,B|N", help="by name, or the first N columns")
-    add("--weight", metavar="COLUMN", help="how many times each row counts")
-    add("--unlisted", choices=["unranked", "last"], help="labels that a ranking leaves out")
-    add("--missing", type=names, metavar="A,B", help="cells that mean no entry (default 0, NA, …)")
-    add("--header", choices=["yes", "no"], help="without one, columns are named 1, 2, …")
-    add("--sheet", help="of a workbook that has several")
-
-
-def _features(text: str) -> int | list[str]:
-    return int(text) if text.isdecimal() else names(text)
+    file_arguments.of_rankings(parser)
+    file_arguments.of_any_file(parser)

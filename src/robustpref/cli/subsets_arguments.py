@@ -1,9 +1,11 @@
 """The arguments of the commands on subsets, apart from their work so that --help loads no NumPy."""
 
-import csv
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from pathlib import Path
 from typing import Any
+
+from robustpref.cli import file_arguments
+from robustpref.cli.file_arguments import names
 
 _BUNDLE = 'its items, as "wifi,pool"; "" has none'
 
@@ -45,7 +47,7 @@ def add_commands(commands: Any) -> None:
     add("--first", default="first", metavar="COLUMN", help="of that table (default first)")
     add("--second", default="second", metavar="COLUMN", help="(default second)")
     add("--sheet", help="of a workbook that has several")
-    add("--output", type=Path, metavar="CSV", help="write the verdicts to a file")
+    add("--output", type=Path, metavar="FILE", help="write the verdicts as CSV, TSV or XLSX")
 
     add = command(
         "explain", "queries:explain", "give the reasons for a verdict", examples[0]
@@ -74,7 +76,9 @@ def add_commands(commands: Any) -> None:
         "model.json --count 10",
     ).add_argument
     add("--count", type=int, default=5, metavar="N", help="how many questions (default 5)")
-    add("--output", type=Path, metavar="CSV", help="also write them as a form to fill in")
+    add(
+        "--output", type=Path, metavar="FILE", help="also write a form to fill in: CSV, TSV or XLSX"
+    )
 
     examples = "model.json", "new.json --items wifi,pool,gym,spa --count 30"
     add = command(
@@ -108,52 +112,8 @@ def _fit(parser: ArgumentParser) -> None:
     )
     add("--seed", type=int, help="(default 0)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="an option of config.yaml")
-
-    add = parser.add_argument_group("a row per rated bundle").add_argument
-    add("--score", metavar="COLUMN", help="of numbers, or of named tiers")
-    add("--best", choices=["highest", "lowest"], help="needed unless the column's name tells")
-    add("--tiers", type=names, metavar="S,A,B", help="their names, best first")
-    add("--skip-unrated", action="store_const", const=True, help="leave out rows without a score")
-
-    add = parser.add_argument_group("a row per pair").add_argument
-    add("--first", type=_side, metavar="COLUMNS", help='one column, a list, or a pattern: "left_*"')
-    add("--second", type=_side, metavar="COLUMNS", help="the worse, unless other columns tell")
-    add("--winner", metavar="COLUMN", help="holds first, second or tie")
-    for outcome in ("wins", "losses", "ties"):
-        add(f"--{outcome}", metavar="COLUMN", help=f"counts the first one's {outcome}")
-
-    add = parser.add_argument_group("a row per bundle on offer").add_argument
-    add("--choice", metavar="COLUMN", help="marks the one that was chosen")
-    add("--group", metavar="COLUMN", help="is the same for those offered together")
-
-    add = parser.add_argument_group("the items, which are otherwise found").add_argument
-    add("--items", type=names, metavar="A,B", help="their columns, or names for a bit string")
-    add("--alternative", type=_side, metavar="COLUMN", help="of bit strings, or of lists of items")
-    add("--separator", metavar="TEXT", help="between the items of such a list")
-    add("--categories", type=names, metavar="A,B", help="columns with an item for each value")
-    add(
-        "--bins", type=_bins, metavar="A=3,B", help="numeric columns to cut into ranges (default 3)"
-    )
-    add("--ignore", type=names, metavar="A,B", help="columns that are no items")
-
-    add = parser.add_argument_group("the file").add_argument
-    add("--respondent", metavar="COLUMN", help="says who judged; all are pooled")
-    add("--only", metavar="WHO", help="use this respondent alone")
-    add("--sheet", help="of a workbook that has several")
-
-
-def names(text: str) -> list[str]:
-    lines = [" ".join(text.splitlines())]
-    return [name.strip() for name in next(csv.reader(lines, skipinitialspace=True), [])]
-
-
-def _side(text: str) -> str | list[str]:
-    return listed[0] if len(listed := names(text)) == 1 else listed
-
-
-def _bins(text: str) -> dict[str, str]:
-    parts = (name.rpartition("=") if "=" in name else (name, "", "3") for name in names(text))
-    return {column.strip(): count for column, _, count in parts}
+    file_arguments.of_bundles(parser)
+    file_arguments.of_any_file(parser)
 
 
 def _costs(text: str) -> dict[str, float]:

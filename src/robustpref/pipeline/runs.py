@@ -13,7 +13,7 @@ from robustpref.pipeline.engine.places import CURRENT, PARTIAL, RESULTS
 from robustpref.pipeline.engine.stages import Summary
 from robustpref.pipeline.plan import Plan
 
-UPKEEP = ("unused", "prune", "verify", "partial")
+UPKEEP = ("check", "unused", "prune", "verify", "partial")
 
 
 def begin_run(plan: Plan, targets: Collection[str]) -> None:

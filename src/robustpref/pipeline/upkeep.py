@@ -1,4 +1,4 @@
-"""The targets that look after the cache: `unused`, `prune`, `verify` and `partial`."""
+"""The targets that need no job: `check`, `unused`, `prune`, `verify` and `partial`."""
 
 import json
 import os
@@ -10,10 +10,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from robustpref.errors import InputError
+from robustpref.names import printable
 from robustpref.pipeline.engine.keys import digest
 from robustpref.pipeline.engine.places import CACHE, CURRENT, LOGS, PARTIAL
 from robustpref.pipeline.engine.store import is_intact
 from robustpref.pipeline.plan import Plan
+
+
+def check(plan: Plan) -> None:
+    readings = [reading for half in plan.halves for reading in half.readings()]
+    for name, lines in readings:
+        print(*map(printable, [f"{name}:", *lines, ""]), sep="\n")
+    print(f"Read {len(readings)} of your files, and fitted nothing.")
 
 
 def unused(plan: Plan) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from robustpref.rankings.pl.distribution import ranking_probability, sample_orderings
     from robustpref.rankings.pl.fitting import PlackettLuce, fit_plackett_luce
     from robustpref.rankings.rankers.label_ranker import LabelRanker
-    from robustpref.readers.rankings import read_rankings
+    from robustpref.readers.rankings.reader import read_rankings
 
 __all__ = [
     "LabelRanker",
@@ -47,6 +47,6 @@ __getattr__, __dir__ = lazy_exports(
         "rankings.imprecise.sets": "StrengthIntervals StrengthSet",
         "rankings.rankers.label_ranker": "LabelRanker",
         "rankings.pl.distribution": "ranking_probability sample_orderings",
-        "readers.rankings": "read_rankings",
+        "readers.rankings.reader": "read_rankings",
     },
 )

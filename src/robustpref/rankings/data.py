@@ -100,7 +100,13 @@ class Rankings:
 
 def checked_ranks(ranks: ArrayLike) -> Floats:
     try:
-        table = np.array(ranks, dtype=float)
+        frame: Any = ranks  # NumPy cannot convert the missing values of pandas' own types.
+        plain = (
+            frame.astype("Float64").to_numpy(float, na_value=np.nan)
+            if hasattr(ranks, "iloc")
+            else ranks
+        )
+        table = np.array(plain, dtype=float)
     except (TypeError, ValueError):
         raise InputError("ranks must be a table of numbers, with NaN for a missing label") from None
     if table.ndim != 2 or not 2 <= table.shape[1] <= MAX_LABELS:

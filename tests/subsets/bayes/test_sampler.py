@@ -21,6 +21,12 @@ SMALL = {
     "choices": rp.Preferences.from_choices(
         rows("a", "ab", "", "b", "ab", "c", "abc", "bc"), [*"xxxyyzzz"], [1, 0, 0, 1, 0, 0, 1, 0]
     ),
+    "best and worst": rp.Preferences.from_choices(
+        rows("a", "ab", "", "c", "b", "ab", "c", "abc", "bc"),
+        [*"xxxxyyzzz"],
+        [1, 0, 0, 0, 1, 0, 0, 1, 0],
+        worst=[0, 1, 0, 0, 0, 1, 1, 0, 0],
+    ),
     "tiers": rp.Preferences.from_scores(rows("", "a", "ab", "b"), [1, 3, 0, 2]),
 }
 

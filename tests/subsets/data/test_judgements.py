@@ -11,10 +11,10 @@ from robustpref.subsets.bayes.likelihood import log_likelihood
 from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.bayes.proposals import list_proposals
 from robustpref.subsets.bayes.start import start_chain
-from robustpref.subsets.data.judgements import NOBODY, Judgements
+from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.experiments.validation import split
 
-from support import every_subset, rows, stated
+from support import block_kinds, every_subset, rows, stated
 
 SIZE = 24
 
@@ -27,9 +27,11 @@ def judged(kind, times=1):
     table = table[:, chosen]
     if kind == "Scores":
         return rp.Preferences.from_scores(table[0], seen[0].round())
-    if kind == "Choices":
+    if kind in ("Choices", "BestWorst"):
         groups = np.tile([f"{i:03}" for i in range(len(chosen))], 3)
-        return rp.Preferences.from_choices(np.vstack(table), groups, (seen == seen.max(0)).ravel())
+        best, worst = (seen == seen.max(0)).ravel(), (seen == seen.min(0)).ravel()
+        marks = {"worst": worst} if kind == "BestWorst" else {}
+        return rp.Preferences.from_choices(np.vstack(table), groups, best, **marks)
     ahead = (seen[0] > seen[1])[:, None]
     sides = np.where(ahead, table[0], table[1]), np.where(ahead, table[1], table[0])
     return rp.Preferences.from_pairs(*sides, tied=abs(seen[0] - seen[1]) < 0.5)
@@ -39,7 +41,7 @@ def marked(preferences, **fields):
     return replace(preferences, blocks=(replace(preferences.block, **fields),))
 
 
-each_kind = pytest.mark.parametrize("kind", [kind.__name__ for kind in Judgements.__subclasses__()])
+each_kind = pytest.mark.parametrize("kind", [kind.__name__ for kind in block_kinds()])
 
 
 @each_kind

@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 from robustpref.errors import InputError
 from robustpref.files import atomic_write
-from robustpref.readers.grid import MAX_BYTES, naming, read_bytes
+from robustpref.readers.formats.grid import MAX_BYTES, naming, read_bytes
 
 _TIMEOUT = 30  # Seconds.
 

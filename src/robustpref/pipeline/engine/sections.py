@@ -27,9 +27,9 @@ class UserFile(Section):
     def slug(self) -> str:
         return slug(self.title)
 
-    def locate(self, data_dir: str) -> tuple[Path, str]:
-        """Its path, and the SHA-256 of its content."""
-        path = Path(data_dir).expanduser() / Path(self.file).expanduser()
+    def locate(self, data_dir: str, file: str | None = None) -> tuple[Path, str]:
+        """The path and the SHA-256 of its file, or of another that goes with it."""
+        path = Path(data_dir).expanduser() / Path(file or self.file).expanduser()
         try:
             with path.open("rb") as stream:
                 return path, hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,7 +1,7 @@
 """What Snakemake is told about a stage: a script, its settings, and paths that hold its key."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -67,7 +67,7 @@ class Block:
     name: str
     settings: Mapping[str, Any]
     stages: Sequence[Stage] = field(repr=False)
-    file: Path | None = None
+    sources: Sequence[Path] = ()  # The user's files that it is read from.
 
     def files(self, among: Sequence[Stage] | None = None) -> list[str]:
         """Its data, and its output of each of those stages that it has."""
@@ -98,6 +98,10 @@ class Half(ABC):
     @abstractmethod
     def summarise(self, blocks: list[Block], root: str) -> list[Summary]:
         """The metrics, tables and figures that these blocks are enough for."""
+
+    @abstractmethod
+    def readings(self) -> Iterator[tuple[str, list[str]]]:
+        """Each of the user's files by name, and how it is read."""
 
     @abstractmethod
     def check_files(self) -> None:

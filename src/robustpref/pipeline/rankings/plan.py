@@ -63,6 +63,14 @@ class RankingsPlan(Half):
 
                 load_task(source.place, **source.settings)
 
+    def readings(self) -> Iterator[tuple[str, list[str]]]:
+        from robustpref.readers.check import check
+
+        for name, source in self.sources.items():
+            if name.startswith("load"):
+                reading = check(source.place, **source.settings["reading"])
+                yield source.settings["name"], reading.lines()
+
     def _source(self, dataset: RankingsDataset, data_dir: str) -> Source:
         settings: dict[str, Any] = {"name": dataset.title}
         place = Path(data_dir).expanduser()

@@ -8,7 +8,7 @@ from robustpref.errors import InputError
 from robustpref.options import RankingsLayout, validated
 from robustpref.pipeline.engine.downloads import read_unchanged
 from robustpref.rankings.experiments.trials import Task
-from robustpref.readers.rankings import open_rankings
+from robustpref.readers.rankings.reader import open_rankings
 
 
 def load_task(path: Path, *, name: str, sha256: str, reading: Mapping[str, Any]) -> Task:

@@ -25,18 +25,30 @@ class SubsetsPlan(Half):
         generated = self._generated_blocks(subsets.sweep) if subsets.sweep else ()
         files = [self._file_block(dataset) for dataset in subsets.datasets]
         self.blocks = {block.name: block for block in [*generated, *files]}
-        self.input_hashes = {block.settings["name"]: block.settings["sha256"] for block in files}
+        self.input_hashes = {
+            block.settings["name"] + part: sha256
+            for block in files
+            for part, sha256 in zip(("", " (profiles)"), block.settings["hashes"], strict=False)
+        }
 
     def summarise(self, blocks: list[Block], root: str) -> list[Summary]:
         return summaries(self._subsets, self.stages, blocks, self.scripts, root)
 
     def check_files(self) -> None:
         for block in self.blocks.values():
-            if block.file and not Path(DATA.format(block=block.name)).exists():
+            if block.sources and not Path(DATA.format(block=block.name)).exists():
                 # Planning needs no NumPy.
                 from robustpref.pipeline.subsets.datasets import load_trials
 
-                load_trials(block.file, **block.settings, lists_pairs=self._subsets.lists_pairs)
+                load_trials(block.sources, **block.settings, lists_pairs=self._subsets.lists_pairs)
+
+    def readings(self) -> Iterator[tuple[str, list[str]]]:
+        from robustpref.pipeline.subsets.datasets import read_dataset
+        from robustpref.readers.check import of_bundles
+
+        for block in (block for block in self.blocks.values() if block.sources):
+            file = read_dataset(block.sources, block.settings["hashes"], block.settings["layout"])
+            yield block.settings["name"], of_bundles(file).lines()
 
     def _declared_stages(self) -> list[Stage]:
         """Each gets only the options that it names, and methods that share one run it once."""
@@ -75,9 +87,10 @@ class SubsetsPlan(Half):
                 yield Block(name, {**cell, **shared, "start": start, "stop": stop}, stages)
 
     def _file_block(self, dataset: Dataset) -> Block:
-        path, sha256 = dataset.locate(self._data_dir)
+        files = filter(None, [dataset.file, dataset.profiles])
+        paths, hashes = zip(*(dataset.locate(self._data_dir, file) for file in files), strict=True)
         settings = {
-            "sha256": sha256,
+            "hashes": hashes,
             "layout": dataset.layout,
             "name": dataset.title,
             "folds": dataset.folds,
@@ -86,7 +99,7 @@ class SubsetsPlan(Half):
         key = digest(code_key(self.scripts / "load.py"), settings)
         skipped = {method.last.name for method in self._subsets.declared if method.needs_truth}
         stages = [stage for stage in self._method_stages if stage.name not in skipped]
-        return Block(f"subsets/file-{key}/{dataset.slug}", settings, stages, path)
+        return Block(f"subsets/file-{key}/{dataset.slug}", settings, stages, paths)
 
 
 def _folder(cell: Cell) -> str:

@@ -43,9 +43,9 @@ class _Contents:
     def __init__(self, subsets: Subsets, blocks: list[Block], interviewed: bool) -> None:
         self.tables, self.figures = list[str](), list[str]()
         self.compares = "sparse" in subsets.methods
-        sweep, cells = subsets.sweep, [block.settings for block in blocks if not block.file]
+        sweep, cells = subsets.sweep, [block.settings for block in blocks if not block.sources]
         grid = sweep.grid() if sweep and any(map(sweep.is_plain, cells)) else {}
-        read = {block.settings["name"] for block in blocks if block.file}
+        read = {block.settings["name"] for block in blocks if block.sources}
         datasets = {d.slug: d for d in subsets.datasets if d.title in read}
         credits = {slug: {"name": d.title, "credit": d.credit} for slug, d in datasets.items()}
         self.settings: dict[str, Any] = {"grid": grid, "datasets": credits}

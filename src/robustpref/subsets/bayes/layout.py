@@ -10,7 +10,8 @@ from robustpref.arrays import Bools, Floats, Ints
 Flags = NDArray[np.float32]  # 0 and 1, in the type that multiplies fastest.
 
 PAIRS, CHOICES, SCORES = range(3)
-WIN, TIE = range(2)
+WIN, TIE = range(2)  # The levels of a pair...
+BEST, WORST = range(2)  # ...and of a choice.
 
 # The entries of `Chain.settings`, which are logarithms but for the lapse's logit and the bends.
 # RESCALE holds nothing: it stands for the move that changes the scale of everything at once.
@@ -26,8 +27,8 @@ class Observations(NamedTuple):
     kind: int
     held: Flags  # [item, alternative]
     starts: Ints  # Where each observation begins in `members`, and where the last ends.
-    members: Ints  # The winner comes first.
-    levels: Ints  # WIN or TIE, or which score.
+    members: Ints  # The winner, or the one that was picked, comes first.
+    levels: Ints  # WIN or TIE, BEST or WORST, or which score.
     counts: Floats
     emphasis: Floats  # How much each one narrows the posterior. It shapes proposals alone.
     guesses: Floats  # The chance of this answer from a judge who does not look.

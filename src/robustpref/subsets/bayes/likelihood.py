@@ -1,7 +1,7 @@
 """How a judge turns utilities into answers: with logistic noise, and now and then at random.
 
 A win, a tie and a score each say that a noisy gap or utility fell in an interval. A choice is the
-largest of several noisy utilities.
+largest of several noisy utilities, and the worst of several is the largest of their negatives.
 """
 
 from math import exp, expm1, inf, log, sqrt
@@ -74,10 +74,11 @@ def log_likelihood(
     for i in range(len(counts)):
         start = starts[i]
         first = members[start]
+        scale = -sharpness if kind == at.CHOICES and levels[i] == at.WORST else sharpness
         if kind == at.CHOICES:
             others = 0.0
             for m in range(start + 1, starts[i + 1]):
-                odds[m] = _odds((utilities[members[m]] - utilities[first]) * sharpness)
+                odds[m] = _odds((utilities[members[m]] - utilities[first]) * scale)
                 others += odds[m]
             chance, pull = _beats_all(others)
         else:
@@ -87,7 +88,7 @@ def log_likelihood(
 
         attentive = (1 - lapse) * chance
         mixed = attentive + lapse * guesses[i]
-        force = counts[i] * sharpness * attentive / mixed  # A likely guess pulls on nothing.
+        force = counts[i] * scale * attentive / mixed  # A likely guess pulls on nothing.
         slopes[first] += force * pull
         if kind == at.PAIRS:
             slopes[members[start + 1]] -= force * pull
@@ -176,7 +177,8 @@ def emphasis_at(data: Observations, settings: Floats, utilities: Floats, typical
         return data.counts / ((np.pi * noise) ** 2 / 3 + widths**2 / 12) / typical
     softness = np.hypot(noise, data.width * tie / 2)
     starts, sizes = data.starts[:-1], np.diff(data.starts)
-    values = utilities[data.members] / softness
+    signs = np.where((data.kind == at.CHOICES) & (data.levels == at.WORST), -1, 1)
+    values = np.repeat(signs, sizes) * utilities[data.members] / softness
     odds = np.exp(values - np.repeat(np.maximum.reduceat(values, starts), sizes))
     doubt = 1 - np.add.reduceat(odds**2, starts) / np.add.reduceat(odds, starts) ** 2
     stiffness = doubt / np.maximum(sizes - 1, 1) / softness**2

@@ -6,9 +6,18 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
-from robustpref.subsets.bayes.layout import CHOICES, PAIRS, SCORES, TIE, WIN, Observations
+from robustpref.subsets.bayes.layout import (
+    BEST,
+    CHOICES,
+    PAIRS,
+    SCORES,
+    TIE,
+    WIN,
+    WORST,
+    Observations,
+)
 from robustpref.subsets.bayes.scores import standardise
-from robustpref.subsets.data.choices import Choices
+from robustpref.subsets.data.choices import BestWorst, Choices
 from robustpref.subsets.data.comparisons import Comparisons
 from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.pairs import distinct
@@ -38,8 +47,21 @@ def _ratings(block: Scores, preferences: Preferences) -> Observations:
 def _choices(block: Choices, preferences: Preferences) -> Observations:
     alternatives, index = distinct(preferences.table)
     members, sizes = index[np.lexsort((~block.chosen, block.groups))], np.bincount(block.groups)
-    wins = np.full(len(sizes), WIN)
-    return _pack(CHOICES, alternatives, sizes, members, wins, block.weights, 1 / sizes)
+    levels = np.full(len(sizes), BEST)
+    return _pack(CHOICES, alternatives, sizes, members, levels, block.weights, 1 / sizes)
+
+
+@_observe.register
+def _best_and_worst(block: BestWorst, preferences: Preferences) -> Observations:
+    """Two choices for each task: the best of all, and then the worst of the rest."""
+    (alternatives, index), rest = distinct(preferences.table), ~block.chosen
+    picks = np.concatenate([2 * block.groups + BEST, 2 * block.groups[rest] + WORST])
+    marks, members = np.append(block.chosen, block.worst[rest]), np.append(index, index[rest])
+    made = np.isin(picks, picks[marks]) & (np.bincount(picks)[picks] > 1)
+    picks, marks, members = picks[made], marks[made], members[made]
+    codes, sizes = np.unique(picks, return_counts=True)
+    members, (tasks, levels) = members[np.lexsort((~marks, picks))], np.divmod(codes, 2)
+    return _pack(CHOICES, alternatives, sizes, members, levels, block.weights[tasks], 1 / sizes)
 
 
 @_observe.register

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from robustpref.arrays import Bools, Floats
-from robustpref.subsets.data.attributes import Attribute, with_columns
+from robustpref.subsets.data.attributes import Attribute, standing_alone, with_columns
 
 _MOST_EXAMPLES = 2_000
 _RIDGE = 1.0
@@ -21,6 +21,7 @@ def alternatives_like(
 
     The user's own alternatives would not do: a model is surer of those than of new ones.
     """
+    table = table[~table[:, standing_alone(attributes)].any(axis=1)]
     examples = table[rng.permutation(len(table))[:_MOST_EXAMPLES]]
     drawn = np.zeros((size, table.shape[1]), dtype=bool)
 

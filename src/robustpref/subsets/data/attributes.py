@@ -16,6 +16,7 @@ class Attribute(ABC):
     name: str
 
     adds_to_size: ClassVar[bool]  # Whether a limit on the size of a bundle counts its items.
+    stands_alone: ClassVar[bool] = False  # Whether its item is a whole alternative, and no bundle.
 
     @property
     @abstractmethod
@@ -68,12 +69,34 @@ class Category(Attribute):
         held[:, -1] = ~held.any(axis=1)
 
 
+@dataclass(frozen=True)
+class NoneOption(Attribute):
+    """Taking none of the bundles on offer. It has a utility of its own, and is never proposed."""
+
+    adds_to_size, stands_alone = False, True
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    def rules(self, held: Sequence[Any] | Bools) -> dict[str, Any]:
+        return {f"either {self.name} alone, or other items without it": held[0] == 0}
+
+    def draw(self, draw_item: DrawItem, held: Bools) -> None:
+        held[:] = False
+
+
 def flags(names: Iterable[str]) -> tuple[Attribute, ...]:
     return tuple(map(Flag, names))
 
 
 def items_of(attributes: Iterable[Attribute]) -> tuple[str, ...]:
     return tuple(item for attribute in attributes for item in attribute.items)
+
+
+def standing_alone(attributes: Iterable[Attribute]) -> list[bool]:
+    """Per item."""
+    return [attribute.stands_alone for attribute in attributes for _ in attribute.items]
 
 
 def with_columns(attributes: Iterable[Attribute]) -> Iterator[tuple[Attribute, slice]]:

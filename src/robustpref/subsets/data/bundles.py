@@ -1,14 +1,18 @@
 """Alternatives by the names of their items."""
 
-import csv
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from robustpref.arrays import Bools
-from robustpref.errors import InputError, suggestion
-from robustpref.names import fold
-from robustpref.subsets.data.attributes import Attribute, items_of, with_columns
+from robustpref.errors import InputError, quoted, suggestion
+from robustpref.names import NOTHING, QUOTED, fold, in_quotes, split_names, unquoted
+from robustpref.subsets.data.attributes import Attribute, items_of, standing_alone, with_columns
+
+_BIT = re.compile(r"[01](\.0?)?|true|false", re.IGNORECASE)
+_MOST_COMMAS = 10  # In a name without quotation marks.
 
 
 def find_item(name: str, items: Sequence[str]) -> int:
@@ -24,7 +28,7 @@ def find_item(name: str, items: Sequence[str]) -> int:
     if not found:
         siblings = [item for item in items if fold(item).startswith(wanted.partition("=")[0] + "=")]
         advice = f"choose from {', '.join(siblings)}" if siblings else suggestion(name, items)
-        raise InputError(f"no item is named {name!r}; {advice}")
+        raise InputError(f"no item is named {quoted(name)}; {advice}")
     return found[0]
 
 
@@ -42,7 +46,12 @@ def find_items(names: str | Iterable[str], items: Sequence[str]) -> Bools:
 
 def as_bundle(names: str | Iterable[str], attributes: Sequence[Attribute]) -> Bools:
     """The same, for a whole alternative, which must meet its attributes' rules."""
-    held = find_items(names, items_of(attributes))
+    alone, items = np.array(standing_alone(attributes)), items_of(attributes)
+    if alone.any() and isinstance(names, str) and fold(names) == "none":
+        return alone
+    held = find_items(names, items)
+    if alone.any() and (held == alone).all():
+        return held
     for attribute, own in with_columns(attributes):
         for rule, met in attribute.rules(held[own]).items():
             if not met:
@@ -50,17 +59,50 @@ def as_bundle(names: str | Iterable[str], attributes: Sequence[Attribute]) -> Bo
     return held
 
 
+def written(names: Sequence[str], items: Sequence[str]) -> str:
+    """A bundle as text that reads back the same, whatever the items are called."""
+    alike = Counter(map(fold, items))
+    # Bare, they could pass for another item, or for a vector of 0 and 1.
+    parts = (in_quotes(n, alike[fold(n)] > 1 or bool(_BIT.fullmatch(n))) for n in names)
+    text = ", ".join(parts)
+    return f"{{ {text} }}" if f"{{{text}}}" in items else f"{{{text}}}"
+
+
 def _split(text: str, items: Sequence[str]) -> list[str]:
     if text in items:
         return [text]
     if text[:1] + text[-1:] == "{}":
-        return _split(text[1:-1].strip(), items)
-    if fold(text) in ("", "-", "none", "nothing") and fold(text) not in map(fold, items):
+        text = text[1:-1].strip()
+        if text in items and "," not in text and '"' not in text:
+            return [text]
+    if fold(text) in NOTHING and fold(text) not in map(fold, items):
         return []
-    if ";" in text and not any(";" in item for item in items):
-        parts = text.split(";")
-    elif " + " in text and "," not in text and not any(" + " in item for item in items):
-        parts = text.split(" + ")
+    bare = re.sub(QUOTED, "", text)
+    if ";" in bare and not any(";" in item for item in items):
+        parts = split_names(text, ";")
+    elif " + " in bare and "," not in bare and not any(" + " in item for item in items):
+        parts = split_names(text, r" \+ ")
     else:
-        parts = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
-    return [part.strip() for part in parts if part.strip()]
+        parts = _rejoined(split_names(text, ","), items)
+    return [part if part in items and part[0] != '"' else unquoted(part) for part in parts]
+
+
+def _rejoined(parts: list[str], items: Sequence[str]) -> list[str]:
+    """A name with a comma needs no quotation marks, unless its parts are items too."""
+
+    def key(name: str) -> str:
+        return re.sub(r" ?([,=]) ?", r"\1", fold(name))
+
+    values = {item: item.partition("=")[2] for item in items}
+    known = {key(name): name for pair in values.items() for name in pair if name}
+    names, start = [], 0
+    while start < len(parts):
+        ends = range(start + 1, min(len(parts), start + _MOST_COMMAS) + 1)
+        runs = ((end, key(",".join(parts[start:end]))) for end in ends)
+        fitting = [(end, run) for end, run in runs if run in known]
+        # The shortest name after which the text goes on with another, or else the longest.
+        going_on = [(e, r) for e, r in fitting if e == len(parts) or key(parts[e]) in known]
+        end, run = (going_on or fitting[::-1] or [(start + 1, "")])[0]
+        names.append(known[run] if end > start + 1 else parts[start])
+        start = end
+    return names

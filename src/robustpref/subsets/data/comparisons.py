@@ -35,6 +35,14 @@ class Comparisons(Judgements):
     def n_stated(self) -> int:
         return int(self.outcomes.sum())
 
+    def in_words(self, entries: Ints, names: Sequence[str]) -> str:
+        (first, second), (wins, losses, ties) = names, self.outcomes[entries[0]].tolist()
+        if wins + losses + ties != 1:
+            return f"{first} against {second}: {wins:,} won, {losses:,} lost, {ties:,} tied"
+        if ties:
+            return f"{first} ties with {second}"
+        return f"{first} beats {second}" if wins else f"{second} beats {first}"
+
     def comparisons(self) -> tuple[Ints, Ints]:
         return np.arange(len(self.rows)).reshape(2, -1).T, self.outcomes
 

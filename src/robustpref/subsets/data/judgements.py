@@ -59,6 +59,10 @@ class Judgements(ABC):
     def describe(self) -> str:
         return f"{self.n_stated:,} {self.noun}{'s' * (self.n_stated != 1)}"
 
+    @abstractmethod
+    def in_words(self, entries: Ints, names: Sequence[str]) -> str:
+        """One judgement, from its entries and their names."""
+
     # The pairs that they imply.
 
     @abstractmethod

@@ -11,7 +11,7 @@ from robustpref.arrays import Bools, Ints
 from robustpref.errors import InputError, suggestion
 from robustpref.subsets.data.alternatives import as_alternatives, item_names
 from robustpref.subsets.data.attributes import Attribute, flags, items_of
-from robustpref.subsets.data.choices import Choices
+from robustpref.subsets.data.choices import BestWorst, Choices
 from robustpref.subsets.data.comparisons import Comparisons
 from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.limits import (
@@ -23,6 +23,7 @@ from robustpref.subsets.data.limits import (
     refuse_past,
 )
 from robustpref.subsets.data.pairs import Pairs, distinct, merge_comparisons
+from robustpref.subsets.data.rules import Rule
 from robustpref.subsets.data.scores import Scores
 
 _NOTHING = "there is no preference to learn from"
@@ -40,6 +41,7 @@ class Preferences:
     blocks: tuple[Judgements, ...]
     people: tuple[str, ...] = ()  # The respondents, as the user names them.
     reading: tuple[str, ...] = ()  # How the file was read.
+    rules: tuple[Rule, ...] = ()  # Which items go together, beyond what the attributes say.
 
     def __post_init__(self) -> None:
         refuse_past(MAX_ITEMS, len(self.items), "items")
@@ -113,8 +115,13 @@ class Preferences:
         groups: ArrayLike,
         chosen: ArrayLike,
         items: Iterable[str] | None = None,
+        *,
+        worst: ArrayLike | None = None,
     ) -> "Preferences":
-        """Rows with the same label in `groups` were offered together, and one was `chosen`."""
+        """Rows with the same label in `groups` were offered together, and one was `chosen`.
+
+        `worst` may mark one other in each group.
+        """
         names = item_names(alternatives, items, "alternatives")
         table = as_alternatives(alternatives, names, "alternatives")
         _check_length(np.asarray(groups), len(table), "groups")
@@ -123,7 +130,13 @@ class Preferences:
         for label, count in zip(labels, np.bincount(numbers, taken), strict=True):
             if count != 1:
                 raise InputError(f"group {label} has {count:g} chosen rows, where 1 is expected")
-        return cls(flags(names), table, (Choices(np.arange(len(table)), numbers, taken),))
+        rows = np.arange(len(table))
+        if worst is None:
+            return cls(flags(names), table, (Choices(rows, numbers, taken),))
+        last = _marks(worst, len(table), "worst")
+        if (wrong := np.bincount(numbers, last * (1 + taken)) > 1).any():
+            raise InputError(f"group {labels[wrong.argmax()]} may have one worst, and not its best")
+        return cls(flags(names), table, (BestWorst(rows, numbers, taken, last),))
 
     def to_pairs(self) -> tuple[Ints, Ints, Ints]:
         """Each distinct preference's better and worse alternative, and how often it was stated."""

@@ -40,6 +40,9 @@ class Scores(Judgements):
         stated = self.as_stated(score)
         return stated if isinstance(stated, str) else f"{stated:.12g}"
 
+    def in_words(self, entries: Ints, names: Sequence[str]) -> str:
+        return f"{names[0]} is rated {self.describe_score(self.values[entries[0]])}"
+
     def comparisons(self) -> tuple[Ints, Ints]:
         refuse_past(MAX_SCORED_ROWS, len(self), "scored rows", USE_SPARSE)
         return self._among(self.owners)

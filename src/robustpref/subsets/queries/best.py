@@ -13,6 +13,7 @@ from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import Attribute, with_columns
 from robustpref.subsets.data.bundles import find_item, find_items
 from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.data.rules import Rule
 from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.fitted.protocol import Fitted
 from robustpref.subsets.utility.linear import Linear
@@ -72,8 +73,11 @@ def best_bundles(fitted: Fitted, limits: Constraints, n: int) -> tuple[Bools, Fl
         and (whole.theta.sum(axis=1) > 1).sum() > _MOST_INTERACTIONS
     ):
         searched, spares = _shorten(whole, fitted.posterior.reference), n + _SPARES
-    attributes = fitted.preferences.attributes
-    found = list(islice(_descending(searched, limits, attributes), n + spares))
+    attributes, rules = fitted.preferences.attributes, fitted.preferences.rules
+    found = list(islice(_descending(searched, limits, attributes, rules), n + spares))
+    if not found and rules:  # The user asks for what the file never has, and knows best.
+        kept = _compatible(searched, limits, attributes, rules)
+        found = list(islice(_descending(searched, limits, attributes, kept), n + spares))
     if not found:
         raise InputError("no bundle meets all of these constraints")
     utilities = features(np.array(found), whole.theta) @ whole.weights
@@ -100,8 +104,19 @@ def _shorten(utility: Linear, reference: Bools) -> Linear:
     return Linear(utility.theta[kept], utility.weights[kept] + made_up)
 
 
+def _compatible(
+    utility: Linear, limits: Constraints, attributes: Sequence[Attribute], rules: Sequence[Rule]
+) -> list[Rule]:
+    """Each rule in turn, unless it would leave no bundle."""
+    kept: list[Rule] = []
+    for rule in rules:
+        if next(_descending(utility, limits, attributes, [*kept, rule]), None) is not None:
+            kept.append(rule)
+    return kept
+
+
 def _descending(
-    utility: Linear, limits: Constraints, attributes: Sequence[Attribute]
+    utility: Linear, limits: Constraints, attributes: Sequence[Attribute], rules: Sequence[Rule]
 ) -> Iterator[Bools]:
     program = UtilityProgram(utility)
     problem, items = program.problem, program.items
@@ -111,8 +126,10 @@ def _descending(
     counted = []
     for attribute, own in with_columns(attributes):
         counted += items[own] if attribute.adds_to_size else []
-        for rule in attribute.rules(items[own]).values():
-            problem += rule
+        for condition in attribute.rules(items[own]).values():
+            problem += condition
+    for rule in rules:
+        problem += rule.condition(items)
     if limits.max_size is not None and counted:
         problem += pulp.lpSum(counted) <= limits.max_size
     if limits.budget is not None:

@@ -6,8 +6,10 @@ from robustpref.arrays import Bools
 from robustpref.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.questions import choose_questions
+from robustpref.subsets.data.attributes import standing_alone
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.data.rules import possible
 
 MOST_QUESTIONS = 200
 _MOST_CANDIDATES = 1_000
@@ -18,7 +20,7 @@ def next_questions(
 ) -> Bools:
     if not isinstance(n, int | np.integer) or not 1 <= n <= MOST_QUESTIONS:
         raise InputError(f"the number of questions is {n!r}: should be from 1 to {MOST_QUESTIONS}")
-    pool = distinct(posterior.reference if pool is None else pool)[0]
+    pool = distinct(_like_the_users(preferences, posterior) if pool is None else pool)[0]
     if len(pool) < 2:
         raise InputError("there must be at least two different alternatives to ask about")
     pool = pool[np.sort(np.random.default_rng(0).permutation(len(pool))[:_MOST_CANDIDATES])]
@@ -27,3 +29,10 @@ def next_questions(
     places[index[: len(pool)]] = np.arange(len(pool))
     asked = places[index[len(pool) :]][preferences.block.asked()]
     return pool[choose_questions(posterior, pool, asked, n)]
+
+
+def _like_the_users(preferences: Preferences, posterior: Posterior) -> Bools:
+    """If the rules rule out some of the random alternatives, the user's own make up for them."""
+    allowed = possible(posterior.reference, preferences.rules)
+    own = preferences.table[~preferences.table[:, standing_alone(preferences.attributes)].any(1)]
+    return np.vstack([posterior.reference[allowed], distinct(own)[0][: (~allowed).sum()]])

@@ -9,7 +9,9 @@ import numpy as np
 from robustpref.arrays import Floats
 from robustpref.errors import InputError, suggestion
 from robustpref.names import fold
-from robustpref.readers.table import Table, is_number
+from robustpref.readers.numbers import is_amount
+from robustpref.readers.table import Table
+from robustpref.readers.words import FAULTS
 
 _MAX_CATEGORIES = 100
 
@@ -23,8 +25,10 @@ class Encoding:
         """A column that is mostly numbers is numeric, so that a stray cell in it is refused."""
         categories = {}
         for column in columns:
-            cells = list(filter(None, table.cells(column)))
-            numeric = 2 * sum(map(is_number, cells)) >= len(cells)
+            cells = [cell for cell in table.cells(column) if cell and cell not in FAULTS]
+            numeric = 2 * sum(map(is_amount, cells)) >= len(cells) and not _is_nominal(
+                table, column
+            )
             categories[column] = [] if numeric else sorted(set(map(fold, cells)))
             if len(categories[column]) > _MAX_CATEGORIES:
                 raise InputError(f"the feature {column!r} has over {_MAX_CATEGORIES} text values")
@@ -51,3 +55,8 @@ class Encoding:
             return values.index(fold(cell))
 
         return np.eye(len(values))[table.parse(column, place)]
+
+
+def _is_nominal(table: Table, column: str) -> bool:
+    """One of 0 and 1 is a 0/1 column already."""
+    return table.spelt(column) in table.nominal and not set(table.cells(column)) <= {"0", "1"}

@@ -6,7 +6,8 @@ import numpy as np
 
 from robustpref.arrays import Bools
 from robustpref.errors import InputError
-from robustpref.readers.grid import naming, read_bytes
+from robustpref.options import FileLayout
+from robustpref.readers.formats.grid import naming, read_bytes
 from robustpref.readers.sources import open_table
 from robustpref.subsets.data.bundles import as_bundle
 from robustpref.subsets.data.preferences import Preferences
@@ -24,6 +25,6 @@ def read_pairs(
             raise ValueError(f"a list of the model's items: {error}") from None
 
     with naming(path):
-        table = open_table(read_bytes(path), columns, sheet)
+        table = open_table(read_bytes(path), columns, FileLayout(sheet=sheet))
         first, second = (np.array(table.parse(column, convert)) for column in columns)
     return list(table.rows), first, second

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from robustpref.errors import InputError
-from robustpref.readers.grid import numbered_lines
-from robustpref.readers.judged import Judged
+from robustpref.errors import InputError, quoted
+from robustpref.readers.formats.text import numbered_lines
+from robustpref.readers.rankings.judged import Judged
+from robustpref.readers.rankings.old_preflib import is_old_preflib, modernised
 
 KINDS = ("soc", "soi", "toc", "toi", "cat")
 
@@ -15,11 +16,13 @@ _ORDER = re.compile(rf"([0-9]{{1,12}}):((?:{_PLACE}(?:,{_PLACE})*)?)")
 
 
 def is_preflib(text: str) -> bool:
-    return bool(re.search(r"(?i)#\s*(DATA TYPE|NUMBER ALTERNATIVES)\s*:", text[:10_000]))
+    return is_old_preflib(text) or bool(
+        re.search(r"(?i)#\s*(DATA TYPE|NUMBER ALTERNATIVES)\s*:", text[:10_000])
+    )
 
 
 def read_preflib(text: str, suffix: str) -> Judged:
-    lines = dict(numbered_lines(text))
+    lines = modernised(text) if is_old_preflib(text) else dict(numbered_lines(text))
     header = {
         " ".join(key.upper().split()): (number, value.strip())
         for number, line in lines.items()
@@ -30,7 +33,7 @@ def read_preflib(text: str, suffix: str) -> Judged:
     if (kind := kind.lower()) not in KINDS:
         raise InputError(f"line {number}: the data type {kind!r} is none of {', '.join(KINDS)}")
     names = _names(header)
-    orderings, counts = [], []
+    orderings, counts, rows = [], [], []
     for number, line in lines.items():
         if not line.startswith("#"):
             try:
@@ -38,10 +41,11 @@ def read_preflib(text: str, suffix: str) -> Judged:
             except ValueError as fault:
                 raise InputError(f"line {number}: {fault}") from None
             counts.append(count)
+            rows.append(number)
             orderings.append([[names.get(k, k) for k in group] for group in groups])
     _check_total(header, "NUMBER VOTERS", sum(counts), "voters")
     notes = [f"Read as PrefLib's {kind} format: {sum(counts):,} voters."]
-    return Judged(orderings, counts, list(names.values()) or None, notes)
+    return Judged(orderings, counts, rows, list(names.values()) or None, notes)
 
 
 def _names(header: dict[str, tuple[int, str]]) -> dict[int, str | int]:
@@ -61,7 +65,7 @@ def _names(header: dict[str, tuple[int, str]]) -> dict[int, str | int]:
 def _order(line: str, kind: str, names: Iterable[int]) -> tuple[int, list[list[int]]]:
     if not (found := _ORDER.fullmatch(re.sub(r"\s*([:,{}])\s*", r"\1", line))):
         raise ValueError(
-            f"found {line[:60]!r}, expected a count and an order, as in 3: 1,{{4,3}},2"
+            f"found {quoted(line)}, expected a count and an order, as in 3: 1,{{4,3}},2"
         )
     groups = [list(map(int, re.findall("[0-9]+", p))) for p in re.findall(_PLACE, found[2])]
     listed = [k for group in groups for k in group]

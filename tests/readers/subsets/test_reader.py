@@ -9,8 +9,8 @@ from openpyxl import Workbook
 import robustpref as rp
 from robustpref import rankings as rk
 from robustpref.layout import SubsetsLayout
-from robustpref.readers import grid
-from robustpref.readers.subsets import read_judgements
+from robustpref.readers.formats import grid
+from robustpref.readers.subsets.reader import read_judgements
 from robustpref.subsets.data.attributes import Category, Flag
 
 from support import public_file
@@ -26,7 +26,7 @@ ARFF = (
 
 def read(content, **layout):
     content = content.encode() if isinstance(content, str) else content
-    return read_judgements(content, SubsetsLayout(**layout))
+    return read_judgements(content, SubsetsLayout(**layout)).preferences
 
 
 def scores(content, **layout):
@@ -82,8 +82,8 @@ def test_the_notes_say_how_the_file_was_read():
     assert preferences.block.values.tolist() == [-3.5, -1, 2.25]
     assert preferences.reading == (
         "Items: wifi, café.",
-        "Ignored columns: name, price.",
-        "To use numbers such as 'price', list them under bins.",
+        "Ignored columns: name (many different values; list under categories to use).",
+        "Ignored columns: price (numbers; list under bins or categories to use).",
         "Best is row 4: {wifi, café}, at -2.25.",
         "Worst is row 2: {wifi}, at 3.5.",
     )
@@ -120,7 +120,7 @@ def test_categories_are_found_and_numbers_binned_on_request():
 
 
 def test_a_likely_slip_in_a_name_is_pointed_out():
-    frame = pd.DataFrame({"has": ["wifi, pool"] * 4 + ["wfi"], "Rating": range(5)})
+    frame = pd.DataFrame({"has": ["wifi, pool"] * 4 + ["wfi", "pool"], "Rating": range(6)})
     assert "'wfi' occurs once, and was kept apart from 'wifi'." in scores(frame).reading
 
 
@@ -184,7 +184,7 @@ def test_unrated_rows_are_left_out_only_on_request():
         ('has,Rating\n"a,b",1\na+b,2\nb,3\n', "Set separator"),
         ("name,a,Rating\nA,x,1\nB,,2\nTotal,,3\n", "row 4 reads 'Total'"),
         ("price,Rating\n5,1\n7,2\n", "no column holds 0 and 1"),
-        (ARFF + "{1 1, 4 2}\n", "line 12 is in ARFF's sparse form"),
+        (ARFF + "{1 1, 9 2}\n", "line 12: found .* expected {place value"),
         (b"PK\x03\x04", "damaged workbook"),
         (FRAME.to_parquet()[:-9], "damaged Parquet"),
         (CLEAN.encode("utf-16-le"), "encoding"),

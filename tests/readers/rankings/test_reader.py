@@ -85,7 +85,7 @@ def test_text_features_become_a_column_per_value(read):
     data = read("who,age,mood,order\nx,30,Calm,a>b\ny,41,tense,b>a", features=["age", "mood"])
     assert data.feature_names == ("age", "mood=calm", "mood=tense")
     assert data.features.tolist() == [[30, 1, 0], [41, 0, 1]]
-    assert "Ignored columns: who." in data.notes
+    assert "Ignored columns: who (no part of the ranking)." in data.notes
 
 
 def test_the_notes_show_what_could_be_a_slip(read):
@@ -126,16 +126,15 @@ def test_workbooks(tmp_path):
         ("2,3,1\n3,1,2", {}, "line 1 holds numbers.*set layout to ranks or orderings"),
         ("1,2,3\n3,1,2", RANKS, "line 1 could be a header or a ranking"),
         ("a,b,c\n1,2,3\n1,x,3", RANKS, "line 3, column 'b': found 'x', expected a rank"),
-        ("id,a,b\n17,1,2", RANKS, "line 2, column 'id'.*set columns"),
+        ("age,a,b\n17,1,2", RANKS, "line 2, column 'age'.*set columns"),
         ("a,b,c\n1,2,3\n1,2", RANKS, "line 3 has 2 cells"),
         ("a,b,c\n0,1,2\n2,0,1", RANKS, "line 2 has a 0.*count from 0"),
         ("a,a,b\n1,2,3", RANKS, "'a' is named twice"),
         ("2,1,0\n1,0,2", ORDERINGS, "line 2 has 0 before a label"),
         ("2,1,3\n1,1,3", ORDERINGS, "line 2 lists 1 twice"),
-        ("0.5,2,1\n0.7,1,2", ORDERINGS, "line 1, column '1'.*features"),
-        ("who,won,lost\nx,a,b\ny,b,a", {}, "nothing in column 'who' appears in another"),
-        ("1st,2nd,seen\na,b,ok\nb,a,ok", {}, "do not all count positions"),
-        ("second,first\na,b\nb,a", {}, "do not all count positions"),
+        ("0.5,2,1\n0.7,1,2", ORDERINGS, "column '1'.*features"),
+        ("town,p,q\nx,a,b\ny,b,a", {}, "nothing in column 'town' appears in another"),
+        ("1st,2nd,seen\na,b,c\nb,c,a", {}, "do not all count positions"),
         ("first,second", {}, "line 1 could be a header"),
         (KEBI, {}, "no row follows the header"),
         ("a>b\nb>>a", {}, "line 2"),

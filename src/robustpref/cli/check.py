@@ -1,0 +1,16 @@
+"""`robustpref check`: how `fit` or `rank` would read a file."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from robustpref.cli.output import emit
+from robustpref.layout import SubsetsLayout
+from robustpref.options import RankingsLayout
+from robustpref.readers.check import check
+
+
+def run(arguments: Namespace) -> None:
+    known = SubsetsLayout.model_fields | RankingsLayout.model_fields
+    options = {name: value for name, value in vars(arguments).items() if name in known}
+    reading = check(arguments.file, **{name: v for name, v in options.items() if v is not None})
+    emit(arguments.json, asdict(reading), reading.lines())

@@ -1,0 +1,93 @@
+"""How a file would be read, without fitting anything."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from robustpref.errors import InputError
+from robustpref.layout import SubsetsLayout
+from robustpref.options import RankingsLayout, validated
+from robustpref.readers.notes import some
+from robustpref.readers.rankings.reader import RankingsFile, open_rankings
+from robustpref.readers.subsets.reader import SubsetsFile, open_preferences
+from robustpref.subsets.data.alternatives import describe
+
+_EXAMPLES = 5
+_OF_BUNDLES = SubsetsLayout.model_fields.keys() - RankingsLayout.model_fields.keys()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What `check` returns. Print it, or read its fields."""
+
+    summary: str
+    columns: dict[str, str]  # How each is read, or why it is not.
+    examples: list[str]  # The first judgements, in words.
+    notes: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def lines(self) -> list[str]:
+        width = min(max(map(len, self.columns), default=0), 30)
+        columns = [f"  {name:{width}}  {how}" for name, how in self.columns.items()]
+        examples = ["The first judgements:", *(f"  {each}" for each in self.examples)]
+        return [
+            self.summary,
+            "",
+            *["Columns:", *columns, ""] * bool(columns),
+            *examples,
+            "",
+            *self.notes,
+        ]
+
+
+def check(source: str | os.PathLike[str] | Any, **options: Any) -> Reading:
+    """With the options of `read_preferences`, or else with those of `read_rankings`."""
+    if options.keys() & _OF_BUNDLES:
+        return of_bundles(open_preferences(source, options, "check"))
+    try:
+        return of_rankings(open_rankings(source, validated(RankingsLayout, options)))
+    except InputError as error:
+        if not options:
+            error.add_note(
+                "That is as rankings. For bundles, set score, first, choice or profiles."
+            )
+        raise
+
+
+def of_bundles(file: SubsetsFile) -> Reading:
+    preferences, examples = file.preferences, []
+    block, items = preferences.block, preferences.items
+    for judgement in range(min(len(block), _EXAMPLES)):
+        entries = np.flatnonzero(block.owners == judgement)
+        names = [describe(bundle, items) for bundle in preferences.table[entries]]
+        examples.append(f"Row {block.rows[entries[0]]}: {block.in_words(entries, names)}.")
+    summary = f"{preferences.describe()}, with {len(items)} items."
+    return Reading(summary, file.columns, examples, _without_columns(preferences.reading))
+
+
+def of_rankings(file: RankingsFile) -> Reading:
+    data, judged = file.rankings, file.judged
+    first = np.argsort(judged.rows, kind="stable")[:_EXAMPLES].tolist()
+    examples = [
+        f"Row {judged.rows[k]}: {_in_words(judged.orderings[k])}"
+        f"{f', {judged.weights[k]:,.12g} times' * (judged.weights[k] != 1)}."
+        for k in first
+    ]
+    labels = f"{len(data.labels)} labels: {some(data.labels, 20)}"
+    summary = f"{data.weights.sum():,.12g} rankings of {labels}."
+    return Reading(summary, file.columns, examples, _without_columns(data.notes))
+
+
+def _in_words(ordering: list[list[Any]]) -> str:
+    places = [" level with ".join(map(str, tie)) for tie in ordering]
+    if len(places) > 1:
+        return f"{places[0]} is best, then {', then '.join(places[1:])}"
+    return f"only {places[0]}" if places else "nothing is ranked"
+
+
+def _without_columns(notes: tuple[str, ...]) -> list[str]:
+    return [note for note in notes if not note.startswith("Ignored columns")]

@@ -1,0 +1,84 @@
+"""A row per pair of labels, with counts of wins, losses and perhaps ties."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from robustpref.errors import InputError
+from robustpref.names import fold
+from robustpref.options import RankingsLayout
+from robustpref.readers.notes import rows_named
+from robustpref.readers.numbers import is_number
+from robustpref.readers.rankings.judged import Judged
+from robustpref.readers.rankings.labels import spelt_alike
+from robustpref.readers.table import Table
+
+DESCRIPTION = "pairs with counts"
+_COUNTS = {
+    "wins": ("wins", "won"),
+    "losses": ("losses", "lost"),
+    "ties": ("ties", "draws", "drawn"),
+}
+
+
+def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) -> bool:
+    named = _by_name(columns)
+    return bool(named) and all(is_number(cell) for cell in set(table.cells(named[2])))
+
+
+def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judged:
+    by_name, notes = _by_name(columns), []
+    if not options.columns:
+        columns = by_name
+    elif by_name and by_name != columns:
+        notes.append(
+            f"Warning: {columns[2]!r} counts the first one's wins, as it is third under columns."
+        )
+    if len(columns) not in (4, 5):
+        raise InputError("for pairs, set columns to: first, second, wins, losses and perhaps ties")
+    counts = [table.counts(column) for column in columns[2:]]
+    roles = ["counts the first one's wins", "counts its losses", "counts the ties"]
+    judged = from_outcomes(table, columns[:2], counts)
+    return replace(
+        judged,
+        notes=[*notes, *judged.notes],
+        roles={**judged.roles, **dict(zip(columns[2:], roles, strict=False))},
+    )
+
+
+def from_outcomes(table: Table, sides: Sequence[str], counts: Sequence[Sequence[float]]) -> Judged:
+    """`counts` has each row's wins for the first side, then its losses, and perhaps the ties."""
+
+    def label(cell: str) -> str:
+        if not cell:
+            raise ValueError("a label")
+        return cell
+
+    both = zip(*(table.parse(side, label) for side in sides), strict=True)
+    pairs = spelt_alike([[[first], [second]] for first, second in both])
+    outcomes = [pairs, [pair[::-1] for pair in pairs], [[a + b] for a, b in pairs]]
+    counted = [
+        (ordering, count, row)
+        for orderings, own in zip(outcomes, counts, strict=False)
+        for ordering, count, row, (a, b) in zip(orderings, own, table.rows, pairs, strict=True)
+        if count and a != b
+    ]
+    ties = sum(count for ordering, count, _ in counted if len(ordering) == 1)
+    wins = sum(count for _, count, _ in counted) - ties
+    notes = [f"{wins:,.12g} wins and {ties:,.12g} ties.{' A tie favours neither.' * bool(ties)}"]
+    if alone := [row for row, (a, b) in zip(table.rows, pairs, strict=True) if a == b]:
+        where = rows_named(table.unit, alone)
+        notes.append(f"{len(alone):,} left out, with a label against itself: {where}.")
+    if not counted:
+        raise InputError("there is no preference to learn from: nothing beats anything else")
+    orderings, weights, rows = map(list, zip(*counted, strict=True))
+    labels = list({group[0] for pair in pairs for group in pair if pair[0] != pair[1]})
+    roles = dict(zip(sides, ["the first label", "the second label"], strict=True))
+    return Judged(orderings, weights, rows, labels, notes, roles)
+
+
+def _by_name(columns: Sequence[str]) -> list[str]:
+    """The two sides and the counts, if the names leave no doubt."""
+    counts = [[c for c in columns if fold(c) in names] for names in _COUNTS.values()]
+    sides = [column for column in columns if not any(column in own for own in counts)]
+    clear = len(sides) == 2 and [len(own) for own in counts] in ([1, 1, 0], [1, 1, 1])
+    return [*sides, *(own[0] for own in counts if own)] if clear else []

@@ -1,0 +1,157 @@
+"""A column per label, holding its place: as a number, or in words such as `2nd choice`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from robustpref.errors import InputError
+from robustpref.options import RankingsLayout
+from robustpref.readers.header_rows import questions
+from robustpref.readers.notes import some
+from robustpref.readers.numbers import is_number, to_number
+from robustpref.readers.rankings.direction import position, refuse_if_worst_first
+from robustpref.readers.rankings.judged import Judged
+from robustpref.readers.rankings.labels import blanks, typed
+from robustpref.readers.rankings.orderings import NOT_A_RANKING
+from robustpref.readers.table import Table
+from robustpref.readers.words import MISSING, PEOPLE, is_about_the_row, key_of, ordinal, words_in
+
+DESCRIPTION = "ranks, a column per label"
+
+
+def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) -> bool:
+    """Bare numbers could be labels in order, unless a survey's header names a label for each."""
+    ranked = [column for column in columns if _holds_ranks(table, column, options)]
+    cells = {cell for column in ranked for cell in table.cells(column)}
+    titled = table.titles and any(question for question, _ in _questions(table, ranked))
+    places = [position(label) for _, label in _questions(table, ranked)]
+    return len(ranked) > 1 and not all(places) and bool(titled or any(map(ordinal, cells)))
+
+
+def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judged:
+    ignored = {} if options.columns else _others(table, columns, options)
+    columns = [column for column in columns if column not in ignored]
+    cells = {cell for column in columns for cell in table.cells(column)}
+    absent, n, worded = blanks(options), len(columns), any(map(ordinal, cells))
+    if not options.order:
+        refuse_if_worst_first(cells)
+
+    def rank(cell: str) -> float | None:
+        if key_of(cell) in absent:
+            return None
+        place = ordinal(cell) or (to_number(cell) if _is_plain(cell) else -1)
+        if place != 0 and not 1 <= place <= n:
+            raise ValueError(
+                f"a rank from 1 to {n}. If it means no answer, list it under missing; "
+                f"{NOT_A_RANKING}"
+            )
+        return place
+
+    rows = list(zip(*(table.parse(column, rank, MISSING) for column in columns), strict=True))
+    notes = _check_zeros(table, columns, rows, options)
+    shortened = table.titles or worded or "another question" in ignored.values()
+    labels = typed(_labels(table, columns) if shortened else columns)
+    orderings = []
+    for ranks in rows:
+        placed = sorted((rank, k) for k, rank in enumerate(ranks) if rank is not None)
+        groups = [[labels[k] for _, k in tie] for _, tie in groupby(placed, lambda p: p[0])]
+        orderings.append(groups[::-1] if options.order == "worst_first" else groups)
+    end = "worst" if options.order == "worst_first" else "best"
+    roles = {
+        c: f"the place of {label!r}; 1 is {end}" for c, label in zip(columns, labels, strict=True)
+    }
+    return Judged(orderings, [1] * len(rows), table.rows, labels, notes, roles, ignored)
+
+
+def _is_plain(cell: str) -> bool:
+    try:
+        to_number(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def _check_zeros(
+    table: Table,
+    columns: Sequence[str],
+    rows: list[tuple[float | None, ...]],
+    options: RankingsLayout,
+) -> list[str]:
+    """A 0 is the best place only if every ranking has one."""
+    by_column = [[key_of(cell) == 0 for cell in table.cells(column)] for column in columns]
+    zeros = list(map(sum, zip(*by_column, strict=True)))
+    answered = [n for n, row in zip(zeros, rows, strict=True) if n or any(row)]
+    if not any(zeros):
+        return []
+    where = f"{table.unit} {table.rows[next(p for p, n in enumerate(zeros) if n)]}"
+    if options.missing is None and min(answered) == 1:
+        raise InputError(
+            f"{where} has a 0, as every one does, so ranks may count from 0. Set missing to 0 if "
+            "that means unranked, or else to an empty value"
+        )
+    if 0 in blanks(options):
+        return ["A rank of 0 means unranked."]
+    if min(answered) != 1 and options.missing:
+        raise InputError(f"{where} has a rank of 0. If it means unranked, add 0 to missing")
+    return ["Ranks count from 0."]
+
+
+def _holds_ranks(table: Table, column: str, options: RankingsLayout) -> bool:
+    absent = blanks(options)
+    cells = [cell for cell in table.cells(column) if key_of(cell) not in absent]
+    ranks = {cell for cell in set(cells) if ordinal(cell) or is_number(cell)}
+    return 2 * sum(cell in ranks for cell in cells) > len(cells)
+
+
+def _questions(table: Table, columns: Sequence[str]) -> list[tuple[str, str]]:
+    return questions([table.titles.get(column, column) for column in columns])
+
+
+def _labels(table: Table, columns: Sequence[str]) -> list[str]:
+    """Without the question that they share, and by their titles where their names are codes."""
+    labels = [
+        label if question or column[-1:].isdigit() else column
+        for column, (question, label) in zip(columns, _questions(table, columns), strict=True)
+    ]
+    return labels if len(set(labels)) == len(labels) else list(columns)
+
+
+def _others(table: Table, columns: Sequence[str], options: RankingsLayout) -> dict[str, str]:
+    """The columns that are no part of the ranking, with the reason."""
+    ignored, by_question = {}, defaultdict(list)
+    for column, (question, _) in zip(columns, _questions(table, columns), strict=True):
+        cells = set(table.cells(column))
+        ranks = {cell for cell in cells if ordinal(cell) or is_number(cell)}
+        filled = {cell for cell in cells if key_of(cell) not in blanks(options)}
+        in_range = all(key_of(cell) in range(len(columns) + 1) or ordinal(cell) for cell in filled)
+        if filled and not ranks:
+            ignored[column] = "no ranks"
+        elif is_about_the_row(column) and not question and (not in_range or _is_id(column)):
+            ignored[column] = "about the row, by the name"
+        else:
+            by_question[question].append(column)
+    asked = [question for question, own in by_question.items() if question and len(own) > 1]
+    if len(asked) > 1:
+        first = by_question[asked[0]]
+        raise InputError(
+            f"the columns belong to several questions: {some(list(map(repr, asked)))}. Set columns "
+            f"to those of one, such as {some(first)}"
+        )
+    plain = not table.titles and not ignored and not any(map(ordinal, table.cells(columns[-1])))
+    if asked and not (plain and _all_in_range(table, columns, options)):
+        ignored |= {
+            c: "another question" for c in columns if c not in [*by_question[asked[0]], *ignored]
+        }
+    if len(columns) - len(ignored) < 2:
+        raise InputError("fewer than two columns hold ranks; check layout, or set columns")
+    return ignored
+
+
+def _is_id(column: str) -> bool:
+    return words_in(column)[-1] in ("id", *PEOPLE)
+
+
+def _all_in_range(table: Table, columns: Sequence[str], options: RankingsLayout) -> bool:
+    """Then `Tea - green` and `Tea - black` beside `Coffee` are three labels, and no question."""
+    keys = {key_of(cell) for column in columns for cell in set(table.cells(column))}
+    return keys <= {*blanks(options), *range(len(columns) + 1)}

@@ -1,0 +1,68 @@
+"""A row per pair of bundles: the first won, or a column names the winner, or columns count."""
+
+import numpy as np
+
+from robustpref.arrays import Ints
+from robustpref.errors import InputError
+from robustpref.layout import SubsetsLayout
+from robustpref.names import fold
+from robustpref.readers.subsets.alternatives import read_alternatives, side_columns
+from robustpref.readers.subsets.stated import Stated, answered
+from robustpref.readers.table import Table
+from robustpref.readers.winners import NAMES_THE_WINNER, read_winners
+from robustpref.readers.words import BEST, WORST, words_in
+from robustpref.subsets.data.comparisons import Comparisons
+
+_COUNTS = {"wins": "the first one's wins", "losses": "its losses", "ties": "the ties"}
+
+
+def read_comparisons(table: Table, layout: SubsetsLayout) -> Stated:
+    notes: list[str] = []
+    if layout.winner:
+        table, notes = answered(table, layout.winner, layout)
+    found = read_alternatives(table, layout)
+    sides = [
+        [name for name in side_columns(table, side) if table.spelt(name) in found.roles]
+        for side in layout.sides
+    ]
+    if layout.winner:
+        winners = read_winners(table, layout.winner, sides, layout.winner_codes)
+        outcomes = np.eye(3, dtype=np.int64)[winners]
+        first, second, ties = outcomes.sum(axis=0)
+        notes.append(f"{first + second:,} wins, {first:,} by the first side, and {ties:,} ties.")
+        roles = {table.spelt(layout.winner): "says which side won"}
+    else:
+        outcomes = _counts(table, layout, sides)
+        notes += ["In each row, the first is the better."] * (not layout.wins)
+        given = {key: getattr(layout, key) for key in _COUNTS}
+        roles = {table.spelt(c): f"counts {_COUNTS[key]}" for key, c in given.items() if c}
+    for side, names in zip(("first", "second"), sides, strict=True):
+        roles |= {name: f"the {side} side: {found.roles[name]}" for name in map(table.spelt, names)}
+    return Stated(table, Comparisons(np.tile(table.rows, 2), outcomes), found, roles, notes)
+
+
+def _counts(table: Table, layout: SubsetsLayout, sides: list[list[str]]) -> Ints:
+    """Without any, the first won once."""
+    known = set(map(fold, [*(layout.ignore or ()), *sides[0], *sides[1]]))
+    for name in () if layout.wins else table.header:
+        if NAMES_THE_WINNER.search(fold(name)) and fold(name) not in known:
+            raise InputError(
+                f"does first always win, or does column {name!r} tell? Name it under winner, wins "
+                "or ignore"
+            )
+    if not layout.wins and _name_the_reverse(*sides):
+        raise InputError(
+            f"first is the better side, but its column is named {sides[0][0]!r}, and that of "
+            f"second {sides[1][0]!r}. Swap first and second"
+        )
+    counts = [
+        table.counts(column) if column else [default] * len(table.rows)
+        for column, default in ((layout.wins, 1), (layout.losses, 0), (layout.ties, 0))
+    ]
+    return np.column_stack(counts)
+
+
+def _name_the_reverse(first: list[str], second: list[str]) -> bool:
+    ours, theirs = (set.intersection(*(set(words_in(n)) for n in side)) for side in (first, second))
+    ours, theirs = ours - theirs, theirs - ours
+    return bool(ours & WORST or (theirs & BEST and not ours & BEST and "not" not in theirs))

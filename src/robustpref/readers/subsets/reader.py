@@ -1,0 +1,144 @@
+"""A table of judgements on bundles: finds its layout, and makes `Preferences` of it."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+import numpy as np
+
+from robustpref.errors import InputError
+from robustpref.layout import SubsetsLayout
+from robustpref.names import fold
+from robustpref.options import validated
+from robustpref.readers.notes import ignored_notes, some
+from robustpref.readers.sources import Source, load, named_in_refusals, open_table
+from robustpref.readers.subsets.choices import read_choices, tasks_in, with_worst
+from robustpref.readers.subsets.comparisons import read_comparisons
+from robustpref.readers.subsets.exclusive import read_rules
+from robustpref.readers.subsets.profiles import PERSON, read_profiles
+from robustpref.readers.subsets.scores import read_scores
+from robustpref.readers.subsets.stated import Stated, labels_in
+from robustpref.readers.subsets.wide import read_wide
+from robustpref.readers.table import WEIGHT, Table
+from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.data.scores import Scores
+
+
+@dataclass(frozen=True)
+class SubsetsFile:
+    preferences: Preferences
+    columns: dict[str, str]  # How each was read, or why it was not.
+
+
+def read_preferences(source: str | os.PathLike[str] | Any, **options: Any) -> Preferences:
+    """From a CSV, TSV, XLSX, Parquet or ARFF file, or from a DataFrame.
+
+    Name the judgements with `score`, with `first` and `second`, with `choice`, or with `profiles`.
+    """
+    return open_preferences(source, options, "read_preferences").preferences
+
+
+def open_preferences(source: Any, options: dict[str, Any], caller: str) -> SubsetsFile:
+    profiles = options.get("profiles")
+    if profiles is not None:
+        name = os.fspath(profiles) if isinstance(profiles, str | os.PathLike) else "a DataFrame"
+        options = options | {"profiles": name}
+    layout = validated(SubsetsLayout, options)
+    content, design = load(source, caller), None if profiles is None else load(profiles, "profiles")
+    with named_in_refusals(source):
+        return read_judgements(content, layout, design)
+
+
+def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = None) -> SubsetsFile:
+    elsewhere = layout.profiles or (layout.choice and not layout.group)
+    named = [] if elsewhere else [column for column in layout.side_columns if "*" not in column]
+    table = open_table(source, [*layout.judging_columns, *named], layout)
+    stated = _read_layout(table, layout, profiles)
+    found, block = stated.alternatives, stated.block
+    if stated.table.has(WEIGHT):
+        block = replace(block, weights=_per_judgement(stated, WEIGHT, _weights(stated.table)))
+    preferences = Preferences(found.attributes, found.table, (block,))
+    rules, notes = read_rules(preferences, layout)
+    preferences, notes = replace(preferences, rules=rules), [*notes, *stated.notes]
+    roles = {**found.roles, **stated.roles}
+    if person := layout.respondent or (stated.table.has(PERSON) and PERSON):
+        preferences, note = _respondents(preferences, stated, person, layout.only)
+        roles |= {table.spelt(person): "says who judged"} if layout.respondent else {}
+        notes.append(note)
+    reading = (
+        *table.notes,
+        f"Items: {', '.join(preferences.items)}.",
+        *found.notes,
+        *ignored_notes(found.ignored),
+        *notes,
+        *(_extremes(preferences) if layout.score or layout.profiles else ()),
+    )
+    roles |= {name: f"ignored ({reason})" for name, reason in found.ignored.items()}
+    columns = {name: roles[name] for name in [*table.header, *roles] if name in roles}
+    return SubsetsFile(replace(preferences, reading=reading), columns)
+
+
+def _read_layout(table: Table, layout: SubsetsLayout, profiles: Source) -> Stated:
+    if layout.profiles:
+        return read_profiles(table, profiles, layout)
+    if layout.score:
+        return read_scores(table, layout, layout.score)
+    if layout.first:
+        return read_comparisons(table, layout)
+    layout = with_worst(table, layout)
+    if layout.group and len(tasks := tasks_in(table, layout)) < len(table.rows):
+        return read_choices(table, layout, tasks)
+    if stated := read_wide(table, layout):
+        return stated
+    raise InputError(
+        "each row is a task of its own, but no columns come in sets such as price1 and price2. If "
+        "there is a row per option, set group to the column that is the same within a task"
+    )
+
+
+def _weights(table: Table) -> list[float]:
+    weights = table.numbers(WEIGHT)
+    if wrong := [place for place, weight in enumerate(weights) if not 0 < weight <= 1e12]:
+        table.refuse(WEIGHT, wrong[0], "a weight above 0, and at most 1e12")
+    return weights
+
+
+def _per_judgement(stated: Stated, column: str, by_row: Any) -> np.ndarray:
+    by_entry, owners = np.resize(by_row, len(stated.block.rows)), stated.block.owners
+    values = by_entry[np.unique(owners, return_index=True)[1]]
+    if (differs := values[owners] != by_entry).any():
+        stated.table.refuse(column, int(differs.argmax()), "the same as in the rest of its task")
+    return values
+
+
+def _respondents(
+    preferences: Preferences, stated: Stated, column: str, only: str | None
+) -> tuple[Preferences, str]:
+    labels, cells = labels_in(stated.table, column), stated.table.cells(column)
+    people, first_rows, by_row = np.unique(np.array(labels, object), True, True)
+    block, respondents = preferences.block, _per_judgement(stated, column, by_row)
+    if only is None:
+        block, names = replace(block, respondents=respondents), tuple(cells[r] for r in first_rows)
+        note = f"Pooled {len(people):,} respondents."
+        return replace(preferences, blocks=(block,), people=names), note
+    if fold(only) not in labels:
+        known = list(dict.fromkeys(cells))
+        raise InputError(f"column {column!r} has no respondent {only!r}, only {some(known)}")
+    # Their model names nobody else.
+    alone = replace(
+        preferences, blocks=(replace(block, respondents=0 * respondents),), people=(only,)
+    )
+    note = f"Only the respondent {only}, of {len(people):,}."
+    return alone.part((people[respondents] == fold(only))[block.owners]), note
+
+
+def _extremes(preferences: Preferences) -> list[str]:
+    """So that scores which were read the wrong way round show at once."""
+    scores = cast(Scores, preferences.block)
+    ends = {"Best": scores.values.argmax(), "Worst": scores.values.argmin()}
+    return [
+        f"{end} is row {scores.rows[i]}: {describe(preferences.table[i], preferences.items)}, "
+        f"at {scores.describe_score(scores.values[i])}."
+        for end, i in ends.items()
+    ]

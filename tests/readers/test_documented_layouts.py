@@ -1,0 +1,137 @@
+"""Each example of docs/layouts.md says what it should, however it is saved again."""
+
+import csv
+import io
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from openpyxl import Workbook
+
+from robustpref.cli.main import main
+
+from support import ROOT, public_file
+
+PAGE = (ROOT / "docs/layouts.md").read_text()
+EXAMPLES = {
+    words[2]: (re.findall(r"```(csv|text)\n(.*?)```", tables, re.S), words[2:])
+    for tables, command in re.findall(r"((?:```(?:csv|text)\n[^`]*```\n)+)```sh\n(.*)", PAGE)
+    for words in [shlex.split(command)]
+}
+NINE = "tea is best, then juice, then coffee"
+FIRST_JUDGEMENTS = {
+    "ratings.csv": "{wifi, view=sea} is rated 7",
+    "tiers.csv": "{pool, wifi} is rated S",
+    "people.csv": "{wifi} is rated 8",
+    "duels.csv": "{pool, wifi} beats {gym}",
+    "counts.csv": "{wifi} against {pool}: 12 won, 5 lost, 0 tied",
+    "choices.csv": "{wifi} is chosen over {pool}",
+    "numbers.csv": "{pool} is chosen over {wifi}",
+    "tasks.csv": "{pool} is chosen over {wifi}",
+    "none.csv": "{no_choice} is chosen over {wifi}",
+    "trips.csv": "{mode=train} is chosen over {mode=bus}",
+    "marks.csv": "of {item=wifi}, {item=spa}, {item=bar}: "
+    "{item=wifi} is best and {item=bar} is worst",
+    "cars.csv": "{petrol, roof} is rated 4",
+    **dict.fromkeys(["places.csv", "ranks.csv", "words.csv", "export.csv", "form.csv"], NINE),
+    "ballots.txt": f"{NINE}, 4 times",
+    "pairs.csv": "tea is best, then coffee, 6 times",
+    "votes.csv": "tea is best, then coffee",
+    "election.toc": "1 is best, then 3, then 2, 4 times",
+}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["robustpref", *map(str, arguments), "--json"])
+        main()
+        return json.loads(capsys.readouterr().out)
+
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+def as_text(rows, encoding="utf-8", **dialect):
+    csv.writer(stream := io.StringIO(), **dialect).writerows(rows)
+    return stream.getvalue().encode(encoding)
+
+
+def as_workbook(rows):
+    book, stream = Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append([int(c) if re.fullmatch(r"-?\d+", c) else c or None for c in row])
+    book.save(stream)
+    return stream.getvalue()
+
+
+def changed(rows, change):
+    return [list(map(change, row)) for row in rows]
+
+
+SAVINGS = {
+    "semicolons": lambda rows: as_text(rows, "cp1252", delimiter=";"),
+    "tabs": lambda rows: as_text(rows, "utf-16", delimiter="\t"),
+    "bars": lambda rows: as_text(rows, delimiter="|", lineterminator="\r"),
+    "quoted": lambda rows: as_text(rows, "utf-8-sig", quoting=csv.QUOTE_ALL),
+    "capitals": lambda rows: as_text(changed(rows, str.upper)),
+    "spaces": lambda rows: as_text(changed(rows, " {} ".format)),
+    "decimals": lambda rows: as_text(changed(rows, lambda c: re.sub(r"^(-?\d+)$", r"\1.0", c))),
+    "title": lambda rows: as_text([["Our café, in spring"], [], *rows], "cp1252"),
+    "padded title": lambda rows: as_text([["Survey", *[""] * (len(rows[0]) - 1)], *rows]),
+    "empty rows": lambda rows: as_text([each for row in rows for each in (row, [""] * len(row))]),
+    "empty columns": lambda rows: as_text([[*row, "", ""] for row in rows]),
+    "workbook": lambda rows: as_workbook([["Survey"], [], *rows]),
+}
+
+
+@pytest.mark.parametrize("name", FIRST_JUDGEMENTS | EXAMPLES)
+def test_an_example_reads_the_same_however_it_is_saved(name, run):
+    tables, arguments = EXAMPLES[name]
+    paths = [Path(word) for word in arguments if "." in word]
+
+    def judgements():
+        reading = run("check", *arguments)
+        return [reading["summary"], *(each.partition(": ")[2] for each in reading["examples"])]
+
+    for path, (_, text) in zip(paths, tables, strict=True):
+        path.write_text(text)
+    expected = judgements()
+    assert expected[1] == f"{FIRST_JUDGEMENTS[name]}."
+    for saving, save in SAVINGS.items() if tables[0][0] == "csv" else ():
+        for path, (_, text) in zip(paths, tables, strict=True):
+            path.write_bytes(save(list(csv.reader(text.splitlines()))))
+        assert str(judgements()).lower() == str(expected).lower(), saving
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_examples_own_command_runs(name, run):
+    tables, arguments = EXAMPLES[name]
+    for path, (_, text) in zip((word for word in arguments if "." in word), tables, strict=True):
+        Path(path).write_text(text)
+    if f"fit {name}" in PAGE:
+        assert run("fit", *arguments, "--set", "sparse_sweeps=60")["items"]
+    else:
+        assert sum(run("rank", *arguments)["strengths"]) == pytest.approx(1)
+
+
+SURVEYS = {
+    "camera.csv": "5,312 choices, with 15 items.",
+    "electricity.csv": "4,308 choices, with 10 items.",
+    "electricity_wide.csv": "4,308 choices, with 10 items.",
+    "maxdiff_issues.csv": "4,550 best-worst tasks, with 13 items.",
+    "tea_ratings.csv": "1,300 ratings, with 10 items.",
+    "yogurt.csv": "2,412 choices, with 9 items.",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SURVEYS)
+def test_the_public_surveys(name, run):
+    words = shlex.split(re.search(f"robustpref fit ({name}.*)", PAGE)[1])
+    arguments = [public_file(word, "surveys") if word.endswith(".csv") else word for word in words]
+    assert run("check", *arguments)["summary"] == SURVEYS[name]
