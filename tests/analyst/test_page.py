@@ -9,7 +9,7 @@ from robustpref.analyst import page
 from robustpref.analyst.held_out import held_out
 from robustpref.subsets.data.attributes import flags
 
-from support import every_subset, generated, in_a_browser, quick, stated
+from support import ROOT, every_subset, generated, in_a_browser, quick, stated
 
 pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 NAMES = ("<i>a</i>", "</script><i>", "{{ 7 * 7 }}", '=1+1 & "q"', "寿司" * 30)
@@ -61,6 +61,16 @@ def test_ticking_two_bundles_agrees_with_compare(method, tmp_path):
         np.testing.assert_allclose(shown, model.probability(a, b), atol=1e-9)
     assert (seen["elsewhere"], seen["italics"], seen["overflows"]) == (0, 0, False)
     assert all(name in seen["text"] for name in NAMES)
+
+
+@pytest.mark.slow
+def test_ticking_none_sets_the_other_items_aside(tmp_path):
+    model = rp.load(ROOT / "tests/samples/model-2/none-and-rules-sparse.json")
+    (tmp_path / "report.html").write_text(page.render(model, None))
+    seen = in_a_browser(tmp_path, PROBE.replace("PAIRS", "[[[0, 2], [1, 2, 3]]]"))
+    assert model.items == ("petrol", "electric", "roof", "None")
+    shown = float(seen["shown"][0]["probability"])
+    assert shown == pytest.approx(model.probability("petrol, roof", "none"), abs=1e-9)
 
 
 @pytest.mark.parametrize("method", ["sparse", "gp", "svc", "ror_simplest", "ror_analytic"])

@@ -33,9 +33,16 @@ function byWeights(gap) {
   return { verdict: sure ? Math.sign(lead) : 0, probability };
 }
 
+// The option of none has no other item, so it turns the other boxes off.
+function ticked(side) {
+  const boxes = [...form.querySelectorAll(`[data-side=${side}]`)];
+  const none = model.verdicts ? undefined : model.alone.find((item) => boxes[item].checked);
+  boxes.forEach((box, place) => (box.disabled = none !== undefined && place !== none));
+  return boxes.filter((box) => box.checked && !box.disabled).map((box) => Number(box.value));
+}
+
 function judge() {
-  const [a, b] = ["a", "b"].map((side) =>
-    [...form.querySelectorAll(`[data-side=${side}]:checked`)].map((box) => Number(box.value)));
+  const [a, b] = ["a", "b"].map(ticked);
   if (model.verdicts) return { verdict: model.verdicts[a[0]][b[0]] };
   return (model.draws ? byDraws : byWeights)(gapOf(a, b));
 }
@@ -54,12 +61,13 @@ function show() {
 
 // A row for each item or, where the verdicts were worked out beforehand, for each bundle.
 const named = (bundle) => `{${bundle.map((item) => model.items[item]).join(", ")}}`;
+const starts = model.bundles.filter((bundle) => model.verdicts || !model.alone.includes(bundle[0]));
 (model.verdicts ? model.bundles.map(named) : model.items).forEach((name, place) => {
   const row = form.querySelector("tbody").insertRow();
-  for (const [side, start] of [["a", 0], ["b", model.bundles.length - 1]]) {
+  for (const [side, start] of [["a", 0], ["b", starts.length - 1]]) {
     const box = document.createElement("input"), group = model.verdicts ? 0 : model.attributes[place];
     Object.assign(box, { type: group < 0 ? "checkbox" : "radio", name: side + group, value: place });
-    box.checked = model.verdicts ? place === start : model.bundles[start].includes(place);
+    box.checked = model.verdicts ? place === start : starts[start].includes(place);
     box.dataset.side = side;
     box.setAttribute("aria-label", `${side.toUpperCase()}: ${name}`);
     row.insertCell().append(box);

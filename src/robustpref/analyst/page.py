@@ -18,7 +18,7 @@ from robustpref.model import Model
 from robustpref.report.common.hasse_layout import lay_out
 from robustpref.subsets.bayes.posterior import QUANTUM
 from robustpref.subsets.data.alternatives import describe
-from robustpref.subsets.data.attributes import Flag
+from robustpref.subsets.data.attributes import Category, standing_alone
 from robustpref.subsets.data.notes import describe_row
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.fitted.linear import LinearFit, LogisticFit
@@ -132,7 +132,7 @@ def _for_the_script(model: Model) -> dict[str, Any]:
     fitted = model._fitted
     bundles, _ = _spread(model, _TO_PICK_FROM)
     attributes = [  # Per item: its group of radio buttons, or −1 for a box to tick.
-        -1 if isinstance(attribute, Flag) else place
+        place if isinstance(attribute, Category) else -1
         for place, attribute in enumerate(model.preferences.attributes)
         for _ in attribute.items
     ]
@@ -140,6 +140,7 @@ def _for_the_script(model: Model) -> dict[str, Any]:
         "items": model.items,
         "attributes": attributes,
         "bundles": _members(bundles),
+        "alone": np.flatnonzero(standing_alone(model.preferences.attributes)).tolist(),
     }
     if isinstance(fitted, PosteriorFit):
         posterior = fitted.posterior

@@ -54,6 +54,8 @@ class Table:
         """Those rows, counted from 0."""
         if not (kept := list(places)):
             raise InputError("there is no preference to learn from: no row is left")
+        if kept == list(range(len(self.rows))):
+            return self
         return replace(
             self,
             columns=[[column[place] for place in kept] for column in self.columns],

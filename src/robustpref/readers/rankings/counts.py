@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from robustpref.errors import InputError, quoted
@@ -16,33 +17,49 @@ _LABEL = r"(?P<label>.*\S)"
 _VOTES = r"(?:votes?|voters?|ballots?|times|people)"
 
 
+class Evidence(Enum):
+    """What it takes for a form to count, given labels such as `2 x 4` and `Dune (1984)`."""
+
+    NONE = auto()
+    TWO_LABELS = auto()  # Each is seen with it and without. Less than that is a cause to ask.
+    NEVER_ENOUGH = auto()
+
+
 class Form(NamedTuple):
     pattern: re.Pattern[str]
     end: int  # 0 for the first label, and −1 for the last.
-    # With 0 it is always a count. With 1, if two labels are seen both with it and without. With 2,
-    # that is only a cause to ask.
-    doubt: int
+    needs: Evidence
+
+    def match(self, label: str) -> re.Match[str] | None:
+        return self.pattern.fullmatch(label) if len(label) < 1_000 else None
 
 
 _FORMS = [
-    Form(re.compile(pattern, re.DOTALL), end, doubt)
-    for pattern, end, doubt in [
-        (rf"{_COUNT}\s*(?:{_VOTES}\s*)?:\s+{_LABEL}", 0, 0),
-        (rf"{_COUNT}\s*[*×]\s*(?!\s?\d){_LABEL}", 0, 0),
-        (rf"{_LABEL}\s*\*\s*{_COUNT}", -1, 0),
-        (rf"{_LABEL}\s*[(\[]{_COUNT} {_VOTES}[)\]]", -1, 0),
-        (rf"{_COUNT}\s*(?::|[xX*×]\s)\s*{_LABEL}", 0, 1),
-        (rf"[(\[]{_COUNT}[)\]]\s*{_LABEL}", 0, 1),
-        (rf"{_LABEL}\s*(?:\sx|[×:])\s*{_COUNT}", -1, 1),
-        (rf"{_LABEL}\s*[(\[](?:[xX×]|n ?=)?\s*{_COUNT}[xX×]?[)\]]", -1, 1),
-        (rf"{_COUNT}\s+(?:{_VOTES}\s+)?{_LABEL}", 0, 2),
-        (rf"{_LABEL}\s+(?:X\s*)?{_COUNT}(?:[xX×]| {_VOTES})?", -1, 2),
-    ]
+    Form(re.compile(pattern, re.DOTALL), -1 if pattern.startswith(_LABEL) else 0, needs)
+    for needs, patterns in {
+        Evidence.NONE: [
+            rf"{_COUNT}\s*(?:{_VOTES}\s*)?:\s+{_LABEL}",
+            rf"{_COUNT}\s*[*×]\s*(?!\s?\d){_LABEL}",
+            rf"{_LABEL}\s*\*\s*{_COUNT}",
+            rf"{_LABEL}\s*[(\[]{_COUNT} {_VOTES}[)\]]",
+        ],
+        Evidence.TWO_LABELS: [
+            rf"{_COUNT}\s*(?::|[xX*×]\s)\s*{_LABEL}",
+            rf"[(\[]{_COUNT}[)\]]\s*{_LABEL}",
+            rf"{_LABEL}\s*(?:\sx|[×:])\s*{_COUNT}",
+            rf"{_LABEL}\s*[(\[](?:[xX×]|n ?=)?\s*{_COUNT}[xX×]?[)\]]",
+        ],
+        Evidence.NEVER_ENOUGH: [
+            rf"{_COUNT}\s+(?:{_VOTES}\s+)?{_LABEL}",
+            rf"{_LABEL}\s+(?:X\s*)?{_COUNT}(?:[xX×]| {_VOTES})?",
+        ],
+    }.items()
+    for pattern in patterns
 ]
 
 
 def without_count(label: str) -> str:
-    found = (form.pattern.fullmatch(label[:1_000]) for form in _FORMS if form.doubt < 2)
+    found = (form.match(label) for form in _FORMS if form.needs is not Evidence.NEVER_ENOUGH)
     return next((match["label"] for match in found if match), label)
 
 
@@ -57,7 +74,7 @@ def take_counts(table: Table, orderings: Sequence[Ordering], meant: Collection[s
         found = {
             label: match
             for label in at_end
-            if fold(label) not in meant and (match := form.pattern.fullmatch(label[:1_000]))
+            if fold(label) not in meant and (match := form.match(label))
         }
         for label, match in _counted(table, form, orderings, at_end, found).items():
             count = _number(table, at_end[label][0], match["count"])
@@ -65,7 +82,7 @@ def take_counts(table: Table, orderings: Sequence[Ordering], meant: Collection[s
                 counts[place] *= count
                 groups = orderings[place]
                 groups[form.end] = list(groups[form.end])
-                groups[form.end][form.end] = label.replace(match[0], match["label"], 1)
+                groups[form.end][form.end] = match["label"]
     return counts
 
 
@@ -83,27 +100,29 @@ def _counted(
     others = [labels[1:] if form.end == 0 else labels[:-1] for labels in flat]
     inner = {label for labels in others for label in labels}
     within = set(map(fold, inner))
+
+    def beside_itself(label: str) -> bool:
+        bare = fold(found[label]["label"])
+        return any(bare in map(fold, others[place]) for place in at_end[label])
+
     found = {
         label: match
         for label, match in found.items()
-        if fold(label) not in within
-        and not (
-            form.doubt and any(fold(match["label"]) in map(fold, others[p]) for p in at_end[label])
-        )
+        if fold(label) not in within and (form.needs is Evidence.NONE or not beside_itself(label))
     }
     plain = within | {fold(label) for label in at_end if label not in found}
-    seen_without = [label for label, match in found.items() if fold(match["label"]) in plain]
-    habit = any(form.pattern.fullmatch(label[:1_000]) for label in inner)
-    if form.doubt == 0:
-        return found if seen_without or not habit else {}
-    if form.doubt == 1 and len(seen_without) > 1 and not habit:
-        return found
-    everywhere = form.doubt == 1 and not habit and len(found) == len(at_end) and inner
-    if (
-        suspects := []
-        if habit and form.doubt == 2
-        else seen_without or (list(found) if everywhere else [])
-    ):
+    suspects = [label for label, match in found.items() if fold(match["label"]) in plain]
+    habit = any(map(form.match, inner))  # Labels have this form where no count can stand.
+    match form.needs:
+        case Evidence.NONE:
+            return found if suspects or not habit else {}
+        case Evidence.TWO_LABELS if not habit:
+            if len(suspects) > 1:
+                return found
+            suspects += list(found) if inner and len(found) == len(at_end) else []
+        case Evidence.NEVER_ENOUGH if habit:
+            return {}
+    if suspects:
         raise InputError(
             f"{table.unit} {table.rows[at_end[suspects[0]][0]]}: {quoted(suspects[0])} may hold a "
             "count. If so, write it in front, as in 4: a>b; if not, list the label under labels"
@@ -117,11 +136,8 @@ def _number(table: Table, place: int, text: str) -> float:
         raise InputError(
             f"{where}: {text} may have a thousands separator. Set decimal to point or comma"
         )
-    count = (
-        amount.values[MARKS[table.decimal]]
-        if amount.doubtful and table.decimal
-        else next(iter(amount.values.values()), -1)
-    )
+    preferred = amount.values.get(MARKS[table.decimal or "point"])
+    count = max(amount.values.values(), default=-1) if preferred is None else preferred
     if not 0 <= count <= 1e12:
         raise InputError(f"{where}: found {quoted(text)}, expected a count from 0 to 1e12")
     return count

@@ -8,6 +8,7 @@ from dataclasses import replace
 from robustpref.errors import InputError
 from robustpref.options import RankingsLayout
 from robustpref.readers.numbers import is_number
+from robustpref.readers.rankings.counts import without_count
 from robustpref.readers.rankings.direction import LAST, position
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import blanks, judged_from
@@ -72,7 +73,10 @@ def _refuse_numbers(table: Table, columns: Sequence[str], options: RankingsLayou
 def _foreign(table: Table, columns: Sequence[str], options: RankingsLayout) -> dict[str, str]:
     """A column of respondents, counts or remarks would otherwise pass for labels."""
     absent = blanks(options)
-    held = {column: set(map(key_of, set(table.cells(column)))) - absent for column in columns}
+    held = {
+        column: {key_of(without_count(cell)) for cell in set(table.cells(column))} - absent
+        for column in columns
+    }
     homes = Counter(value for values in held.values() for value in values)
     placed = sum(position(column) is not None for column in columns) > 1
     ignored = {}

@@ -1,1 +1,1 @@
-"""From a table to `Preferences`. A module per layout, and those that read the alternatives."""
+"""From a table to `Preferences`, with a module for each layout."""

@@ -6,7 +6,7 @@ from robustpref.arrays import Ints
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
-from robustpref.readers.subsets.alternatives import read_alternatives, side_columns
+from robustpref.readers.subsets.bundles.alternatives import read_alternatives, side_columns
 from robustpref.readers.subsets.stated import Stated, answered
 from robustpref.readers.table import Table
 from robustpref.readers.winners import NAMES_THE_WINNER, read_winners

@@ -14,7 +14,7 @@ from robustpref.readers.formats.grid import naming
 from robustpref.readers.header_rows import questions
 from robustpref.readers.notes import some
 from robustpref.readers.sources import Source, open_table
-from robustpref.readers.subsets.alternatives import read_alternatives
+from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.scores import scores_in
 from robustpref.readers.subsets.stated import Stated, answered
 from robustpref.readers.table import Table

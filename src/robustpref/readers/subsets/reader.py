@@ -12,13 +12,14 @@ from robustpref.names import fold
 from robustpref.options import validated
 from robustpref.readers.notes import ignored_notes, some
 from robustpref.readers.sources import Source, load, named_in_refusals, open_table
-from robustpref.readers.subsets.choices import read_choices, tasks_in, with_worst
+from robustpref.readers.subsets.choices.best_worst import with_worst
+from robustpref.readers.subsets.choices.long import read_choices, tasks_in
+from robustpref.readers.subsets.choices.wide import read_wide
 from robustpref.readers.subsets.comparisons import read_comparisons
 from robustpref.readers.subsets.exclusive import read_rules
 from robustpref.readers.subsets.profiles import PERSON, read_profiles
 from robustpref.readers.subsets.scores import read_scores
 from robustpref.readers.subsets.stated import Stated, labels_in
-from robustpref.readers.subsets.wide import read_wide
 from robustpref.readers.table import WEIGHT, Table
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.preferences import Preferences

@@ -11,7 +11,7 @@ from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
 from robustpref.readers.notes import some
 from robustpref.readers.numbers import far_off, is_amount
-from robustpref.readers.subsets.alternatives import read_alternatives
+from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.stated import Stated, answered
 from robustpref.readers.table import Table
 from robustpref.readers.words import words_in

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
 from robustpref.readers.notes import rows_named
-from robustpref.readers.subsets.alternatives import Alternatives
+from robustpref.readers.subsets.bundles.alternatives import Alternatives
 from robustpref.readers.table import Table
 from robustpref.readers.words import MISSING, key_of
 from robustpref.subsets.data.judgements import Judgements

@@ -13,7 +13,7 @@ from robustpref.errors import InputError, suggestion
 from robustpref.names import fold
 from robustpref.readers.notes import some, twin_notes
 from robustpref.readers.numbers import is_number, to_amount
-from robustpref.readers.subsets.lists import Exact, separator_in, split_list
+from robustpref.readers.subsets.bundles.lists import Exact, separator_in, split_list
 from robustpref.readers.table import Table
 from robustpref.readers.words import is_absent, is_bit, is_present
 from robustpref.subsets.data.attributes import Attribute, Category, flags

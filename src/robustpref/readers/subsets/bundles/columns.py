@@ -11,12 +11,13 @@ from robustpref.errors import InputError, quoted
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
 from robustpref.readers.numbers import is_amount, is_code, is_number
-from robustpref.readers.subsets.attributes import is_ticked
-from robustpref.readers.subsets.lists import are_phrases, bit_strings_in, split_list
+from robustpref.readers.subsets.bundles.attributes import is_ticked
+from robustpref.readers.subsets.bundles.lists import are_phrases, bit_strings_in, split_list
 from robustpref.readers.table import Table, is_unnamed
 from robustpref.readers.words import FAULTS, PEOPLE, REMARKS, is_bit, words_in
 
 _MOST_CATEGORIES = 12
+_SAMPLE = 5_000  # Cells that speak for a column with countless values.
 _JUDGEMENTS = {"tier", "rank", "rating", "score", "grade", "winner", "choice", "chosen"}
 _ABOUT_THE_ROW = {"id", "name", "label", "date", *_JUDGEMENTS, *PEOPLE, *REMARKS}
 _QUALIFIERS = {"first", "last", "full", "overall", "final", "my", "your", "start", "end", "of"}
@@ -90,7 +91,10 @@ def detect(
 
 def kind_of(cells: Sequence[str]) -> Kind:
     """Columns that are mostly 0 and 1 count, so that a stray cell is refused and loses no item."""
-    counts = Counter(cell for cell in cells if cell and cell not in FAULTS)
+    if len(counts := Counter(cells)) > 2 * _SAMPLE:
+        return kind_of(cells[:: len(cells) // _SAMPLE])
+    for cell in ("", *FAULTS):
+        del counts[cell]
 
     def most_are(test: Callable[[str], bool], share: float = 0.5) -> bool:
         return sum(count for cell, count in counts.items() if test(cell)) >= share * counts.total()

@@ -12,10 +12,10 @@ from robustpref.errors import InputError, suggestion
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
 from robustpref.readers.numbers import is_number
-from robustpref.readers.subsets import attributes
-from robustpref.readers.subsets.attributes import Items
-from robustpref.readers.subsets.columns import Kind, detect, kind_of
-from robustpref.readers.subsets.lists import bit_strings_in
+from robustpref.readers.subsets.bundles import attributes
+from robustpref.readers.subsets.bundles.attributes import Items
+from robustpref.readers.subsets.bundles.columns import Kind, detect, kind_of
+from robustpref.readers.subsets.bundles.lists import bit_strings_in
 from robustpref.readers.table import WEIGHT, Table
 from robustpref.subsets.data.attributes import Attribute, items_of
 from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past

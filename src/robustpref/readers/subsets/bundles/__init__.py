@@ -1,0 +1,1 @@
+"""How columns describe the alternatives, whatever the judgements on them."""

@@ -1,0 +1,66 @@
+"""The chosen option of each task and perhaps the worst, from one column or from two."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from robustpref.arrays import Bools
+from robustpref.errors import InputError
+from robustpref.layout import SubsetsLayout
+from robustpref.names import fold
+from robustpref.readers.notes import rows_named
+from robustpref.readers.subsets.choices.marks import Marks, answers_in, is_unmarked, read_marks
+from robustpref.readers.subsets.choices.option_names import Tasks
+from robustpref.readers.table import Table
+from robustpref.readers.words import is_present, key_of, words_in
+
+_BEST = {"best", "most", "b", "most important", "most preferred", 1}
+_WORST = {"worst", "least", "w", "least important", "least preferred", -1}
+
+
+def with_worst(table: Table, layout: SubsetsLayout) -> SubsetsLayout:
+    """A column named `worst`, or `Least liked` beside `Most liked`, would pass for an item."""
+    opposite = {"best": "worst", "most": "least"}
+    own = words_in(str(layout.choice))
+    wanted = [["worst"], ["least"], [opposite.get(word, word) for word in own]]
+    free = (name for name in table.header if fold(name) not in map(fold, layout.names_given))
+    named = [name for name in free if words_in(name) in wanted and words_in(name) != own]
+    return layout.model_copy(update={"worst": named[0]}) if named and not layout.worst else layout
+
+
+def read_picks(
+    table: Table, layout: SubsetsLayout, tasks: Tasks
+) -> tuple[Marks, Bools, dict[str, str]]:
+    """The chosen rows, the worst ones, and the roles of their columns."""
+    column, worst = table.spelt(str(layout.choice)), np.zeros(len(table.rows), bool)
+    if layout.worst or not (both := _both_marks(answers_in(table, column, layout))):
+        best = read_marks(table, column, tasks, layout)
+    elif (both[0] | both[1]).all():  # Then −1 is for all that were not chosen.
+        best = Marks(both[0], "marks an option with 1")
+    else:
+        best, worst = Marks(both[0], "marks the best option and the worst"), both[1]
+    roles = {column: f"the choice: it {best.role}"}
+    if layout.worst:
+        marks = read_marks(table, layout.worst, tasks, layout)
+        worst, roles[table.spelt(layout.worst)] = marks.picked, f"the worst: it {marks.role}"
+    advice = ". If each person has this group, set respondent" * (not layout.respondent)
+    for name, role, marked in (column, "chosen", best.picked), (layout.worst, "worst", worst):
+        for task in (task for task in tasks if marked[task].sum() > 1):
+            raise InputError(
+                f"column {name or column!r} marks {marked[task].sum()} as {role}, where 1 is "
+                f"expected, in the group of {rows_named(table.unit, (table.rows[p] for p in task))}"
+                f"{advice}"
+            )
+    if (twice := best.picked & worst).any():
+        row = table.rows[int(twice.argmax())]
+        raise InputError(f"{table.unit} {row} has its best as its worst too")
+    return best, worst, roles
+
+
+def _both_marks(cells: Sequence[str]) -> tuple[Bools, Bools] | None:
+    """If one column has them: 1 and −1, or words such as best and worst."""
+    best = {cell for cell in set(cells) if is_present(cell) or key_of(cell) in _BEST}
+    worst = {cell for cell in set(cells) if key_of(cell) in _WORST}
+    if not worst or not best or not all(map(is_unmarked, set(cells) - best - worst)):
+        return None
+    return np.array([cell in best for cell in cells]), np.array([cell in worst for cell in cells])

@@ -1,0 +1,136 @@
+"""A row per option of a *task*, which is a few bundles that were offered together."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from robustpref.arrays import Bools
+from robustpref.errors import InputError
+from robustpref.layout import SubsetsLayout
+from robustpref.names import fold
+from robustpref.readers.notes import rows_named
+from robustpref.readers.subsets.bundles.alternatives import Alternatives, read_alternatives
+from robustpref.readers.subsets.bundles.columns import Kind, kind_of
+from robustpref.readers.subsets.choices.best_worst import read_picks
+from robustpref.readers.subsets.choices.offers import availability, none_rows
+from robustpref.readers.subsets.choices.option_names import Tasks, numbers_options
+from robustpref.readers.subsets.stated import Stated, labels_in
+from robustpref.readers.table import Table
+from robustpref.subsets.data.attributes import NoneOption, items_of
+from robustpref.subsets.data.choices import BestWorst, Choices
+
+
+class Entry(NamedTuple):
+    row: int
+    task: int
+    chosen: bool
+    worst: bool
+    is_none: bool
+
+
+def tasks_in(table: Table, layout: SubsetsLayout) -> list[list[int]]:
+    """A group's label may come again for another respondent."""
+    keys = [labels_in(table, name) for name in (layout.respondent, layout.group) if name]
+    members = defaultdict(list)
+    for place, key in enumerate(zip(*keys, strict=True)):
+        members[key].append(place)
+    return list(members.values())
+
+
+def read_choices(table: Table, layout: SubsetsLayout, tasks: Tasks) -> Stated:
+    best, worst, roles = read_picks(table, layout, tasks)
+    picked = best.picked | worst
+    available, offered = availability(table, layout, picked)
+    roles |= {available: "says which options were on offer"} if available else {}
+    none = none_rows(table, layout, tasks, list(roles))
+    roles |= {none.column: "marks the option of none"} if none.column else {}
+    roles[table.spelt(str(layout.group))] = "says which options were offered together"
+
+    unanswered = {n for n, task in enumerate(tasks) if not picked[task].any()} - best.declined
+    declined = best.declined | (unanswered if layout.unanswered == "none" else set())
+    skipped = unanswered - declined
+    notes = [f"{(~offered).sum():,} options were not on offer."] * (not offered.all())
+    notes += _skipped_notes(table, layout, tasks, skipped)
+
+    def entries_of(number: int, task: list[int]) -> Iterator[Entry]:
+        """If some task was declined, none was an option in each, with a row or without."""
+        for row in task:
+            took_none = none.marked[row] and number in declined
+            if offered[row] or took_none:
+                yield Entry(
+                    row, number, best.picked[row] or took_none, worst[row], none.marked[row]
+                )
+        if declined and not none.marked[task].any():
+            yield Entry(task[-1], number, number in declined, False, True)
+
+    entries = [e for n, task in enumerate(tasks) if n not in skipped for e in entries_of(n, task)]
+    entries.sort(key=lambda entry: entry.row)
+    rows, groups, *marks = np.array(entries, np.int64).reshape(-1, len(Entry._fields)).T
+    chosen, is_worst, is_none = (each.astype(bool) for each in marks)
+
+    found = _read_bundles(table.take(rows[~is_none].tolist()), layout, list(roles), best.option)
+    if is_none.any():
+        found, taken = _with_none(found, none.name, is_none), (chosen & is_none).sum()
+        notes.append(
+            f"{none.name} is the option of none, chosen in {taken:,} of {is_none.sum():,} tasks."
+        )
+    table, groups = table.take(rows.tolist()), np.unique(groups, return_inverse=True)[1]
+    fields = np.array(table.rows), groups, chosen
+    block = BestWorst(*fields, is_worst) if is_worst.any() else Choices(*fields)
+    return Stated(table, block, found, roles, notes)
+
+
+def _skipped_notes(
+    table: Table, layout: SubsetsLayout, tasks: Tasks, skipped: Collection[int]
+) -> list[str]:
+    where = rows_named(table.unit, (table.rows[tasks[number][0]] for number in sorted(skipped)))
+    said = f"{len(skipped):,} of {len(tasks):,} tasks have no answer"
+    if 2 * len(skipped) >= len(tasks) and layout.unanswered is None:
+        raise InputError(
+            f"{said}, from {where}. Check that group is the same for the options of a task. If it "
+            "is, set unanswered to skip or to none"
+        )
+    advice = " To read them as a choice of none, set unanswered to none." * (not layout.unanswered)
+    return [f"{said}, and were left out: from {where}.{advice}"] * bool(skipped)
+
+
+def _read_bundles(
+    table: Table, layout: SubsetsLayout, taken: list[str], option: str | None
+) -> Alternatives:
+    if not (layout.sides or layout.items or layout.requested):
+        layout = layout.model_copy(update={"categories": _things(table, layout, taken, option)})
+    found = read_alternatives(table, layout, taken)
+    numbering = dict.fromkeys(filter(numbers_options, found.ignored), "the options' numbers")
+    return replace(found, ignored=found.ignored | numbering)
+
+
+def _things(
+    table: Table, layout: SubsetsLayout, taken: list[str], option: str | None
+) -> tuple[str, ...]:
+    """The options may be single things from a long list, with nothing but a name. The names then
+    come again, but never within a task."""
+    used, texts = set(map(fold, [*taken, *layout.names_given])), []
+    for name in (name for name in table.header if fold(name) not in used):
+        if (kind := kind_of(table.cells(name))) is Kind.TEXT:
+            texts.append(name)
+        elif kind in (Kind.BITS, Kind.CATEGORY, Kind.PHRASES, Kind.LISTS):
+            return ()
+    tasks = tasks_in(table, layout)
+    things = [
+        name
+        for name, cells in zip(texts, map(table.cells, texts), strict=True)
+        if len(set(cells)) < len(cells) or name == option
+        if all(len({cells[row] for row in task}) == len(task) for task in tasks)
+    ]
+    return tuple(things) if len(things) == 1 else ()
+
+
+def _with_none(found: Alternatives, name: str, is_none: Bools) -> Alternatives:
+    if name in items_of(found.attributes):
+        raise InputError(f"{name!r} is both an item and the option of none; rename the item")
+    table = np.zeros((len(is_none), found.table.shape[1] + 1), bool)
+    table[~is_none, :-1], table[:, -1] = found.table, is_none
+    return replace(found, attributes=(*found.attributes, NoneOption(name)), table=table)
