@@ -80,7 +80,7 @@ class SubsetsLayout(FileLayout):
     @property
     def judging_columns(self) -> list[str]:
         """Those that describe no alternative."""
-        names = "score choice worst group winner wins losses ties respondent"
+        names = "score choice worst group winner wins losses ties respondent weight"
         return [column for name in names.split() if (column := getattr(self, name))]
 
     @property

@@ -64,6 +64,7 @@ class FileLayout(Section):
     start_row: Annotated[Integer, Field(ge=0)] | None = None
     decimal: Literal["point", "comma"] | None = None
     missing: Annotated[tuple[str, ...], BeforeValidator(_listed)] | None = None
+    weight: Name | None = None
     winner_codes: Annotated[tuple[Name, ...], Field(min_length=2)] | None = None
 
     @property
@@ -78,7 +79,6 @@ class RankingsLayout(FileLayout):
     layout: Literal["ranks", "orderings", "strings", "lists", "pairs", "votes"] | None = None
     columns: Listed[Name] | None = None
     features: Annotated[int | tuple[str, ...], BeforeValidator(_count_or_names)] | None = None
-    weight: Name | None = None
     unlisted: Literal["unranked", "last"] = "unranked"
     order: Literal["best_first", "worst_first"] | None = None
     labels: Listed[Name] | None = None

@@ -178,6 +178,32 @@ def test_the_public_data_runs_with_every_method_that_applies(tmp_path):
     assert "{chocolate, peanutyalmondy}" in set(pd.read_csv(tables / "interactions.csv")["term"])
 
 
+def test_profiles_are_an_input_and_check_shows_how_they_are_read(tmp_path):
+    (data := tmp_path / "data").mkdir()
+    cards = "card,wifi,pool,gym\n" + "".join(f"c{k},{','.join(f'{k:03b}')}\n" for k in range(8))
+    (data / "cards.csv").write_text(cards)
+    (data / "people.csv").write_text("c0,c1,c2,c3,c4,c5,c6,c7\n1,2,3,4,5,6,7,8\n2,1,3,5,4,7,6,8\n")
+    (data / "form.csv").write_text("age,Order\n30,a;b\n40,b;a\n")
+    dataset = {"file": "people.csv", "profiles": "cards.csv", "best": "highest", "folds": 2}
+    config = {
+        "subsets": {"sweep": None, "methods": ["gp"], "datasets": [dataset]},
+        "rankings": None,
+    }
+    run_workflow(tmp_path, config)
+    manifest = json.loads((tmp_path / "results/manifest.json").read_bytes())
+    assert (
+        manifest["inputs"]["subsets"]["people (profiles)"]
+        == hashlib.sha256(cards.encode()).hexdigest()
+    )
+    assert "Items: wifi, pool, gym." in (tmp_path / "results/tables/notes.csv").read_text()
+
+    config["rankings"] = {"datasets": [{"file": "form.csv", "features": ["age"]}]}
+    run_workflow(tmp_path, config, "check")
+    said = (tmp_path / "run.log").read_text()
+    assert "Row 2: {gym} is rated 2." in said
+    assert "Row 3: b is best, then a." in said
+
+
 def test_the_manifest_repeats_the_run(finished):
     manifest = json.loads((finished / "results/manifest.json").read_bytes())
     assert validated(Settings, manifest["settings"]) == validated(Settings, CONFIG)

@@ -61,7 +61,6 @@ def of_rankings(parser: ArgumentParser) -> None:
     )
     add("--columns", type=names, metavar="A,B", help="those with the rankings (default all)")
     add("--features", type=_features, metavar="A,B|N", help="by name, or the first N columns")
-    add("--weight", metavar="COLUMN", help="how many times each row counts")
     add("--unlisted", choices=["unranked", "last"], help="labels that a ranking leaves out")
     add(
         "--order",
@@ -76,6 +75,7 @@ def of_rankings(parser: ArgumentParser) -> None:
 def of_any_file(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the file").add_argument
     add("--missing", type=names, metavar="A,B", help="cells that mean no answer, such as -99")
+    add("--weight", metavar="COLUMN", help="how many times each row counts")
     add("--decimal", choices=["point", "comma"], help="the decimal mark, where 1,200 leaves doubt")
     add("--start-row", type=int, metavar="N", help="the first row below the header")
     add("--winner-codes", type=names, metavar="A,B,T", help="a winner's words: first, second, tie")

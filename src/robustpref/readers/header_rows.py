@@ -48,6 +48,8 @@ def merge_header(
     """Each column's name, and by name its longer title. A column that the user has named in any of
     these ways goes by that name."""
     top, *lower = [cells for cells in rows if not any(map(_IMPORT_ID.match, cells))] or rows
+    # pandas gives such a name to a column whose first row is blank.
+    top = ["" if lower and re.fullmatch(r"Unnamed: \d+", name) else name for name in top]
     names, titles = list(top), list(top)
     for cells in lower:
         names, titles = _with_row_below(names, titles, cells)
@@ -88,7 +90,7 @@ def questions(titles: Sequence[str]) -> list[tuple[str, str]]:
 def title_parts(title: str) -> list[str]:
     if bracketed := re.fullmatch(r"(.*\S)?\s*\[([^\[\]]+)\]", title, re.DOTALL):
         return [bracketed[1] or "", bracketed[2].strip()]
-    return re.split(r"\s[-–]\s", title)
+    return re.split(r"\s[-–]\s" if re.search(r"\s[-–]\s", title) else r":\s(?!.*:\s)", title)
 
 
 def _with_row_below(

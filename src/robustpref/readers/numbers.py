@@ -93,5 +93,10 @@ def _is_off(value: float, is_code: bool, rest: set[float], n_rows: int) -> bool:
     if is_code and abs(value) > 10:
         return abs(value) > 3 * max(-low, high) or value < 0 <= low
     if is_code and value < 0:
-        return scale and low >= 0 and len(rest) > 2 and (value == -9 or (evident and low == 1))
+        return (
+            scale
+            and low >= 0
+            and len(rest) > 2
+            and (value == -9 or (low == 1 and 2 * n_rows >= _ROWS_TO_SHOW_A_SCALE))
+        )
     return evident and (high <= 5 if is_code else abs(value) > 4 * high)

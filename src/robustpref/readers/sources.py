@@ -1,7 +1,7 @@
 """A table, from a file of any supported format or from a DataFrame."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -81,12 +81,20 @@ def open_table(source: Source, columns: Sequence[str], layout: FileLayout) -> Ta
     rows = list(islice((row for row in grid if row[0] >= start), most + 1))
     if len(rows) > most or len((table := headed(grid, rows, layout, depth)).rows) > MAX_ROWS:
         raise InputError(f"it is past the limit of {MAX_ROWS:,} rows")
-    for place, (*above, last) in enumerate(table.columns):
-        if (fold(last) in _SUMS or (fold(last) in _MEANS and not place)) and last not in above:
-            raise InputError(
-                f"row {table.rows[-1]} reads {last!r}, so it is no judgement. Delete it"
-            )
+    refuse_totals(table)
     return table
+
+
+def refuse_totals(table: Table, meant: Collection[str] = ()) -> None:
+    for place, last in enumerate(column[-1] for column in table.columns):
+        word = fold(last)
+        sums = word in _SUMS or (word in _MEANS and not place)
+        if sums and word not in map(
+            fold, [*meant, *(c for own in table.columns for c in own[:-1])]
+        ):
+            raise InputError(
+                f"{table.unit} {table.rows[-1]} reads {last!r}, so it is no judgement. Delete it"
+            )
 
 
 def arff_table(relation: Relation) -> Table:
@@ -146,7 +154,7 @@ def headed(
         raise InputError(f"start_row is {layout.start_row}, but the header is {unit} {rows[0][0]}")
     above = [cells for _, cells in rows[: min(depth, MOST_HEADER_ROWS)]]
     names, titles = merge_header(above, layout.names_given)
-    notes = [f"{unit.title()}s {rows[0][0]} to {rows[depth - 1][0]} are the header."] * (depth > 1)
+    notes = [f"The header ends in {unit} {rows[depth - 1][0]}."] * (depth > 1)
     body = [row for row in rows[depth:] if row[1] not in above]
     # Files that were joined end to end repeat their header. But a header may look like a ranking.
     if len(body) < len(rows) - depth:

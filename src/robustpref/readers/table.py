@@ -75,7 +75,7 @@ class Table:
         raise InputError(f"{self.where(column, place)}: found {found}, expected {expected}")
 
     def parse(
-        self, column: str, convert: Callable[[str], T], missing: Collection[str] = ()
+        self, column: str, convert: Callable[[str], T], missing: Collection[object] = ()
     ) -> list[T]:
         """Convert each cell. `convert` raises ValueError with what it expected. A spreadsheet's
         error is no value, unless it is among the folded words of `missing`."""

@@ -98,9 +98,9 @@ def _by_content(table: Table, column: str, sides: Sequence[Sequence[str]]) -> li
         rows := list(zip(table.cells(column), *held, strict=True))
     )
     for row in outcomes:
-        winner, *both = map(fold, row)
-        if winner and winner in both:
+        winner, *both = (sorted(map(fold, re.split("[,;|+]", cell.strip("{}")))) for cell in row)
+        if row[0] and winner in both:
             outcomes[row] = both.index(winner)
-        elif _TIE.fullmatch(winner):
+        elif _TIE.fullmatch(fold(row[0])):
             outcomes[row] = TIE
     return [outcomes[row] for row in rows]

@@ -9,10 +9,12 @@ NO_VALUE = "? (missing)"  # ARFF's bare question mark. One in quotes is a value 
 FAULTS = frozenset(
     [NO_VALUE, "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"]
 )
-MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "?", "-", NO_VALUE)
+MISSING = ("na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "?", "-", ".", NO_VALUE)
 
-BEST = frozenset(["best", "most", "top", "winner", "won", "chosen", "better", "gold", "highest"])
-WORST = frozenset(["worst", "least", "bottom", "loser", "lost", "rejected", "worse", "lowest"])
+BEST = {"best", "most", "top", "winner", "winning", "won", "chosen", "preferred", "better", "gold"}
+BEST |= {"high", "highest", "strongest", "like", "favourite", "favorite"}
+WORST = {"worst", "least", "bottom", "loser", "losing", "lost", "rejected", "dispreferred", "worse"}
+WORST |= {"low", "lowest", "weakest", "dislike"}
 PEOPLE = {
     "respondent",
     "participant",
@@ -26,12 +28,22 @@ PEOPLE = {
 }
 PEOPLE |= {"worker", "reviewer", "taster", "customer", "student", "panelist", "annotator"}
 REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "feedback", "timestamp"}
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-ORDINALS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
+ORDINALS = {
+    word: place
+    for words in (
+        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+        "erste zweite dritte vierte fünfte",
+        "premier deuxième troisième quatrième cinquième",
+        "primero segundo tercero cuarto quinto",
+    )
+    for place, word in enumerate(words.split(), 1)
+}
 PLACE = "choice|preference|pref|place|position|rank|ranked|pick|priority|best|favou?rite"
+PLACE += "|platz|wahl|choix"
 
+_SUFFIX = r"st|nd|rd|th|er|re|e|ème|o|°|\.(?= )"
 _ORDINAL = re.compile(
-    rf"(?:(?:(\d{{1,4}}) ?(?:st|nd|rd|th)|({'|'.join(ORDINALS)}))(?:[ -](?:{PLACE}))?"
+    rf"(?:(?:(\d{{1,4}}) ?(?:{_SUFFIX})|({'|'.join(ORDINALS)}))(?:[ -](?:{PLACE}))?"
     rf"|(?:#|no\.|(?:{PLACE}) ?#?) ?(\d{{1,4}}))(?: ?\(.*\))?"
     r"|(\d{1,4}) ?[-–=(:] ?(?:most|least|best|worst|highest|lowest|top|bottom)\b.*"
 )
@@ -70,12 +82,21 @@ def key_of(cell: str) -> str | int:
     return int(whole[1]) if whole else fold(cell)
 
 
+def names_a_count(name: str) -> bool:
+    """As `Frequency` and `Number of ballots` do."""
+    words = [word for word in words_in(name) if word not in ("number", "num", "no", "n", "of")]
+    counted = ("count", "counts", "frequency", "freq", "votes", "voters", "ballots")
+    return words in [[word] for word in counted] or words in (
+        ["vote", "count"],
+        ["ballot", "count"],
+    )
+
+
 def is_about_the_row(name: str) -> bool:
     """Whether a column's name says who answered or when, or announces a remark."""
     words = [word for word in words_in(name) if not word.isdecimal()]
-    known = {"name", "date", "time", "email", "mail", "address", "no", "nr", "number", "unnamed"}
-    known |= {*PEOPLE, "response", "ballot", "start", "end", "completion", "first", "last", "e"}
-    return bool(words) and (
-        words[-1] in ("id", *REMARKS)
-        or (known.issuperset(words) and not set(words) <= {"first", "last", "e", "no"})
-    )
+    nouns = {"name", "date", "time", "email", "mail", "address", "number", "unnamed", "response"}
+    nouns |= {"ballot", "index", *PEOPLE}
+    qualifiers = {"first", "last", "start", "end", "completion", "e", "no", "nr"}
+    named = not nouns.isdisjoint(words) and (nouns | qualifiers).issuperset(words)
+    return named or words[-1:] in ([word] for word in ("id", *REMARKS)) or name == "(column 1)"

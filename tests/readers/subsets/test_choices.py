@@ -143,6 +143,9 @@ DECLINED = SURVEY.task % 5 == 0
         (with_none(no_choice=1), LONG, "no_choice"),
         (with_none(no_choice=1, wifi=0, colour="none"), LONG, "no_choice"),
         (with_none(wifi=0, colour="outside"), LONG, "colour=outside"),
+        (with_none(wifi="-", colour="-"), LONG, "None"),
+        (with_none(wifi=0, colour=0, status_quo=1), LONG, "status_quo"),
+        (with_none(colour="I would not buy"), LONG, "colour=I would not buy"),
         (with_none(), LONG, "None"),
         (with_none(wifi=0, colour=0), LONG | {"none": "alt=4"}, "alt=4"),
         (with_none(asc=1), LONG | {"none": "asc"}, "asc"),
@@ -167,6 +170,12 @@ def test_none_has_a_utility_of_its_own_and_no_attribute(frame, options, name):
     assert chosen[:, 3].tolist() == [task % 5 == 0 for task in range(TASKS)]
     assert chosen.sum(axis=1).tolist() == [1] * TASKS
     assert f"{name} is the option of none, chosen in 8 of 40 tasks." in found.reading
+
+
+def test_an_option_with_a_column_of_its_own_or_a_cost_of_0_is_not_none():
+    modes = {"bus": [1, 0] * 9, "walk": [0, 1] * 9, "cost": [2, 0, 3, 0, 4, 0] * 3}
+    frame = pd.DataFrame(modes).assign(task=np.arange(18) // 2, chosen=[1, 0, 0, 1, 1, 0] * 3)
+    assert not any(each.stands_alone for each in rp.read_preferences(frame, **LONG).attributes)
 
 
 def test_none_can_be_asked_about_but_is_never_proposed(tmp_path):
@@ -197,8 +206,13 @@ def test_what_was_not_on_offer_did_not_lose():
     assert_same(rp.read_preferences(spread, choice="chosen"), expected)
     with pytest.raises(rp.InputError, match=r"'in stock' may say which.*Name it under available"):
         rp.read_preferences(SURVEY.assign(**{"in stock": offered}), **LONG)
-    attribute = SURVEY.rename(columns={"wifi": "wifi available"})
-    assert_same(rp.read_preferences(attribute, **LONG))
+    assert_same(rp.read_preferences(SURVEY.assign(sold_out=~offered), **LONG), expected)
+    assert any(
+        "set available" in n for n in rp.read_preferences(SURVEY.assign(ok=offered), **LONG).reading
+    )
+    for name in ("wifi available", "AV", "least"):  # Items, since the choices do not follow them.
+        frame = SURVEY.assign(**{name: 1 - SURVEY.wifi})
+        assert rp.read_preferences(frame, **LONG).items == (*EXPECTED.items, name)
 
 
 WORST = NUMBER % 3 + 1
@@ -211,6 +225,7 @@ MARKS = SURVEY.chosen - (SURVEY.alt == WORST)
         (SURVEY.assign(chosen=MARKS), LONG),
         (SURVEY.assign(chosen=MARKS.map({1: "Best", 0: "", -1: "worst"})), LONG),
         (SURVEY.assign(worst=MARKS < 0), LONG),
+        (SURVEY.assign(is_worst=MARKS < 0), LONG),
         (SURVEY.assign(chosen=NUMBER, last=WORST), LONG | {"worst": "last"}),
         (wide("{}{}").assign(worst=WORST[::3].to_numpy()), {"choice": "chosen"}),
     ],
@@ -239,6 +254,15 @@ def test_options_may_be_single_things_from_a_long_list():
     assert_same(by_task, by_option)
 
 
+def test_a_number_may_be_a_place_or_an_item():
+    frame = pd.DataFrame([[2, 3, 1, 2], [3, 1, 2, 1]], columns=["item1", "item2", "item3", "best"])
+    with pytest.raises(rp.InputError, match="as in column 'item', or in another way"):
+        rp.read_preferences(frame, choice="best")
+    for option, places in [("item", [0, 4]), ("position", [1, 3])]:
+        found = rp.read_preferences(frame, choice="best", option=option, categories="item")
+        assert np.flatnonzero(found.block.chosen).tolist() == places
+
+
 def changed(row, value, frame=SURVEY):
     return frame.assign(chosen=frame.chosen.mask(frame.index == row, value))
 
@@ -257,12 +281,17 @@ def changed(row, value, frame=SURVEY):
             "Set option",
         ),
         (
-            SURVEY.assign(available=1 - SURVEY.chosen),
+            SURVEY.assign(available=SURVEY.index != SURVEY.chosen.argmax()),
             LONG,
             "was chosen, though it was not on offer",
         ),
         (SURVEY.assign(worst=SURVEY.chosen), LONG, "its best as its worst"),
         (SURVEY.assign(task=SURVEY.index // 3 * 3 + SURVEY.chosen), LONG, "40 of 80 tasks have no"),
+        (
+            SURVEY.assign(worst=MARKS < 0),
+            LONG | {"choice": "worst"},
+            "Name that column under worst",
+        ),
         (SURVEY, {"choice": "chosen"}, "set group"),
         (SURVEY, LONG | {"none": "colour=green"}, "no row has colour=green"),
     ],

@@ -164,6 +164,8 @@ def test_a_code_is_no_level_either():
     frame = rated(range(6)).assign(size=[1, 2, 3, -99, 2, 3])
     with pytest.raises(rp.InputError, match="row 3, column 'size': found '-99'"):
         read(frame, bins={"size": 2})
+    with pytest.raises(rp.InputError, match="row 3, column 'size': found '-99'"):
+        read(frame.assign(size=["S", "L", "S", "-99", "L", "S"]), missing=-99)
 
 
 def duels(words, first="one", second="two"):
@@ -221,3 +223,16 @@ def test_headers_of_several_rows(header, tmp_path):
     (tmp_path / "x.csv").write_text(f"{header}\n1,0,3\n0,1,2\n1,1,5\n")
     found = read(tmp_path / "x.csv")
     assert (found.items, found.block.values.tolist()) == (("wifi", "pool"), [3, 2, 5])
+
+
+def test_counts_and_weights_of_rows():
+    sides = {"first": "one", "second": "two", "winner": "w"}
+    frame = duels(["left", "right", "tie"])
+    for name, options in [("count", {}), ("n", {"weight": "n"})]:
+        found = rp.read_preferences(frame.assign(**{name: [9, 2, 3]}), **sides, **options)
+        assert found.block.outcomes.tolist() == np.diag([9, 2, 3]).tolist()
+    found = rp.read_preferences(frame.assign(n=[0.5, 2, 3]), **sides, weight="n")
+    assert (found.block.weights.tolist(), len(found)) == ([0.5, 2, 3], 2)
+    assert read(rated([1, 2]).assign(n=[4, 1]), weight="n").block.weights.tolist() == [4, 1]
+    with pytest.raises(rp.InputError, match="row 1, column 'n': found '-1'"):
+        read(rated([1, 2]).assign(n=[4, -1]), weight="n")

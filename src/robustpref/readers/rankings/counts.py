@@ -46,7 +46,7 @@ _FORMS = [
         Evidence.TWO_LABELS: [
             rf"{_COUNT}\s*(?::|[xX*×]\s)\s*{_LABEL}",
             rf"[(\[]{_COUNT}[)\]]\s*{_LABEL}",
-            rf"{_LABEL}\s*(?:\sx|[×:])\s*{_COUNT}",
+            rf"{_LABEL}\s*(?:\sx|\s-\s|[×:^])\s*{_COUNT}",
             rf"{_LABEL}\s*[(\[](?:[xX×]|n ?=)?\s*{_COUNT}[xX×]?[)\]]",
         ],
         Evidence.NEVER_ENOUGH: [

@@ -12,13 +12,19 @@ from robustpref.readers.formats.grid import Grid, Row
 from robustpref.readers.header_rows import count_header_rows, title_parts
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.counts import without_count
-from robustpref.readers.sources import HEADER_WITHIN, find_header, headed, table_under
+from robustpref.readers.sources import (
+    HEADER_WITHIN,
+    find_header,
+    headed,
+    refuse_totals,
+    table_under,
+)
 from robustpref.readers.table import Table
 from robustpref.readers.winners import NAMES_THE_WINNER
 from robustpref.readers.words import MISSING, ordinal
 
 BEATS = re.compile("[>≻]")
-_RANKING = re.compile(r"\S\s*[>≻]|^[0-9]{1,12}\s*:\s")
+_STRING = re.compile(r"\S\s*[>≻]|\w\s*<\s*[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,15 @@ class Found:
     header_row: int | None  # Without a header, the columns are named 1, 2, and so on.
     above: list[str]  # The text of the title and the header.
     kebi: bool = False
+
+
+def is_string(cell: str) -> bool:
+    """Whether it is written as `a>b`, or the wrong way round. `<NA>` and `<b>Rank</b>` are not."""
+    return bool(_STRING.search(re.sub(r"</?\w+>", "", cell)))
+
+
+def _is_ranking(cell: str) -> bool:
+    return is_string(cell) or bool(re.match(r"[0-9]{1,12}\s*:\s", cell))
 
 
 def find_table(readings: Sequence[Grid], options: RankingsLayout) -> Found:
@@ -56,6 +71,7 @@ def find_table(readings: Sequence[Grid], options: RankingsLayout) -> Found:
         table = _numbered(
             [row for row in rows[grid.named :] if row[0] >= first], grid, unit, ragged
         )
+    refuse_totals(table, options.labels or ())
     above = [
         cell for number, cells in whole[:HEADER_WITHIN] if number < table.rows[0] for cell in cells
     ]
@@ -89,16 +105,17 @@ def _words(rows: Sequence[Row]) -> set[str]:
 
 
 def _without_title(rows: list[Row], start_row: int | None) -> list[Row]:
-    """A title is text that is neither a ranking nor a label. It has one cell, or else fewer than
-    the row below, which has something under each of them."""
+    """A title is text that is neither a ranking nor a label. It has one cell, or else ends short
+    of the table, and the row below has something under each of its cells."""
     later = _words(rows[HEADER_WITHIN:])
     for start, (number, cells) in enumerate(rows[:-1][:HEADER_WITHIN]):
         filled = [place for place, cell in enumerate(cells) if cell]
         below = next((row for _, row in rows[start + 1 :] if sum(map(bool, row)) > 1), [])
         covered = all(any(below[place : place + 1]) for place in filled)
-        narrow = len(filled) == 1 or (covered and len(filled) < sum(map(bool, below)))
+        wider = any(any(row[filled[-1] + 1 :]) for _, row in rows[start + 1 : HEADER_WITHIN])
+        narrow = len(filled) == 1 or (covered and wider)
         narrow |= len(filled) > 1 and all(len(row) == 1 for _, row in rows[start + 1 :])
-        if not narrow or is_number(cells[filled[0]]) or any(map(_RANKING.search, cells)):
+        if not narrow or is_number(cells[filled[0]]) or any(map(_is_ranking, cells)):
             return rows[start:]
         shared = _words(rows[start : start + 1]) & (later | _words(rows[start + 1 : HEADER_WITHIN]))
         if shared or (start_row is not None and number >= start_row):
@@ -111,7 +128,7 @@ def _is_header(rows: list[Row], layout: str | None, unit: str) -> bool:
     cells = [cell for cell in cells if cell and fold(cell) not in MISSING]
     numbers = [cell for cell in cells if is_number(cell)]
     counts_up = len(numbers) > 1 and numbers == [str(k + 1) for k in range(len(numbers))]
-    if any(map(_RANKING.search, cells)) or (numbers == cells and not counts_up):
+    if any(map(_is_ranking, cells)) or (numbers == cells and not counts_up):
         return False
     # Files that were joined end to end repeat their header now and then.
     others = [row for row in rows[1:] if row[1] != rows[0][1]]

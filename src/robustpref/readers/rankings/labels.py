@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from robustpref.errors import InputError, quoted
@@ -17,8 +17,9 @@ from robustpref.readers.words import FAULTS, MISSING, key_of
 
 _NO_ANSWER = re.compile(
     r"skip(ped)?|(under|over) ?vote|\(?blank\)?|no (answer|response|selection)|not ranked|unranked"
-    r"|don.?t know|-9[0-9]*"
+    r"|don.?t know|\(empty\)|-[0-9]+|--+|\.\.+"
 )
+_PERHAPS = re.compile("none|[0-9]{1,2}|9+")  # These are labels if anything ever comes after them.
 _LEFTOVERS = [
     re.compile(pattern, re.DOTALL)
     for pattern in [
@@ -32,7 +33,7 @@ _LEFTOVERS = [
 def blanks(options: RankingsLayout) -> set[str | int]:
     """The keys of the cells that mean no entry."""
     listed = ("0", *MISSING) if options.missing is None else options.missing
-    usual = () if options.missing == () else set(MISSING) - {"na", "-"}
+    usual = () if options.missing == () else set(MISSING) - {"na", "-", "?", "."}
     return {"", *map(key_of, [*listed, *usual])} - set(map(key_of, options.labels or ()))
 
 
@@ -103,24 +104,40 @@ def _suspects(
         for label in labels:
             homes.setdefault(label, []).append(labels)
     known = {fold(str(label)): label for label in homes}
-    numbers = [float(label) for label in homes if isinstance(label, int)]
-    code = far_off(numbers) if len(numbers) > 2 else None
+    codes = _codes(homes, options)
     for label, own in homes.items():
         if (text := fold(str(label))) in meant:
             continue
-        coded = label == code and len(str(label)) > 1 + (len(numbers) > 20)
         pieces = _pieces(str(label), known)
-        if (coded and options.missing is None) or _NO_ANSWER.fullmatch(text) or label in FAULTS:
+        if label in codes:
             fault = "may mean no answer; then list it under missing"
         elif pieces and not any(piece in labels for piece in pieces for labels in own):
             fault = f"is {pieces[0]!r} and something left over; write a tie as a=b, a count as 4: a"
         elif "\n" in str(label) and len(own) == 1:
             fault = "has a line break, so a quotation mark may be missing"
-        elif len(homes) > 2 and own == [(label,)] and re.search(r": |^#|( \S+){3}|^total", text):
+        elif len(homes) > 2 and own == [(label,)] and re.search(r": |^#|( \S+){3}", text):
             fault = "is ranked against nothing, and looks like a remark; then delete its row"
         else:
             continue
         yield label, flat.index(own[0]), fault
+
+
+def _codes(homes: Mapping[Any, list[tuple[Any, ...]]], options: RankingsLayout) -> set[Any]:
+    """The labels that look like a way to write "no answer". `homes` has each one's orderings."""
+    if all(isinstance(label, int) for label in homes):
+        code = far_off(list(map(float, homes))) if len(homes) > 2 else None
+        shortest = 2 if len(homes) <= 20 else 3  # Among many, 99 is one more.
+        far = {label for label in homes if label == code and len(str(label)) >= shortest}
+        return far if options.missing is None else set()
+    unlisted = ("0", *MISSING) if options.missing else ()
+    return {
+        label
+        for label, own in homes.items()
+        if label in FAULTS
+        or fold(label) in unlisted
+        or _NO_ANSWER.fullmatch(fold(label))
+        or (_PERHAPS.fullmatch(fold(label)) and len(homes) > 2 and all(o[-1] == label for o in own))
+    }
 
 
 def _pieces(label: str, known: dict[str, Any]) -> list[Any]:

@@ -13,10 +13,17 @@ from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import blanks, judged_from
 from robustpref.readers.table import Table
-from robustpref.readers.words import MISSING, key_of
+from robustpref.readers.words import is_about_the_row, key_of
 
 DESCRIPTION = "lists in one cell"
-_SEPARATORS = (";", r"\|", "\n", ",")  # A comma beside any of the others is part of a label.
+_SEPARATORS = (
+    ";#",
+    ";",
+    r"\|",
+    "\n",
+    ",",
+    " / ",
+)  # A comma beside any of the others is part of a label.
 
 
 def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) -> bool:
@@ -32,7 +39,8 @@ def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) ->
 
 
 def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judged:
-    if len(found := _with_lists(table, columns) or columns) > 1:
+    others = [column for column in columns if not is_about_the_row(column)]
+    if len(found := _with_lists(table, columns) or others or columns) > 1:
         raise InputError(f"columns {some(found)} could each hold the ranking; set columns to one")
     lists, absent = _lists(table, column := found[0]), blanks(options)
     if options.layout is None and all(is_number(label) for own in lists.values() for label in own):
@@ -45,8 +53,10 @@ def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judge
             f"the lists in column {column!r} all keep one order, as ticked boxes do. Set layout to "
             "lists if they are rankings"
         )
+    if _hold_ranks({label for own in lists.values() for label in own}):
+        raise InputError(f"column {column!r} gives labels with their ranks; give each a column")
     orderings = table.parse(
-        column, lambda cell: [[name] for name in lists[cell] if key_of(name) not in absent], MISSING
+        column, lambda cell: [[name] for name in lists[cell] if key_of(name) not in absent], absent
     )
     return replace(judged_from(table, orderings, options), roles={column: "the ranking, as a list"})
 
@@ -68,7 +78,7 @@ def _with_lists(table: Table, columns: Sequence[str]) -> list[str]:
 
 def _lists(table: Table, column: str) -> dict[str, list[str]]:
     texts = {
-        cell: cell[1:-1] if cell[:1] + cell[-1:] == "[]" else cell
+        cell: cell[1:-1] if re.fullmatch(r"\[.*\]|\{.*\}|\('.*'\)", cell) else cell
         for cell in set(table.cells(column))
     }
     used = (s for s in _SEPARATORS if any(re.search(s, text) for text in texts.values()))
@@ -78,6 +88,12 @@ def _lists(table: Table, column: str) -> dict[str, list[str]]:
         cell: _unnumbered(list(map(unquoted, split_names(text, separator, r"\([^()]{0,200}\)|."))))
         for cell, text in texts.items()
     }
+
+
+def _hold_ranks(labels: set[str]) -> bool:
+    """As `tea: 1` and `tea: 2` do."""
+    found = [re.fullmatch(r"(.*?)\s*[:=(]\s*\d{1,2}\)?", label) for label in labels]
+    return all(found) and len({match[1] for match in found if match}) < len(found)
 
 
 def _unnumbered(names: list[str]) -> list[str]:

@@ -26,7 +26,7 @@ def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) ->
 
 
 def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judged:
-    by_name, notes = _by_name(columns), []
+    by_name, notes = list(map(table.spelt, _by_name(columns))), []
     if not options.columns:
         columns = by_name
     elif by_name and by_name != columns:
@@ -78,6 +78,10 @@ def from_outcomes(table: Table, sides: Sequence[str], counts: Sequence[Sequence[
 
 def _by_name(columns: Sequence[str]) -> list[str]:
     """The two sides and the counts, if the names leave no doubt."""
+    marked = [c for c in columns if fold(c).removeprefix("winner_") in map(fold, {*columns} - {c})]
+    if len(marked) == 2:  # As in model_a, model_b, winner_model_a, winner_model_b, winner_tie.
+        sides = [column[len("winner_") :] for column in marked]
+        return [*sides, *marked, *(c for c in columns if fold(c) == "winner_tie")]
     counts = [[c for c in columns if fold(c) in names] for names in _COUNTS.values()]
     sides = [column for column in columns if not any(column in own for own in counts)]
     clear = len(sides) == 2 and [len(own) for own in counts] in ([1, 1, 0], [1, 1, 1])

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from robustpref.errors import InputError
+from robustpref.names import fold
 from robustpref.options import RankingsLayout
 from robustpref.readers.header_rows import questions
 from robustpref.readers.notes import some
-from robustpref.readers.numbers import is_number, to_number
-from robustpref.readers.rankings.direction import position, refuse_if_worst_first
+from robustpref.readers.numbers import is_number, to_amount
+from robustpref.readers.rankings.direction import place_in_words, refuse_if_worst_first
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import blanks, typed
 from robustpref.readers.rankings.orderings import NOT_A_RANKING
 from robustpref.readers.table import Table
-from robustpref.readers.words import MISSING, PEOPLE, is_about_the_row, key_of, ordinal, words_in
+from robustpref.readers.words import is_about_the_row, key_of, names_a_count, ordinal
 
 DESCRIPTION = "ranks, a column per label"
 
@@ -24,7 +25,7 @@ def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) ->
     ranked = [column for column in columns if _holds_ranks(table, column, options)]
     cells = {cell for column in ranked for cell in table.cells(column)}
     titled = table.titles and any(question for question, _ in _questions(table, ranked))
-    places = [position(label) for _, label in _questions(table, ranked)]
+    places = [place_in_words(label) for _, label in _questions(table, ranked)]
     return len(ranked) > 1 and not all(places) and bool(titled or any(map(ordinal, cells)))
 
 
@@ -39,15 +40,17 @@ def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judge
     def rank(cell: str) -> float | None:
         if key_of(cell) in absent:
             return None
-        place = ordinal(cell) or (to_number(cell) if _is_plain(cell) else -1)
-        if place != 0 and not 1 <= place <= n:
+        if (in_words := place_in_words(cell)) and not ordinal(cell):
+            return in_words
+        place = in_words or (to_amount(cell).values.get("." if "." in cell else ",", -1))
+        if (not is_number(cell) and not in_words) or (place != 0 and not 1 <= place <= n):
             raise ValueError(
                 f"a rank from 1 to {n}. If it means no answer, list it under missing; "
                 f"{NOT_A_RANKING}"
             )
         return place
 
-    rows = list(zip(*(table.parse(column, rank, MISSING) for column in columns), strict=True))
+    rows = list(zip(*(table.parse(column, rank, absent) for column in columns), strict=True))
     notes = _check_zeros(table, columns, rows, options)
     shortened = table.titles or worded or "another question" in ignored.values()
     labels = typed(_labels(table, columns) if shortened else columns)
@@ -61,14 +64,6 @@ def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judge
         c: f"the place of {label!r}; 1 is {end}" for c, label in zip(columns, labels, strict=True)
     }
     return Judged(orderings, [1] * len(rows), table.rows, labels, notes, roles, ignored)
-
-
-def _is_plain(cell: str) -> bool:
-    try:
-        to_number(cell)
-    except ValueError:
-        return False
-    return True
 
 
 def _check_zeros(
@@ -99,7 +94,7 @@ def _check_zeros(
 def _holds_ranks(table: Table, column: str, options: RankingsLayout) -> bool:
     absent = blanks(options)
     cells = [cell for cell in table.cells(column) if key_of(cell) not in absent]
-    ranks = {cell for cell in set(cells) if ordinal(cell) or is_number(cell)}
+    ranks = {cell for cell in set(cells) if place_in_words(cell) or is_number(cell)}
     return 2 * sum(cell in ranks for cell in cells) > len(cells)
 
 
@@ -121,12 +116,11 @@ def _others(table: Table, columns: Sequence[str], options: RankingsLayout) -> di
     ignored, by_question = {}, defaultdict(list)
     for column, (question, _) in zip(columns, _questions(table, columns), strict=True):
         cells = set(table.cells(column))
-        ranks = {cell for cell in cells if ordinal(cell) or is_number(cell)}
+        ranks = {cell for cell in cells if place_in_words(cell) or is_number(cell)}
         filled = {cell for cell in cells if key_of(cell) not in blanks(options)}
-        in_range = all(key_of(cell) in range(len(columns) + 1) or ordinal(cell) for cell in filled)
         if filled and not ranks:
             ignored[column] = "no ranks"
-        elif is_about_the_row(column) and not question and (not in_range or _is_id(column)):
+        elif _may_be_no_label(column) and not question and not _completes(table, column, columns):
             ignored[column] = "about the row, by the name"
         else:
             by_question[question].append(column)
@@ -147,8 +141,19 @@ def _others(table: Table, columns: Sequence[str], options: RankingsLayout) -> di
     return ignored
 
 
-def _is_id(column: str) -> bool:
-    return words_in(column)[-1] in ("id", *PEOPLE)
+def _may_be_no_label(column: str) -> bool:
+    return is_about_the_row(column) or names_a_count(column) or fold(column) in ("n", "weight")
+
+
+def _completes(table: Table, column: str, columns: Sequence[str]) -> bool:
+    """Whether it nearly always has a place that no other column has, as `ID` for Idaho would."""
+    others = zip(*(table.cells(other) for other in columns if other != column), strict=True)
+    rows = [
+        (key_of(cell), row) for cell, row in zip(table.cells(column), others, strict=False) if cell
+    ]
+    if any(isinstance(key, int) and key > len(columns) for key, _ in rows):
+        return False
+    return 2 * sum(key in map(key_of, row) for key, row in rows) < len(rows)
 
 
 def _all_in_range(table: Table, columns: Sequence[str], options: RankingsLayout) -> bool:

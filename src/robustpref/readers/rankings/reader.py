@@ -10,17 +10,20 @@ from typing import Any
 
 from robustpref.arrays import Floats
 from robustpref.errors import InputError
+from robustpref.names import fold
 from robustpref.options import RankingsLayout, validated
 from robustpref.rankings.data import Rankings
 from robustpref.readers.formats.arff import is_arff, read_arff
 from robustpref.readers.notes import ignored_notes, twin_notes
+from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings import lists, orderings, pairs, preflib, ranks, strings, votes
-from robustpref.readers.rankings.direction import position, refuse_if_worst_first
+from robustpref.readers.rankings.direction import refuse_if_worst_first
 from robustpref.readers.rankings.features import Encoding
 from robustpref.readers.rankings.headers import find_table
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.sources import Source, arff_table, grids, load, named_in_refusals, text_of
 from robustpref.readers.table import WEIGHT, Table
+from robustpref.readers.words import names_a_count
 
 # Each has DESCRIPTION and `read`. The first that `recognises` a table reads it, or else orderings.
 _RECOGNISED: dict[str, Any] = {
@@ -31,6 +34,7 @@ _RECOGNISED: dict[str, Any] = {
     "ranks": ranks,
 }
 _LAYOUTS = _RECOGNISED | {"orderings": orderings}
+_MAY_COUNT = ("n", "weight", "weights", "times")
 _OF_ANY_TABLE = ("layout", "columns", "header", "sheet", "start_row", "decimal")
 
 
@@ -116,7 +120,9 @@ def _from_table(source: Source, text: str, options: RankingsLayout) -> RankingsF
     elif options.winner_codes:
         raise InputError(f"winner_codes does not apply to {layout}")
     judged = _LAYOUTS[layout].read(table, columns, options)
-    if not options.order and _direction_is_open(layout, judged, options):
+    # In these, nothing but custom says that the first place is the best.
+    by_custom = layout in ("ranks", "lists") or (layout == "orderings" and not options.columns)
+    if by_custom and not options.order:
         unused = [name for name in table.header if name not in judged.roles]
         elsewhere = {*unused, *map(table.titles.get, unused)}
         refuse_if_worst_first(text for text in found.above if text not in elsewhere)
@@ -124,15 +130,25 @@ def _from_table(source: Source, text: str, options: RankingsLayout) -> RankingsF
     where = "a header" if found.header_row == -1 else where
     start = f"from {table.unit} {table.rows[0]}"
     notes = [f"Read as {_LAYOUTS[layout].DESCRIPTION}, {start}, with {where}.", *table.notes]
+    if not (weight or options.columns) and (counting := _count_column(table, judged, columns)):
+        weight = [counting]
+        notes.append(f"Each row counts as many times as column {counting!r} says.")
     judged = replace(judged, notes=[*notes, *judged.notes])
     return _assembled(judged, table, features, next(iter(weight), None), options)
 
 
-def _direction_is_open(layout: str, judged: Judged, options: RankingsLayout) -> bool:
-    """Whether nothing but custom says that the first place is the best."""
-    if layout == "orderings":
-        return not options.columns and not all(map(position, judged.roles))
-    return layout in ("ranks", "lists")
+def _count_column(table: Table, judged: Judged, columns: Sequence[str]) -> str | None:
+    """A column that the layout had no use for, but whose name says that it counts."""
+    for name in (name for name in columns if name not in judged.roles):
+        named = names_a_count(name) or fold(name) in _MAY_COUNT
+        if named and all(map(is_number, set(table.cells(name)))):
+            if names_a_count(name):
+                return name
+            raise InputError(
+                f"column {name!r} may say how many times each row counts. Name it under weight, "
+                "or set columns to those with the rankings"
+            )
+    return None
 
 
 def _known(table: Table, names: Iterable[str]) -> list[str]:

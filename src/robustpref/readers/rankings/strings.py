@@ -1,13 +1,14 @@
 """A ranking in one cell or line, as `a>b=c`."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from robustpref.errors import InputError, suggestion
 from robustpref.names import fold
 from robustpref.options import RankingsLayout
-from robustpref.readers.rankings.headers import BEATS
+from robustpref.readers.rankings.headers import BEATS, is_string
 from robustpref.readers.rankings.judged import Judged, Ordering
 from robustpref.readers.rankings.labels import first_mentions, judged_from
 from robustpref.readers.table import Table
@@ -43,11 +44,14 @@ def read_declared(table: Table, column: str, labels: Sequence[str]) -> Judged:
 
 
 def _with_strings(table: Table, columns: Sequence[str]) -> list[str]:
-    """A remark may hold a `>` too, and so does an answer such as `>50`."""
-    found = [
-        c for c in columns if any(re.search(r"\S\s*[>≻]", cell) for cell in set(table.cells(c)))
-    ]
-    return [column for column in found if len(columns) == 1 or not is_about_the_row(column)]
+    """A remark may hold a `>` too, and so may a label or an answer such as `>50`."""
+    found = []
+    for column in (c for c in columns if len(columns) == 1 or not is_about_the_row(c)):
+        counts = Counter(filter(None, table.cells(column)))
+        n_strings = sum(count for cell, count in counts.items() if is_string(cell))
+        alone = len(columns) == 1 or table.header[0] == "1"
+        found += [column] * (n_strings > (0 if alone else counts.total() / 5))
+    return found
 
 
 def _parsed(
@@ -70,4 +74,4 @@ def _parsed(
         kept = ([name for name in group if key_of(name) not in codes] for group in groups)
         return list(filter(None, kept))
 
-    return table.parse(column, parse, MISSING)
+    return table.parse(column, parse, {*MISSING, *codes})

@@ -8,7 +8,7 @@ from robustpref.errors import InputError
 from robustpref.names import fold
 from robustpref.options import RankingsLayout
 from robustpref.readers.numbers import is_number
-from robustpref.readers.rankings.direction import position
+from robustpref.readers.rankings.direction import positions
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.pairs import from_outcomes
 from robustpref.readers.table import Table
@@ -16,13 +16,13 @@ from robustpref.readers.winners import read_winners
 from robustpref.readers.words import key_of
 
 DESCRIPTION = "votes between two labels"
-_WINNER = ("winner", "result", "outcome", "preferred", "choice", "chosen", "vote")
+_WINNER = ("winner", "result", "outcome", "preferred", "choice", "chosen", "vote", "answer")
 
 
 def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) -> bool:
     """`Winner, Runner-up, Third` are places."""
     found = _found(table, columns)
-    if not found or any(position(side) not in (None, 1, 2) for side in found[:2]):
+    if not found or not set(positions(found[:2])) <= {None, 1, 2}:
         return False
     return _is_no_place(table, found)
 
@@ -50,6 +50,7 @@ def _found(table: Table, columns: Sequence[str]) -> list[str]:
     if len(winners) != 1 or len(others) < 2:
         return []
     texts = {c: {fold(x) for x in set(table.cells(c)) if x and not is_number(x)} for c in others}
+    others = named if len(named := [column for column in others if texts[column]]) == 2 else others
     pairs = [(a, b) for a, b in combinations(others, 2) if len(others) == 2 or texts[a] & texts[b]]
     return [*pairs[0], winners[0]] if len(pairs) == 1 else []
 

@@ -1,16 +1,20 @@
 """A row per pair of bundles: the first won, or a column names the winner, or columns count."""
 
+from collections.abc import Collection
+from dataclasses import replace
+
 import numpy as np
 
 from robustpref.arrays import Ints
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
+from robustpref.readers.numbers import is_number
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives, side_columns
 from robustpref.readers.subsets.stated import Stated, answered
-from robustpref.readers.table import Table
+from robustpref.readers.table import WEIGHT, Table
 from robustpref.readers.winners import NAMES_THE_WINNER, read_winners
-from robustpref.readers.words import BEST, WORST, words_in
+from robustpref.readers.words import BEST, WORST, names_a_count, words_in
 from robustpref.subsets.data.comparisons import Comparisons
 
 _COUNTS = {"wins": "the first one's wins", "losses": "its losses", "ties": "the ties"}
@@ -28,17 +32,37 @@ def read_comparisons(table: Table, layout: SubsetsLayout) -> Stated:
     if layout.winner:
         winners = read_winners(table, layout.winner, sides, layout.winner_codes)
         outcomes = np.eye(3, dtype=np.int64)[winners]
-        first, second, ties = outcomes.sum(axis=0)
-        notes.append(f"{first + second:,} wins, {first:,} by the first side, and {ties:,} ties.")
         roles = {table.spelt(layout.winner): "says which side won"}
     else:
         outcomes = _counts(table, layout, sides)
         notes += ["In each row, the first is the better."] * (not layout.wins)
         given = {key: getattr(layout, key) for key in _COUNTS}
         roles = {table.spelt(c): f"counts {_COUNTS[key]}" for key, c in given.items() if c}
+    if counting := _count_column(table, layout, found.ignored):
+        outcomes = outcomes * np.array(table.counts(counting))[:, None]
+        roles[counting] = "how many times the row counts"
+        notes.append(f"Each row counts as many times as column {counting!r} says.")
+        found = replace(
+            found, ignored={n: why for n, why in found.ignored.items() if n != counting}
+        )
+    if layout.winner:
+        first, second, ties = outcomes.sum(axis=0)
+        notes.append(f"{first + second:,} wins, {first:,} by the first side, and {ties:,} ties.")
     for side, names in zip(("first", "second"), sides, strict=True):
         roles |= {name: f"the {side} side: {found.roles[name]}" for name in map(table.spelt, names)}
     return Stated(table, Comparisons(np.tile(table.rows, 2), outcomes), found, roles, notes)
+
+
+def _count_column(table: Table, layout: SubsetsLayout, unused: Collection[str]) -> str | None:
+    """Whole weights are counts, which every method heeds. So is a column named `count`, unless
+    there are counts of wins."""
+    named = [name for name in unused if names_a_count(name) and not layout.wins]
+    named = [name for name in named if fold(name) not in map(fold, layout.ignore or ())]
+    for name in [layout.weight or WEIGHT, *([] if layout.weight else named)]:
+        if table.has(name) and all(map(is_number, set(table.cells(name)))):
+            whole = all(weight.is_integer() for weight in table.numbers(name, counting=True))
+            return table.spelt(name) if whole else None
+    return None
 
 
 def _counts(table: Table, layout: SubsetsLayout, sides: list[list[str]]) -> Ints:

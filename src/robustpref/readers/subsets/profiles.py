@@ -17,7 +17,7 @@ from robustpref.readers.sources import Source, open_table
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.scores import scores_in
 from robustpref.readers.subsets.stated import Stated, answered
-from robustpref.readers.table import Table
+from robustpref.readers.table import WEIGHT, Table
 from robustpref.readers.words import key_of, words_in
 from robustpref.subsets.data.limits import MAX_ROWS, refuse_past
 
@@ -42,7 +42,7 @@ def read_profiles(ratings: Table, source: Source, layout: SubsetsLayout) -> Stat
         notes.append(f"Nobody rated the profiles in {design.unit}s {some(unrated)}.")
     roles = {name: f"{about}: {role}" for name, about in roles.items()}
     roles |= {key: "names the profiles"} if key else {}
-    used = {*map(fold, roles), fold(layout.respondent or "")}
+    used = {*map(fold, roles), *map(fold, layout.judging_columns), WEIGHT}
     unused = {name: "no rating of a profile" for name in ratings.header if fold(name) not in used}
     found = replace(found, ignored=unused | found.ignored)
     return Stated(table, block, found, roles, notes)
@@ -52,7 +52,7 @@ def _by_column(
     ratings: Table, design: Table, layout: SubsetsLayout
 ) -> tuple[Table, str | None, dict[str, str]]:
     """A row per rating, the column of the profiles' names, and the roles of the file's columns."""
-    skipped = set(map(fold, [layout.respondent or "", *(layout.ignore or ())]))
+    skipped = set(map(fold, [*layout.judging_columns, *(layout.ignore or ())]))
     names = [name for name in ratings.header if fold(name) not in skipped]
     key, places = _match(names, [ratings.titles.get(name, name) for name in names], design)
     refuse_past(MAX_ROWS, len(ratings.rows) * len(places), "ratings")
@@ -64,9 +64,11 @@ def _by_column(
         list(map(str, places.values())) * len(ratings.rows),
         [people[row] for row in rows],
     ]
+    weights = [name for name in (layout.weight or WEIGHT,) if ratings.has(name)]
+    columns += [[cells[row] for row in rows] for cells in map(ratings.cells, weights)]
     table = replace(
         ratings,
-        header=[_RATING, _PROFILE, person],
+        header=[_RATING, _PROFILE, person, *weights],
         columns=columns,
         rows=[ratings.rows[row] for row in rows],
         origins={_RATING: list(places) * len(ratings.rows)},

@@ -57,12 +57,13 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
     table = open_table(source, [*layout.judging_columns, *named], layout)
     stated = _read_layout(table, layout, profiles)
     found, block = stated.alternatives, stated.block
-    if stated.table.has(WEIGHT):
-        block = replace(block, weights=_per_judgement(stated, WEIGHT, _weights(stated.table)))
+    roles, weight = {**found.roles, **stated.roles}, layout.weight or WEIGHT
+    if stated.table.has(weight) and table.spelt(weight) not in roles:
+        weights = _per_judgement(stated, weight, _weights(stated.table, weight))
+        block, roles[table.spelt(weight)] = replace(block, weights=weights), "the row's weight"
     preferences = Preferences(found.attributes, found.table, (block,))
     rules, notes = read_rules(preferences, layout)
     preferences, notes = replace(preferences, rules=rules), [*notes, *stated.notes]
-    roles = {**found.roles, **stated.roles}
     if person := layout.respondent or (stated.table.has(PERSON) and PERSON):
         preferences, note = _respondents(preferences, stated, person, layout.only)
         roles |= {table.spelt(person): "says who judged"} if layout.respondent else {}
@@ -87,10 +88,9 @@ def _read_layout(table: Table, layout: SubsetsLayout, profiles: Source) -> State
         return read_scores(table, layout, layout.score)
     if layout.first:
         return read_comparisons(table, layout)
-    layout = with_worst(table, layout)
     if layout.group and len(tasks := tasks_in(table, layout)) < len(table.rows):
-        return read_choices(table, layout, tasks)
-    if stated := read_wide(table, layout):
+        return read_choices(table, with_worst(table, layout, tasks), tasks)
+    if stated := read_wide(table, with_worst(table, layout, [])):
         return stated
     raise InputError(
         "each row is a task of its own, but no columns come in sets such as price1 and price2. If "
@@ -98,10 +98,10 @@ def _read_layout(table: Table, layout: SubsetsLayout, profiles: Source) -> State
     )
 
 
-def _weights(table: Table) -> list[float]:
-    weights = table.numbers(WEIGHT)
+def _weights(table: Table, column: str) -> list[float]:
+    weights = table.numbers(column, counting=True)
     if wrong := [place for place, weight in enumerate(weights) if not 0 < weight <= 1e12]:
-        table.refuse(WEIGHT, wrong[0], "a weight above 0, and at most 1e12")
+        table.refuse(column, wrong[0], "a weight above 0, and at most 1e12")
     return weights
 
 

@@ -43,6 +43,8 @@ def scores_in(table: Table, layout: SubsetsLayout, column: str) -> tuple[Scores,
         raise InputError(
             f"column {column!r} holds names: {names}. List them under tiers, best first"
         )
+    if others := [place for place, cell in enumerate(cells) if not is_amount(cell)]:
+        table.refuse(column, others[0], "a number, or a code that is listed under missing")
     numbers = table.numbers(column)
     if layout.missing != () and (code := far_off(numbers)) is not None:
         place = numbers.index(code)

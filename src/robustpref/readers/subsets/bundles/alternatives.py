@@ -136,10 +136,10 @@ def _whole(table: Table, columns: list[str], layout: SubsetsLayout) -> Items:
 
 
 def _attribute(table: Table, columns: list[str], name: str, layout: SubsetsLayout) -> Items:
-    known_as, any_number = {fold(name), *map(fold, columns)}, layout.missing == ()
+    known_as = {fold(name), *map(fold, columns)}
     for column, n_bins in (layout.bins or {}).items():
         if fold(column) in known_as:
-            return attributes.binned(table, columns, name, n_bins, any_number)
+            return attributes.binned(table, columns, name, n_bins, layout.missing)
     if not known_as & set(map(fold, layout.categories or ())):
         if kind_of([c for column in columns for c in table.cells(column)]) in (
             Kind.BITS,
@@ -148,4 +148,4 @@ def _attribute(table: Table, columns: list[str], name: str, layout: SubsetsLayou
             return attributes.bits(table, columns, name, _ADVICE)
         if any(_is_numeric(table, column) for column in columns):
             return attributes.bits(table, columns, name, "; list numbers under bins or categories")
-    return attributes.categories(table, columns, name, any_number)
+    return attributes.categories(table, columns, name, layout.missing)

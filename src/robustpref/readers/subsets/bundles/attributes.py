@@ -15,13 +15,18 @@ from robustpref.readers.notes import some, twin_notes
 from robustpref.readers.numbers import is_number, to_amount
 from robustpref.readers.subsets.bundles.lists import Exact, separator_in, split_list
 from robustpref.readers.table import Table
-from robustpref.readers.words import is_absent, is_bit, is_present
+from robustpref.readers.words import is_absent, is_bit, is_present, key_of
 from robustpref.subsets.data.attributes import Attribute, Category, flags
 from robustpref.subsets.data.limits import MAX_ITEMS
 
 T = TypeVar("T")
+Missing = tuple[str, ...] | None  # As the user gave it.
 
 _CODES = (-9, -98, -99, -999, -9999)  # For "no answer". A positive one may well be a price.
+_NEVER_MISSING = (
+    "An attribute cannot be missing, so delete the row or list the column under ignore. If this is "
+    "a value, set missing to an empty one"
+)
 
 
 class Items(NamedTuple):
@@ -50,17 +55,21 @@ def bits(table: Table, columns: Sequence[str], name: str, advice: str) -> Items:
     return Items(flags([name]), held, f"an item, present in {held.sum():,} of {len(held):,}")
 
 
-def categories(table: Table, columns: Sequence[str], name: str, any_number: bool) -> Items:
+def categories(table: Table, columns: Sequence[str], name: str, missing: Missing) -> Items:
     """An item for each value. Numbers that may have thousands separators keep their spelling."""
     cells = _cells(table, columns)
     if all(is_number(c) and not ("," in c and to_amount(c).doubtful) for c in set(cells)):
-        numbers, codes = np.unique(_numbers(table, columns, any_number), return_inverse=True)
+        numbers, codes = np.unique(_numbers(table, columns, missing), return_inverse=True)
         return _exclusive(name, [f"{number:.12g}" for number in numbers], codes, "a category")
     spellings = _spellings(cells)
     order = sorted(spellings.keys() - {""})
     places = {value: place for place, value in enumerate(order)}
 
+    codes_given = set(map(key_of, missing or ())) - {0}
+
     def convert(cell: str) -> int:
+        if key_of(cell) in codes_given or (key_of(cell) in _CODES and missing != ()):
+            raise ValueError(f"a value like the others. {_NEVER_MISSING}")
         if not cell:
             raise ValueError("a value, such as 'none'; or list this column under ignore")
         return places[fold(cell)]
@@ -71,9 +80,9 @@ def categories(table: Table, columns: Sequence[str], name: str, any_number: bool
     return _exclusive(name, values, codes, "a category")._replace(notes=notes)
 
 
-def binned(table: Table, columns: Sequence[str], name: str, n_bins: int, any_number: bool) -> Items:
+def binned(table: Table, columns: Sequence[str], name: str, n_bins: int, missing: Missing) -> Items:
     """An item for each of some ranges that hold about as many rows."""
-    numbers = _numbers(table, columns, any_number)
+    numbers = _numbers(table, columns, missing)
     tops = np.quantile(numbers, np.arange(1, n_bins) / n_bins, method="inverted_cdf")
     tops = np.minimum(tops, numbers[numbers < numbers.max()].max(initial=numbers.min()))
     _, codes = np.unique(np.searchsorted(tops, numbers), return_inverse=True)
@@ -130,17 +139,12 @@ def listed(
     return Items(flags(names), held, role, () if items else twin_notes(mentions))
 
 
-def _numbers(table: Table, columns: Sequence[str], any_number: bool) -> Floats:
+def _numbers(table: Table, columns: Sequence[str], missing: Missing) -> Floats:
     found = [np.array(table.numbers(column)) for column in columns]
     for column, numbers in zip(columns, found, strict=True):
         coded = np.isin(numbers, _CODES)
-        if coded.any() and (numbers[~coded] >= 0).all() and not any_number:
-            table.refuse(
-                column,
-                int(coded.argmax()),
-                "a number like the others. An attribute cannot be missing, so delete the row; or "
-                "set missing to an empty value if this is meant",
-            )
+        if coded.any() and (numbers[~coded] >= 0).all() and missing != ():
+            table.refuse(column, int(coded.argmax()), f"a number like the others. {_NEVER_MISSING}")
     return np.concatenate(found)
 
 

@@ -12,20 +12,33 @@ from robustpref.readers.notes import rows_named
 from robustpref.readers.subsets.choices.marks import Marks, answers_in, is_unmarked, read_marks
 from robustpref.readers.subsets.choices.option_names import Tasks
 from robustpref.readers.table import Table
-from robustpref.readers.words import is_present, key_of, words_in
+from robustpref.readers.words import is_bit, is_present, key_of, words_in
 
 _BEST = {"best", "most", "b", "most important", "most preferred", 1}
 _WORST = {"worst", "least", "w", "least important", "least preferred", -1}
 
 
-def with_worst(table: Table, layout: SubsetsLayout) -> SubsetsLayout:
-    """A column named `worst`, or `Least liked` beside `Most liked`, would pass for an item."""
-    opposite = {"best": "worst", "most": "least"}
-    own = words_in(str(layout.choice))
-    wanted = [["worst"], ["least"], [opposite.get(word, word) for word in own]]
-    free = (name for name in table.header if fold(name) not in map(fold, layout.names_given))
-    named = [name for name in free if words_in(name) in wanted and words_in(name) != own]
-    return layout.model_copy(update={"worst": named[0]}) if named and not layout.worst else layout
+def with_worst(table: Table, layout: SubsetsLayout, tasks: Tasks) -> SubsetsLayout:
+    """A column for the worst, such as `is_worst` or `Least liked`, would pass for an item."""
+    if _says_worst(str(layout.choice)):
+        raise InputError(
+            f"choice is the best option, but its column is named {layout.choice!r}. Name that "
+            "column under worst, and the one for the best under choice"
+        )
+    for name in () if layout.worst else filter(_says_worst, table.header):
+        cells = table.cells(name)
+        once = all(sum(is_present(cells[row]) for row in task) <= 1 for task in tasks)
+        names_options = not all(is_bit(cell) for cell in set(cells) if cell)
+        if fold(name) not in map(fold, layout.names_given) and (names_options or (tasks and once)):
+            return layout.model_copy(update={"worst": name})
+    return layout
+
+
+def _says_worst(name: str) -> bool:
+    words = set(words_in(name))
+    about_a_pick = {"is", "choice", "chosen", "pick", "item", "option", "alt", "selected"}
+    about_a_pick |= {"preferred", "liked", "important", "appealing", "worst", "least"}
+    return words <= about_a_pick and not words.isdisjoint({"worst", "least"})
 
 
 def read_picks(

@@ -55,7 +55,14 @@ def find_sets(names: list[str], answers: set[str], layout: SubsetsLayout) -> Set
                 f"the options could be {some(ranked[0].options)} or {some(rival.options)}. Set "
                 "option_names to the part of the columns' names that tells them apart"
             )
-    return ranked[0]
+    # A set may be named the other way round, as `bus_av` beside `cost_bus`.
+    best, given = ranked[0], layout.model_copy(update={"option_names": ranked[0].options})
+    for pattern in _patterns(best.options, guessing=False):
+        rest = [name for name in names if not any(name in own for own in best.grouping)]
+        for name, own in (_sets_under(pattern, rest, keys, given) or best).columns.items():
+            if len(own) == len(best.options):
+                best.columns.setdefault(name, own)
+    return best
 
 
 def _patterns(known: Collection[str], guessing: bool) -> Iterator[re.Pattern[str]]:
@@ -95,7 +102,8 @@ def _sets_under(
     # A bus has no cost of parking. But Q1 and Q2 beside four options are other questions.
     asked, options = set(map(fold, layout.names_given)), set(sets.options)
     for name, own in columns.items():
-        may_lack_some = not sets.numbered or fold(name) in asked
+        all_but_one = len(own) == len(options) - 1 > 1 and fold(name) not in ("q", "v", "var")
+        may_lack_some = not sets.numbered or all_but_one or fold(name) in asked
         if own.keys() == options or (own.keys() < options and may_lack_some):
             sets.columns[name] = own
     return sets if sets.columns else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Bools, Ints
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
@@ -19,8 +19,10 @@ from robustpref.readers.subsets.choices.offers import availability, none_rows
 from robustpref.readers.subsets.choices.option_names import Tasks, numbers_options
 from robustpref.readers.subsets.stated import Stated, labels_in
 from robustpref.readers.table import Table
-from robustpref.subsets.data.attributes import NoneOption, items_of
+from robustpref.subsets.data.attributes import Flag, NoneOption, items_of, with_columns
 from robustpref.subsets.data.choices import BestWorst, Choices
+
+_MANY_TASKS = 15
 
 
 class Entry(NamedTuple):
@@ -77,6 +79,7 @@ def read_choices(table: Table, layout: SubsetsLayout, tasks: Tasks) -> Stated:
         notes.append(
             f"{none.name} is the option of none, chosen in {taken:,} of {is_none.sum():,} tasks."
         )
+    notes += _never_chosen_without(found, groups, chosen)
     table, groups = table.take(rows.tolist()), np.unique(groups, return_inverse=True)[1]
     fields = np.array(table.rows), groups, chosen
     block = BestWorst(*fields, is_worst) if is_worst.any() else Choices(*fields)
@@ -114,7 +117,10 @@ def _things(
     come again, but never within a task."""
     used, texts = set(map(fold, [*taken, *layout.names_given])), []
     for name in (name for name in table.header if fold(name) not in used):
-        if (kind := kind_of(table.cells(name))) is Kind.TEXT:
+        kind = kind_of(table.cells(name))
+        if kind is Kind.TEXT or (
+            kind is Kind.NUMBERS and name == option and not numbers_options(name)
+        ):
             texts.append(name)
         elif kind in (Kind.BITS, Kind.CATEGORY, Kind.PHRASES, Kind.LISTS):
             return ()
@@ -126,6 +132,19 @@ def _things(
         if all(len({cells[row] for row in task}) == len(task) for task in tasks)
     ]
     return tuple(things) if len(things) == 1 else ()
+
+
+def _never_chosen_without(found: Alternatives, groups: Ints, chosen: Bools) -> list[str]:
+    """Such an item is either decisive, or a column of what was on offer under another name."""
+    flags = [
+        (a.name, own.start) for a, own in with_columns(found.attributes) if isinstance(a, Flag)
+    ]
+    return [
+        f"No option without {name!r} was ever chosen. If it marks those on offer, set available."
+        for name, place in flags
+        for held in [found.table[:, place]]
+        if held[chosen].all() and len(set(groups[~held].tolist())) >= _MANY_TASKS
+    ]
 
 
 def _with_none(found: Alternatives, name: str, is_none: Bools) -> Alternatives:

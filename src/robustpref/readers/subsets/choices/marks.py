@@ -19,6 +19,12 @@ from robustpref.readers.subsets.choices.option_names import (
 from robustpref.readers.table import Table
 from robustpref.readers.words import MISSING, is_absent, is_bit, is_present, key_of
 
+_MARKS = {
+    f"{negation}{word}": mark
+    for word in ("chosen", "selected", "checked")
+    for negation, mark in (("", "1"), ("not ", "0"), ("un", "0"))
+}
+
 
 class Marks(NamedTuple):
     picked: Bools  # Per row.
@@ -30,7 +36,9 @@ class Marks(NamedTuple):
 def answers_in(table: Table, column: str, layout: SubsetsLayout) -> list[str]:
     """The column's cells, empty where there is no answer."""
     codes = {*MISSING, *map(key_of, layout.missing or ())}
-    return table.parse(column, lambda cell: "" if key_of(cell) in codes else cell, MISSING)
+    return table.parse(
+        column, lambda cell: "" if key_of(cell) in codes else _MARKS.get(fold(cell), cell), codes
+    )
 
 
 def read_marks(table: Table, column: str, tasks: Tasks, layout: SubsetsLayout) -> Marks:
@@ -92,6 +100,8 @@ def _place_of_answer(table: Table, column: str, task: list[int], cells: Sequence
     given = [place for place in task if cells[place] and option_key(cells[place]) != 0]
     if len({option_key(cells[place]) for place in given}) > 1:
         where = rows_named(table.unit, (table.rows[place] for place in task))
-        advice = "If each person has this group, set respondent. For the worst, write -1"
-        raise InputError(f"column {column!r} has several answers in the group of {where}. {advice}")
+        raise InputError(
+            f"column {column!r} has several answers in the group of {where}. If one of them means "
+            "not chosen, list it under missing; if each person has this group, set respondent"
+        )
     return [*given, task[0]][0]

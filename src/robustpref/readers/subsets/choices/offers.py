@@ -1,7 +1,9 @@
 """Rows of a choice that are no bundle on offer: "none of these", and what was not available."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +12,17 @@ from robustpref.arrays import Bools
 from robustpref.errors import InputError, suggestion
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
+from robustpref.readers.numbers import is_amount
 from robustpref.readers.subsets.bundles.attributes import bits
 from robustpref.readers.subsets.bundles.columns import Kind, blank_is_a_value, kind_of
 from robustpref.readers.subsets.choices.option_names import Tasks, means_none, numbers_options
 from robustpref.readers.table import Table
-from robustpref.readers.words import MISSING, is_absent, key_of, words_in
+from robustpref.readers.words import MISSING, is_absent, is_bit, is_present, key_of, words_in
 
 _AVAILABLE = re.compile(r"(is |was )?(av|avail|available|availability|offered|on offer|shown)")
-_MAY_BE = re.compile(r"avail|offered|stock|sold out")
+_NEGATIVE = re.compile(r"(is |was )?((un|not )(available|offered|shown)|sold out|out of stock)")
+_MAY_BE = re.compile(r"avail|\bav\b|offered|stock|displayed|feasible|choice ?set")
+_DECLINING = re.compile(r"\b(not|none|no|neither)\b|n't")
 
 
 class NoneRows(NamedTuple):
@@ -28,24 +33,9 @@ class NoneRows(NamedTuple):
 
 def availability(table: Table, layout: SubsetsLayout, picked: Bools) -> tuple[str | None, Bools]:
     """The column that says which rows were on offer, and those rows."""
-    column = layout.available
-    for name in () if column else _free(table, layout):
-        words = " ".join(words_in(name))
-        if not (_AVAILABLE.fullmatch(words) or _MAY_BE.search(words)):
-            continue
-        if kind_of(table.cells(name)) is Kind.BITS:
-            held = bits(table, [name], name, "").held[:, 0]
-            if _AVAILABLE.fullmatch(words):
-                column = name
-            elif len(set(held[picked])) == 1 < len(set(held)):
-                raise InputError(
-                    f"column {name!r} may say which options were on offer, since it is the same "
-                    "for all that were chosen. Name it under available, with 1 for those on offer; "
-                    "or list the items under items"
-                )
-    if column is None:
+    if (column := layout.available or _availability_by_name(table, layout, picked)) is None:
         return None, np.ones(len(picked), bool)
-    offered = bits(table, [column], column, "").held[:, 0]
+    offered = _offered(table, column)
     if (picked & ~offered).any():
         raise InputError(
             f"{table.where(column, int((picked & ~offered).argmax()))}: this option was chosen, "
@@ -54,30 +44,72 @@ def availability(table: Table, layout: SubsetsLayout, picked: Bools) -> tuple[st
     return table.spelt(column), offered
 
 
+def _offered(table: Table, column: str) -> Bools:
+    negative = _NEGATIVE.fullmatch(" ".join(words_in(column))) is not None
+    return bits(table, [column], column, "").held[:, 0] != negative
+
+
+def _availability_by_name(table: Table, layout: SubsetsLayout, picked: Bools) -> str | None:
+    """A column so named is an item after all, if options without it are often chosen."""
+    for name in _free(table, layout):
+        words = " ".join(words_in(name))
+        plain = _AVAILABLE.fullmatch(words) or _NEGATIVE.fullmatch(words)
+        if (plain or _MAY_BE.search(words)) and kind_of(table.cells(name)) is Kind.BITS:
+            offered = _offered(table, name)
+            if plain and 10 * (picked & ~offered).sum() <= picked.sum():
+                return name
+            if offered[picked].all() and not offered.all():
+                raise InputError(
+                    f"column {name!r} may say which options were on offer, since all that were "
+                    "chosen have it. Name it under available, or list the items under items"
+                )
+    return None
+
+
 def none_rows(table: Table, layout: SubsetsLayout, tasks: Tasks, taken: list[str]) -> NoneRows:
-    """A column may mark them by its name. Or else they lack attributes, and a cell may say so."""
+    """A column may mark them by its name. Or else they show by lacking attributes."""
     if layout.none:
         return _declared(table, layout.none, str(layout.choice))
-    names = [name for name in _free(table, layout) if name not in taken]
-    for name in filter(means_none, names):
-        if kind_of(table.cells(name)) is Kind.BITS:
+    free = {name: table.cells(name) for name in _free(table, layout) if name not in taken}
+    for name in filter(means_none, free):
+        if kind_of(free[name]) is Kind.BITS:
             marked = bits(table, [name], name, "").held[:, 0]
             if marked.any() and _once_at_most(marked, tasks):
                 return NoneRows(marked, name, name)
-    varying = {name: table.cells(name) for name in names if _varies(table.cells(name), tasks)}
-    described = [cells for name, cells in varying.items() if not numbers_options(name)]
-    for name, cells in varying.items() if len(varying) > 1 else ():
-        if words := [cell for cell in dict.fromkeys(cells) if means_none(cell)]:
-            marked = np.array([cell in words for cell in cells])
-            beside = {own[row] for own in described for row in np.flatnonzero(marked).tolist()}
-            usual = 2 * marked.sum() > len(tasks) and _once_at_most(marked, tasks)
-            if usual and all(map(_is_nothing, beside)):
-                return NoneRows(marked, f"{name}={words[0]}")
-    blank = np.array([not any(row) for row in zip(*described, strict=True)], bool)
-    in_each = blank.any() and all(blank[task].sum() == 1 for task in tasks)
-    if in_each and not all(map(blank_is_a_value, described)):
-        return NoneRows(blank)
+    varying = {name: cells for name, cells in free.items() if _varies(cells, tasks)}
+    for cells in varying.values():
+        for value, count in Counter(cells).items():
+            if 2 * count > len(tasks) >= count and _is_nothing(value):
+                marked = np.array([cell == value for cell in cells])
+                if _once_at_most(marked, tasks) and (found := _if_bare(varying, marked)):
+                    return found
     return NoneRows(np.zeros(len(table.rows), bool))
+
+
+def _if_bare(columns: Mapping[str, Sequence[str]], marked: Bools) -> NoneRows | None:
+    """If those rows have no attribute. That takes two signs: one 0 is not enough, since walking
+    costs nothing, but a blank or a 0 in a column of names is."""
+    found, signs = NoneRows(marked), 0
+    for name, cells in columns.items():
+        inside, outside = (set(compress(cells, rows.tolist())) for rows in (marked, ~marked))
+        apart, [value, *others] = inside.isdisjoint(outside), inside
+        if apart and not others and _declines(value):
+            found, signs = found._replace(name=f"{name}={value}"), signs + min(len(columns), 2)
+        elif numbers_options(name):
+            continue
+        elif apart and all(map(is_present, inside)) and all(map(_is_nothing, outside)):
+            found = NoneRows(marked, name, name)
+        elif not all(map(_is_nothing, inside)):
+            return None
+        elif apart and not any(map(is_absent, inside)):
+            signs += 2 * (not blank_is_a_value(cells))
+        elif apart and not all(map(is_bit, outside)):
+            signs += 1 if all(map(is_amount, outside)) else 2
+    return found if signs > 1 else None
+
+
+def _declines(cell: str) -> bool:
+    return means_none(cell) or (bool(_DECLINING.search(fold(cell))) and not is_bit(cell))
 
 
 def _declared(table: Table, given: str, choice: str) -> NoneRows:

@@ -64,13 +64,13 @@ def find_options(
         and _fits(cells, wanted[:_FIRST_TASKS])
         and _fits(cells, wanted)
     }
-    readings = [*fitting.values(), *[places] * all(isinstance(key, int) for _, key in wanted)]
+    readings = [*fitting.values(), *[places] * _fits(list(map(str, places)), wanted)]
     obvious = list(filter(numbers_options, fitting))
     if len(obvious) == 1 or (fitting and all(keys == readings[0] for keys in readings)):
         return (name := [*obvious, *fitting][0]), fitting[name]
     if fitting:
         raise InputError(
-            f"the answers may name an option as in column {quoted(next(iter(fitting)))}, or in "
+            f"the answers may name an option as in column {quoted([*fitting][-1])}, or in "
             f"another way. Set option to the column that they mean, or to {BY_PLACE}"
         )
     return None, places

@@ -19,7 +19,7 @@ from robustpref.readers.table import WEIGHT, Table
 from robustpref.readers.words import is_bit
 from robustpref.subsets.data.limits import MAX_ROWS, refuse_past
 
-_TASK, _OPTION = "(task)", "(option)"
+_TASK, _OPTION = "(task)", "(place)"
 
 
 def read_wide(table: Table, layout: SubsetsLayout) -> Stated | None:
@@ -37,7 +37,9 @@ def read_wide(table: Table, layout: SubsetsLayout) -> Stated | None:
             "option_names to them, in the order in which it counts them from 1"
         )
     long = _spread_out(table, shared, sets)
-    option = _OPTION if named else layout.option if sets.numbered else BY_PLACE
+    option = layout.option or (_OPTION if named else None if sets.numbered else BY_PLACE)
+    if not layout.option and sets.numbered and len(sets.columns) == 1:
+        option = None  # With item1 and item2, a 2 may be the second, or the item 2.
     update = {"group": _TASK, "option": option, "ignore": (*ignored, _OPTION)}
     own = layout.model_copy(update=update)
     stated = _by_the_files_columns(
