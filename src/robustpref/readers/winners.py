@@ -52,6 +52,13 @@ def read_winners(
     return [side for side in named if side is not None]
 
 
+def names_are_reversed(first: str, second: str) -> bool:
+    """As `model_b` and `model_a` are."""
+    ours, theirs = set(words_in(first)), set(words_in(second))
+    pairs = (*_BY_POSITION, ("first", "second"))
+    return any(right in ours - theirs or left in theirs - ours for left, right in pairs)
+
+
 def _by_codes(table: Table, column: str, codes: Sequence[str]) -> list[int]:
     known = {fold(code): min(place, TIE) for place, code in enumerate(codes)}
 
@@ -75,8 +82,7 @@ def _meanings(table: Table, sides: Sequence[Sequence[str]]) -> dict[str, int]:
     )
     places = [table.header.index(table.spelt(side[0])) for side in sides]
     meanings = {"first": FIRST, "second": SECOND}
-    reversed_names = any(right in own[0] or left in own[1] for left, right in _BY_POSITION)
-    if places == sorted(places) and not reversed_names:
+    if places == sorted(places) and not names_are_reversed(sides[0][0], sides[1][0]):
         meanings |= {word: side for pair in _BY_POSITION for side, word in enumerate(pair)}
     for side, names in enumerate(sides):
         shared = [word for word in words_in(names[0]) if all(word in words_in(n) for n in names)]

@@ -47,8 +47,8 @@ _ORDINAL = re.compile(
     rf"|(?:#|no\.|(?:{PLACE}) ?#?) ?(\d{{1,4}}))(?: ?\(.*\))?"
     r"|(\d{1,4}) ?[-–=(:] ?(?:most|least|best|worst|highest|lowest|top|bottom)\b.*"
 )
-_PRESENT = re.compile(r"1([.,]0+)?|y|yes|true|x|[×✓✔✗☑]", re.IGNORECASE)
-_ABSENT = re.compile(r"0([.,]0+)?|n|no|false|☐", re.IGNORECASE)
+_PRESENT = re.compile(r"1([.,]0+)?(e\+00)?|y|yes|true|x|[×✓✔✗☑]", re.IGNORECASE)
+_ABSENT = re.compile(r"0([.,]0+)?(e\+00)?|n|no|false|☐", re.IGNORECASE)
 
 
 def is_present(cell: str) -> bool:
@@ -78,7 +78,7 @@ def ordinal(cell: str) -> int | None:
 
 def key_of(cell: str) -> str | int:
     """Equal for two spellings of one label or code, such as `-99` and `−99.0`."""
-    whole = re.fullmatch(r"([+-]?[0-9]{1,15})([.,]0+)?", cell.replace("−", "-"))
+    whole = re.fullmatch(r"([+-]?[0-9]{1,15})([.,]0+)?([eE]\+00)?", cell.replace("−", "-"))
     return int(whole[1]) if whole else fold(cell)
 
 

@@ -233,6 +233,7 @@ def test_a_spoiled_ballot_keeps_what_it_says(read, text, options, note):
     [
         ("a,b,wins,losses\nx,y,2,1\ny,z,1,0\nx,X,5,0", {}),
         ("losses,a,wins,b\n1,x,2,y\n0,y,1,z\n0,x,5,x", {"layout": "pairs"}),
+        ("id,losses,wins,b,a\n1,1,2,y,x\n2,0,1,z,y\n3,0,5,x,x", {"layout": "pairs"}),
         ("loser,winner\ny,x\ny,x\nx,y\nz,y", {}),
         ("l,r,winner,who\nx,y,l,1\ny,x,right,2\nx,y,B,3\ny,z,1,4", {}),
         ("p,q,Winner\nx,y,x\ny,x,x\nx,y,y\ny,z,y", {}),

@@ -172,6 +172,20 @@ def test_none_has_a_utility_of_its_own_and_no_attribute(frame, options, name):
     assert f"{name} is the option of none, chosen in 8 of 40 tasks." in found.reading
 
 
+def test_a_column_for_none_keeps_its_place_among_the_items():
+    frame = with_none(no_choice=1)[["task", "wifi", "no_choice", "colour", "chosen"]]
+    found = rp.read_preferences(frame, **LONG)
+    assert found.items == ("wifi", "no_choice", "colour=blue", "colour=red")
+    assert found.table[:, 1].tolist() == list(frame.no_choice == 1)
+
+
+def test_a_mistyped_task_is_pointed_out():
+    frame = SURVEY.assign(task=SURVEY.task.mask(SURVEY.index == 4, 99))
+    assert (
+        "A task with one option says nothing: row 4." in rp.read_preferences(frame, **LONG).reading
+    )
+
+
 def test_an_option_with_a_column_of_its_own_or_a_cost_of_0_is_not_none():
     modes = {"bus": [1, 0] * 9, "walk": [0, 1] * 9, "cost": [2, 0, 3, 0, 4, 0] * 3}
     frame = pd.DataFrame(modes).assign(task=np.arange(18) // 2, chosen=[1, 0, 0, 1, 1, 0] * 3)

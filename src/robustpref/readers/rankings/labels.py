@@ -24,7 +24,7 @@ _LEFTOVERS = [
     re.compile(pattern, re.DOTALL)
     for pattern in [
         r"(?:.*[:)\],\t]|\d+\.|[-*•])\s*(\S.*)",  # A voter's name or a line's number in front.
-        r"(.*?\S)\s*(?:#|//|%|--).*",  # A comment.
+        r"(.*?\S)\s*(?:#|//|%|--|\*).*",  # A comment.
         r"(.*\S)\s*[-:,;]",  # A piece of an arrow, or of a list.
     ]
 ]
@@ -115,7 +115,7 @@ def _suspects(
             fault = f"is {pieces[0]!r} and something left over; write a tie as a=b, a count as 4: a"
         elif "\n" in str(label) and len(own) == 1:
             fault = "has a line break, so a quotation mark may be missing"
-        elif len(homes) > 2 and own == [(label,)] and re.search(r": |^#|( \S+){3}", text):
+        elif len(homes) > 2 and own == [(label,)] and re.search(r": |^#|^```|( \S+){3}", text):
             fault = "is ranked against nothing, and looks like a remark; then delete its row"
         else:
             continue

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from robustpref.errors import InputError
 from robustpref.names import fold
@@ -11,6 +12,7 @@ from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import spelt_alike
 from robustpref.readers.table import Table
+from robustpref.readers.winners import names_are_reversed
 
 DESCRIPTION = "pairs with counts"
 _COUNTS = {
@@ -21,12 +23,12 @@ _COUNTS = {
 
 
 def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) -> bool:
-    named = _by_name(columns)
-    return bool(named) and all(is_number(cell) for cell in set(table.cells(named[2])))
+    named = _by_name(table, columns)
+    return bool(named) and any(map(is_number, set(table.cells(named[2]))))
 
 
 def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judged:
-    by_name, notes = list(map(table.spelt, _by_name(columns))), []
+    by_name, notes = list(map(table.spelt, _by_name(table, columns))), []
     if not options.columns:
         columns = by_name
     elif by_name and by_name != columns:
@@ -76,7 +78,18 @@ def from_outcomes(table: Table, sides: Sequence[str], counts: Sequence[Sequence[
     return Judged(orderings, weights, rows, labels, notes, roles)
 
 
-def _by_name(columns: Sequence[str]) -> list[str]:
+def the_sides(table: Table, columns: Sequence[str]) -> list[str]:
+    """The two columns of labels among those, or none. `b` is second, wherever it stands."""
+    texts = {c: {fold(x) for x in set(table.cells(c)) if x and not is_number(x)} for c in columns}
+    named = [column for column in columns if texts[column]]
+    found = [(a, b) for a, b in combinations(named, 2) if len(named) == 2 or texts[a] & texts[b]]
+    if len(columns) != 2 and len(found) != 1:
+        return []
+    first, second = columns if len(columns) == 2 else found[0]
+    return [second, first] if names_are_reversed(first, second) else [first, second]
+
+
+def _by_name(table: Table, columns: Sequence[str]) -> list[str]:
     """The two sides and the counts, if the names leave no doubt."""
     marked = [c for c in columns if fold(c).removeprefix("winner_") in map(fold, {*columns} - {c})]
     if len(marked) == 2:  # As in model_a, model_b, winner_model_a, winner_model_b, winner_tie.
@@ -84,5 +97,6 @@ def _by_name(columns: Sequence[str]) -> list[str]:
         return [*sides, *marked, *(c for c in columns if fold(c) == "winner_tie")]
     counts = [[c for c in columns if fold(c) in names] for names in _COUNTS.values()]
     sides = [column for column in columns if not any(column in own for own in counts)]
+    sides = the_sides(table, sides)
     clear = len(sides) == 2 and [len(own) for own in counts] in ([1, 1, 0], [1, 1, 1])
     return [*sides, *(own[0] for own in counts if own)] if clear else []

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 from robustpref.errors import InputError
 from robustpref.names import fold
 from robustpref.options import RankingsLayout
-from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.direction import positions
 from robustpref.readers.rankings.judged import Judged
-from robustpref.readers.rankings.pairs import from_outcomes
+from robustpref.readers.rankings.pairs import from_outcomes, the_sides
 from robustpref.readers.table import Table
 from robustpref.readers.winners import read_winners
 from robustpref.readers.words import key_of
@@ -47,12 +45,8 @@ def _found(table: Table, columns: Sequence[str]) -> list[str]:
     """The winner by its name, and the one pair of other columns that have labels in common."""
     winners = [column for column in columns if fold(column) in _WINNER]
     others = [column for column in columns if column not in winners]
-    if len(winners) != 1 or len(others) < 2:
-        return []
-    texts = {c: {fold(x) for x in set(table.cells(c)) if x and not is_number(x)} for c in others}
-    others = named if len(named := [column for column in others if texts[column]]) == 2 else others
-    pairs = [(a, b) for a, b in combinations(others, 2) if len(others) == 2 or texts[a] & texts[b]]
-    return [*pairs[0], winners[0]] if len(pairs) == 1 else []
+    sides = the_sides(table, others) if len(winners) == 1 else []
+    return [*sides, *winners] if sides else []
 
 
 def _is_no_place(table: Table, columns: Sequence[str]) -> bool:

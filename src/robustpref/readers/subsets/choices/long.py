@@ -1,8 +1,9 @@
 """A row per option of a *task*, which is a few bundles that were offered together."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from robustpref.readers.subsets.choices.offers import availability, none_rows
 from robustpref.readers.subsets.choices.option_names import Tasks, numbers_options
 from robustpref.readers.subsets.stated import Stated, labels_in
 from robustpref.readers.table import Table
+from robustpref.readers.words import MISSING
 from robustpref.subsets.data.attributes import Flag, NoneOption, items_of, with_columns
 from robustpref.subsets.data.choices import BestWorst, Choices
 
@@ -35,7 +37,14 @@ class Entry(NamedTuple):
 
 def tasks_in(table: Table, layout: SubsetsLayout) -> list[list[int]]:
     """A group's label may come again for another respondent."""
-    keys = [labels_in(table, name) for name in (layout.respondent, layout.group) if name]
+
+    def task(cell: str) -> str:
+        if fold(cell) in ("", *MISSING):
+            raise ValueError("a label for the task")
+        return fold(cell)
+
+    keys: list[Sequence[object]] = [table.parse(str(layout.group), task)]
+    keys += [labels_in(table, layout.respondent)] if layout.respondent else []
     members = defaultdict(list)
     for place, key in enumerate(zip(*keys, strict=True)):
         members[key].append(place)
@@ -56,6 +65,8 @@ def read_choices(table: Table, layout: SubsetsLayout, tasks: Tasks) -> Stated:
     skipped = unanswered - declined
     notes = [f"{(~offered).sum():,} options were not on offer."] * (not offered.all())
     notes += _skipped_notes(table, layout, tasks, skipped)
+    if lone := [table.rows[task[0]] for task in tasks if len(task) == 1 and not declined]:
+        notes.append(f"A task with one option says nothing: {rows_named(table.unit, lone)}.")
 
     def entries_of(number: int, task: list[int]) -> Iterator[Entry]:
         """If some task was declined, none was an option in each, with a row or without."""
@@ -75,7 +86,8 @@ def read_choices(table: Table, layout: SubsetsLayout, tasks: Tasks) -> Stated:
 
     found = _read_bundles(table.take(rows[~is_none].tolist()), layout, list(roles), best.option)
     if is_none.any():
-        found, taken = _with_none(found, none.name, is_none), (chosen & is_none).sum()
+        before = table.header[: table.header.index(none.column) if none.column else None]
+        found, taken = _with_none(found, none.name, is_none, before), (chosen & is_none).sum()
         notes.append(
             f"{none.name} is the option of none, chosen in {taken:,} of {is_none.sum():,} tasks."
         )
@@ -147,9 +159,16 @@ def _never_chosen_without(found: Alternatives, groups: Ints, chosen: Bools) -> l
     ]
 
 
-def _with_none(found: Alternatives, name: str, is_none: Bools) -> Alternatives:
+def _with_none(found: Alternatives, name: str, is_none: Bools, before: list[str]) -> Alternatives:
+    """Its item stands after those of the columns `before`."""
     if name in items_of(found.attributes):
         raise InputError(f"{name!r} is both an item and the option of none; rename the item")
-    table = np.zeros((len(is_none), found.table.shape[1] + 1), bool)
-    table[~is_none, :-1], table[:, -1] = found.table, is_none
-    return replace(found, attributes=(*found.attributes, NoneOption(name)), table=table)
+    later = found.roles.keys() - set(before)
+    first = list(takewhile(lambda attribute: attribute.name not in later, found.attributes))
+    table = np.zeros((len(is_none), found.table.shape[1]), bool)
+    table[~is_none] = found.table
+    return replace(
+        found,
+        attributes=(*first, NoneOption(name), *found.attributes[len(first) :]),
+        table=np.insert(table, len(items_of(first)), is_none, axis=1),
+    )
