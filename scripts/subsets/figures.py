@@ -6,12 +6,13 @@ from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
 from robustpref.report.common.style import save_figures
-from robustpref.report.subsets import comparison_figures, dataset_figures, sweep_figures
+from robustpref.report.subsets import accuracy, comparison_figures, dataset_figures, sweep_figures
 
 
 def main(job: Job) -> None:
     results = read_parquets(job.inputs)
     metrics, grid, datasets = results["metrics"], job.settings["grid"], job.settings["datasets"]
+    credits = {dataset["name"]: dataset["credit"] for dataset in datasets.values()}
 
     def draw(name: str) -> Figure:
         match name.split("_", 1):
@@ -24,8 +25,9 @@ def main(job: Job) -> None:
             case ["interactions", slug]:
                 return dataset_figures.interactions(results["terms"], **datasets[slug])
             case ["datasets"]:
-                credits = {d["name"]: d["credit"] for d in datasets.values()}
                 return dataset_figures.held_out(metrics, credits)
+            case ["accuracy"]:
+                return accuracy.accuracy_figure(accuracy.by_dataset(results, [*credits]), credits)
             case ["comparison"]:
                 return comparison_figures.paired(metrics, results["curves"], grid)
             case ["coverage"]:

@@ -4,6 +4,7 @@ from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
 from robustpref.report.common.text import save_tables, to_csv
+from robustpref.report.subsets.accuracy import accuracy_tables, by_dataset
 from robustpref.report.subsets.comparison_tables import comparison_tables
 from robustpref.report.subsets.comparisons import questions_needed
 from robustpref.report.subsets.dataset_tables import dataset_tables
@@ -20,6 +21,8 @@ def main(job: Job) -> None:
     wanted = {path.stem for path in job.outputs}
     if "comparison" in wanted:
         texts |= comparison_tables(results)
+    if "accuracy" in wanted:
+        texts |= accuracy_tables(by_dataset(results, [d["name"] for d in datasets.values()]))
     if "elicitation" in wanted:
         texts["elicitation.csv"] = to_csv(questions_needed(results["elicitation"]))
     save_tables(job.outputs, texts, job.partial)

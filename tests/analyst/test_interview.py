@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import robustpref as rp
+from robustpref.analyst import interview as interview_module
 
 from support import ROOT, rows, stated
 
@@ -89,3 +90,18 @@ def test_another_interviews_file_is_left_alone(tmp_path):
     with pytest.raises(rp.InputError, match="another kind"):
         rp.Interview(path, rp.fit(tiers, sparse_sweeps=60))
     assert path.read_bytes() == before
+
+
+def test_a_large_model_gives_its_questions_without_another_fit(tmp_path, monkeypatch):
+    rng, fits = np.random.default_rng(0), []
+    table = rng.integers(2, size=(600, 7))
+    preferences = rp.Preferences.from_scores(table, table @ np.arange(7) + rng.normal(size=600))
+    model = rp.fit(preferences, "additive")
+    monkeypatch.setattr(interview_module, "fit", lambda given, **_: fits.append(given) or model)
+    interview, asked = rp.Interview(tmp_path / "a.json", model), []
+    for _ in range(15):
+        asked.append(interview.question())
+        interview.answer(10)
+    assert (len(set(asked)), fits) == (15, [])
+    interview.question()  # By now the answers are over 2% of all judgements.
+    assert len(fits[0].block) == 615

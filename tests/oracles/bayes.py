@@ -34,6 +34,8 @@ def weighted_draws(preferences, size, rng):
     weights = np.ones(size)
     for chance, guess, count, least_noise in answers(preferences, judged, noise, tie, spread, rng):
         weights *= ((1 - lapse) * chance + lapse * guess) ** count * (noise >= least_noise)
+    if answers is _pairs and preferences.block.outcomes[:, 2].any():
+        weights *= lapse <= 0.1
     return terms, held, utility, weights / weights.sum()
 
 

@@ -23,8 +23,11 @@ from robustpref.model import Model
 from robustpref.readers.numbers import to_number
 from robustpref.subsets.data.alternatives import item_names
 from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
+from robustpref.subsets.fitted.posterior import PosteriorFit
+from robustpref.subsets.queries.next import MOST_QUESTIONS, next_questions
 
-_BATCH = 5  # Questions between fits.
+_BATCH = 5  # Questions that are chosen together.
+_STALE_SHARE = 0.02  # Of all judgements. With more answers since its last fit, it fits again.
 _OPENING = 10  # Without earlier judgements, this many questions are random.
 
 
@@ -55,6 +58,7 @@ class Interview:
             raise InputError("an interview needs a model, or else the items to ask about")
         refuse_past(MAX_ITEMS, len(known), "items")
         self._items, self._skipped = known, set[bytes]()
+        self._guide = model if model and isinstance(model._fitted, PosteriorFit) else None
         self._keep(self._answers)  # A place that cannot be written should show before any answer.
 
     def __len__(self) -> int:
@@ -104,10 +108,26 @@ class Interview:
 
     def _current(self) -> Bools:
         if not self._queue:
-            questions = list(self._questions(min(_BATCH + len(self._skipped), 200)))
+            questions = list(self._questions(min(_BATCH + len(self._skipped), MOST_QUESTIONS)))
             fresh = [q for q in questions if q.tobytes() not in self._skipped]
             self._queue = (fresh or questions)[:_BATCH]
         return self._queue[0]
+
+    def _most_telling(self, n: int, pool: Bools | None) -> Bools:
+        """A few answers hardly move a fit that rests on many. It then gives its next questions in
+        turn, each of which allows for those before it."""
+        preferences = with_answers(self._base, self._items, self._answers)
+        size, guide = len(preferences.block), self._guide
+        since = size - len(guide.preferences.block) if guide else size
+        if guide is None or not 0 <= since <= min(size * _STALE_SHARE, MOST_QUESTIONS - n):
+            self._guide = guide = fit(preferences, sparse_chains=2, sparse_sweeps=450)
+            since = 0
+        posterior = guide._fitted.posterior_for("choosing questions")
+        answered = {_key(answer.alternatives) for answer in self._answers[len(self) - since :]}
+        ahead = next_questions(guide.preferences, posterior, pool, n + since)
+        return np.array(
+            [question for question in ahead if _key(question) not in answered] or ahead
+        )[:n]
 
     def _questions(self, n: int) -> Bools:
         rng = np.random.default_rng([len(self), len(self._skipped)])
@@ -117,9 +137,7 @@ class Interview:
         if self._base is not None or len(self) >= _OPENING:
             # The fit refuses if there are only ties so far.
             with suppress(InputError), warnings.catch_warnings(action="ignore"):
-                preferences = with_answers(self._base, self._items, self._answers)
-                quick = fit(preferences, sparse_chains=2, sparse_sweeps=450)
-                chosen = quick.next(n, among=pool if self._base is None else None).astype(bool)
+                chosen = self._most_telling(n, pool if self._base is None else None)
         if chosen is None and self._base is not None:
             raise InputError("the alternatives so far are too alike to choose questions from")
         if chosen is None:
@@ -128,3 +146,8 @@ class Interview:
         chosen = chosen.reshape(len(chosen), self._block.question_size, len(self._items))
         # The likely winner must not always stand on the same side.
         return np.where(rng.random((len(chosen), 1, 1)) < 0.5, chosen, chosen[:, ::-1])
+
+
+def _key(question: Bools) -> frozenset[bytes]:
+    """The same, whichever way round it was shown."""
+    return frozenset(bundle.tobytes() for bundle in np.atleast_2d(question))

@@ -72,7 +72,8 @@ const starts = model.bundles.filter((bundle) => model.verdicts || !model.alone.i
     box.setAttribute("aria-label", `${side.toUpperCase()}: ${name}`);
     row.insertCell().append(box);
   }
-  row.insertCell().textContent = name;
+  const label = Object.assign(document.createElement("span"), { className: "name", textContent: name });
+  row.insertCell().append(label);
 });
 form.addEventListener("change", show);
 show();

@@ -59,6 +59,7 @@ def render(model: Model, test: HeldOut | None) -> str:
         judgements=words.judgements(model),
         promise=model._fitted.promise(),
         selects_interactions=METHODS[model.method].selects_interactions,
+        has_categories=any(isinstance(each, Category) for each in model.preferences.attributes),
         unit=model._fitted.unit_name,
         sentences=[words.interaction(term, model) for term in interactions],
         picture=_picture(interactions, singles),

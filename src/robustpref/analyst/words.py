@@ -31,7 +31,8 @@ def judgements(model: Model) -> str:
 
 
 def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
-    """The single items, heaviest first, and the interactions worth a mention, likeliest first."""
+    """The single items, heaviest first but with a category's values together, and the interactions
+    worth a mention, likeliest first."""
     try:
         columns = model._fitted.terms()
     except LackingError:
@@ -44,6 +45,9 @@ def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
                 Term(tuple(names[held]), *(None if isnan(x) else float(x) for x in numbers))
             )
     singles = sorted((t for t in terms if len(t.items) == 1), key=lambda t: -(t.weight or 0))
+    owners = {item: each.name for each in model.preferences.attributes for item in each.items}
+    heaviest_first = list(dict.fromkeys(owners[term.items[0]] for term in singles))
+    singles.sort(key=lambda term: heaviest_first.index(owners[term.items[0]]))
     others = sorted(
         (t for t in terms if len(t.items) > 1),
         key=lambda t: (-round(t.probability or 0, 2), -abs(t.weight or 0)),

@@ -109,6 +109,5 @@ def _options(arguments: Namespace) -> dict[str, Any]:
             options[key.strip().replace("-", "_")] = yaml.safe_load(value)
         except yaml.YAMLError:
             raise InputError(f"--set {setting}: the value cannot be read") from None
-    if arguments.max_error is not None:
-        options["max_error"] = arguments.max_error
-    return options
+    flags = {"max_error": arguments.max_error, "calibration": arguments.calibration}
+    return options | {name: value for name, value in flags.items() if value is not None}

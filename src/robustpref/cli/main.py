@@ -100,17 +100,8 @@ def _describe_check(commands: Any) -> None:
     file_arguments.of_rankings(parser)
     file_arguments.of_any_file(parser)
     # So that only the command's name need change.
-    for flag in (
-        "output",
-        "report",
-        "method",
-        "max-error",
-        "seed",
-        "set",
-        "beta",
-        "hasse",
-        "predict",
-    ):
+    of_fit = ("output", "report", "method", "max-error", "calibration", "seed", "set")
+    for flag in (*of_fit, "beta", "hasse", "predict"):
         parser.add_argument(f"--{flag}", help=SUPPRESS)
 
 

@@ -110,6 +110,12 @@ def _fit(parser: ArgumentParser) -> None:
         metavar="SHARE",
         help="of verdicts that may be wrong (default 0.05)",
     )
+    add(
+        "--calibration",
+        choices=["posterior", "held_out"],
+        type=lambda text: text.replace("-", "_"),
+        help="wrong against the settled preference (default), or against new answers",
+    )
     add("--seed", type=int, help="(default 0)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="an option of config.yaml")
     file_arguments.of_bundles(parser)

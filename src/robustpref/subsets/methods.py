@@ -93,6 +93,14 @@ def _bayesian(name: str, label: str, interactions: bool) -> Method:
         chains=CHAINS,
         sweeps=SWEEPS,
     )
+    out_of_fold = Stage(
+        f"out_of_fold_{name}",
+        "robustpref.subsets.fitted.out_of_fold:predict_out_of_fold",
+        "long",
+        interactions=interactions,
+        sweeps=SWEEPS,
+    )
+    tests = {"posterior": None, "held_out": out_of_fold}
     return Method(
         name,
         label,
@@ -102,6 +110,7 @@ def _bayesian(name: str, label: str, interactions: bool) -> Method:
         posterior=posterior,
         max_error=MAX_ERROR,
         min_difference=MIN_DIFFERENCE,
+        tested=Either(Option("calibration", "posterior", choices=tests)),
     )
 
 

@@ -106,6 +106,16 @@ def test_the_error_holds_for_60_alternatives_in_5_tiers():
     assert np.mean(apart) < 0.03
 
 
+def test_many_pairs_at_once_get_what_each_draw_gives(monkeypatch):
+    posterior = rp.fit(judged("pairs", size=40), sparse_sweeps=60)._fitted.posterior
+    a, b = np.random.default_rng(0).random((2, 300, 6)) < 0.5
+    expected = posterior.summarise(posterior.utilities(a) - posterior.utilities(b))
+    for cells in (2_000_000, 4_000):  # With few, it works in parts.
+        monkeypatch.setattr("robustpref.subsets.bayes.posterior._CELLS_AT_ONCE", cells)
+        np.testing.assert_array_equal(posterior.gaps(a, b), expected)
+    assert posterior.gaps(a[:0], b[:0])[0].shape == (0,)
+
+
 def test_a_tenth_of_flipped_pairs_keeps_the_error():
     trials = [generated(r, n_preferences=200, noise=0.1, test_pairs=500) for r in range(4)]
     for trial in trials:

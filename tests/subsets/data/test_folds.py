@@ -9,7 +9,7 @@ from robustpref.subsets.data.comparisons import Comparisons
 from robustpref.subsets.experiments.validation import split
 
 from oracles.programs import as_sets, set_pairs
-from support import rows
+from support import every_subset, rows
 
 ITEMS = tuple("abcd")
 
@@ -73,3 +73,15 @@ def test_too_many_folds_are_refused():
     assert len(split(preferences, "x", 2, seed=0)) == 3
     with pytest.raises(rp.InputError, match="too little data for 3 folds"):
         split(preferences, "x", 3, seed=0)
+
+
+@pytest.mark.parametrize(("asked", "kept"), [(20, 20), (150, 32)])
+def test_random_splits_learn_from_so_many_rows_or_from_half(asked, kept):
+    table = every_subset(6)
+    preferences = rp.Preferences.from_scores(table, table @ 2 ** np.arange(6))
+    trials = split(preferences, "x", 3, seed=0, training_rows=asked)[1:]
+    assert len({trial.preferences.table.tobytes() for trial in trials}) == 3
+    for trial in trials:
+        learned = {row.tobytes() for row in trial.preferences.table}
+        tested = {row.tobytes() for row in [*trial.questions.a, *trial.questions.b]}
+        assert (len(learned), len(tested), learned & tested) == (kept, 64 - kept, set())

@@ -29,6 +29,7 @@ def load_trials(
     layout: Mapping[str, Any],
     name: str,
     folds: int,
+    training_rows: int | None,
     seed: int,
     lists_pairs: bool = False,
 ) -> list[Trial]:
@@ -36,4 +37,4 @@ def load_trials(
     with naming(paths[0]):
         if lists_pairs:
             refuse_if_too_large(preferences)
-        return split(preferences, name, folds, seed)
+        return split(preferences, name, folds, seed, training_rows)

@@ -94,6 +94,7 @@ class SubsetsPlan(Half):
             "layout": dataset.layout,
             "name": dataset.title,
             "folds": dataset.folds,
+            "training_rows": dataset.training_rows,
             "seed": self._seed,
         }
         key = digest(code_key(self.scripts / "load.py"), settings)

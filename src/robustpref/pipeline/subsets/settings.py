@@ -108,6 +108,7 @@ class Sweep(create_model("Axes", __base__=Section, **_axes)):  # type: ignore[mi
 
 class Dataset(UserFile, SubsetsLayout):
     folds: Annotated[Integer, Field(ge=2, le=1_000)] = 5
+    training_rows: Nullable[Annotated[Integer, Field(ge=2)]] = None
 
     @property
     def layout(self) -> dict[str, Any]:

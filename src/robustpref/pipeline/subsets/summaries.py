@@ -63,6 +63,9 @@ class _Contents:
             self._add_figures(*(f"interactions_{slug}" for slug in datasets))
         if self.compares:
             self._add_tables("comparison")
+        if self.compares and datasets:
+            self._add_tables("accuracy")
+            self._add_figures("accuracy")
         if self.compares and grid:
             self._add_tables("calibration")
             self._add_tables("recovery", latex=False)

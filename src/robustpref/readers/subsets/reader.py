@@ -22,6 +22,7 @@ from robustpref.readers.subsets.scores import read_scores
 from robustpref.readers.subsets.stated import Stated, labels_in
 from robustpref.readers.table import WEIGHT, Table
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.data.scores import Scores
 
@@ -136,10 +137,17 @@ def _respondents(
 
 def _extremes(preferences: Preferences) -> list[str]:
     """So that scores which were read the wrong way round show at once."""
-    scores = cast(Scores, preferences.block)
-    ends = {"Best": scores.values.argmax(), "Worst": scores.values.argmin()}
-    return [
-        f"{end} is row {scores.rows[i]}: {describe(preferences.table[i], preferences.items)}, "
-        f"at {scores.describe_score(scores.values[i])}."
-        for end, i in ends.items()
-    ]
+    scores, labels = cast(Scores, preferences.block), distinct(preferences.table)[1]
+    sizes = np.bincount(labels)[labels]
+    means = np.bincount(labels, scores.values / sizes)[labels]
+    notes = []
+    for end, entry in (("Best", means.argmax()), ("Worst", means.argmin())):
+        name, score = describe(preferences.table[entry], preferences.items), means[entry]
+        if sizes[entry] == 1:
+            notes.append(
+                f"{end} is row {scores.rows[entry]}: {name}, at {scores.describe_score(score)}."
+            )
+        else:
+            mean = scores.describe_score(float(f"{score:.3g}"))
+            notes.append(f"{end} on average is {name}, at {mean} over {sizes[entry]:,} ratings.")
+    return notes

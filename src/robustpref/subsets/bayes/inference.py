@@ -29,6 +29,7 @@ Progress = Callable[[float], None]  # Is told the share of the work that is done
 
 _DRAWS = 800  # Kept over all chains.
 _REFERENCE_SIZE = 400
+_DRAWS_FOR_NOISE = 40
 _LEAST_BLUR = 0.005
 
 
@@ -64,7 +65,7 @@ def fit_posterior(
         reference=reference,
         noise=noise,
         lapse=np.array([lapse_rate(logit) for logit in settings[:, at.LAPSE]]),
-        blur=np.maximum(noise * np.sqrt(2 * scale.lasting_share(data, noise)), _LEAST_BLUR),
+        blur=np.maximum(noise * np.sqrt(2 * _lasting_share(data, draws)), _LEAST_BLUR),
         tier_cuts=tier_cuts,
         tier_scores=tier_scores,
         tie_width=scale.tie_width(data, settings, units),
@@ -73,6 +74,13 @@ def fit_posterior(
         disagreement=split_r_hat(centred.reshape(chains, -1, len(reference))),
         fullness=(len(columns) / len(draws) - len(data.held) - 1) / MAX_INTERACTIONS,
     )
+
+
+def _lasting_share(data: Observations, draws: list[Draw]) -> float:
+    some = draws[:: -(-len(draws) // _DRAWS_FOR_NOISE)]
+    alternatives = data.held.T.astype(bool)
+    utilities = (features(alternatives, draw.terms) @ draw.weights for draw in some)
+    return scale.lasting_share(data, (draw.settings for draw in some), utilities)
 
 
 def _run_chains(

@@ -132,6 +132,13 @@ def least_noise(data: Observations, spread: float) -> float:
     return _LEAST_NOISE * spread
 
 
+@inlined
+def most_lapses(data: Observations) -> float:
+    """Some alternatives seldom tie, for reasons besides their utility. With room for many guesses,
+    a fit would put those far ahead to explain that, and put their losses down to guessing."""
+    return 0.1 if data.kind == at.PAIRS and data.width > 0 else 0.5
+
+
 # The rest is the likelihood's rough curvature, which shapes proposals and not the posterior.
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
+from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.utility.terms import features
 
 # Weights are whole multiples of this. Their sums are then exact in any order, so that a verdict
@@ -71,11 +72,17 @@ class Posterior:
         """Per pair: the mean lead of a over b, and the probability that it leads."""
         lead, chance = np.empty(len(a)), np.empty(len(a))
         step = _CELLS_AT_ONCE // max(self.weights.shape)
+        alternatives, index = distinct(np.vstack([a, b]))
+        if len(alternatives) > _CELLS_AT_ONCE // len(self.lengths):
+            halves = zip(np.array_split(a, 2), np.array_split(b, 2), strict=True)
+            lead, chance = np.hstack([self.gaps(*half) for half in halves])
+            return lead, chance
+        # Many pairs are often of few alternatives.
+        parts = np.array_split(alternatives, 1 + len(alternatives) // step)
+        utilities, ends = np.vstack(list(map(self.utilities, parts))), index.reshape(2, -1)
         for start in range(0, len(a), step):
-            part = slice(start, start + step)
-            lead[part], chance[part] = self.summarise(
-                self.utilities(a[part]) - self.utilities(b[part])
-            )
+            first, second = ends[:, (part := slice(start, start + step))]
+            lead[part], chance[part] = self.summarise(utilities[first] - utilities[second])
         return lead, chance
 
     def summarise(self, gaps: Floats) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from robustpref.arrays import Floats
 from robustpref.compiled import inlined
 from robustpref.subsets.bayes import layout as at
 from robustpref.subsets.bayes.layout import Chain, Observations
-from robustpref.subsets.bayes.likelihood import least_noise
+from robustpref.subsets.bayes.likelihood import lapse_rate, least_noise, most_lapses
 
 
 @inlined
@@ -33,6 +33,8 @@ def log_prior(data: Observations, chain: Chain, settings: Floats, weights: Float
     n_items = chain.terms.shape[1]
     scale = log(spread(settings, n_items))
     if exp(settings[at.NOISE]) < least_noise(data, exp(scale)):
+        return -inf
+    if lapse_rate(settings[at.LAPSE]) > most_lapses(data):
         return -inf
     total = (
         _normal(scale, -0.3, 1.0)

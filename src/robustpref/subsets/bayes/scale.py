@@ -1,11 +1,13 @@
 """What the draws say of the judge's scale: its unit, its ties and its tiers."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from robustpref.arrays import Floats
 from robustpref.subsets.bayes import layout as at
 from robustpref.subsets.bayes.layout import Observations
-from robustpref.subsets.bayes.likelihood import bend
+from robustpref.subsets.bayes.likelihood import bend, place_cuts
 from robustpref.subsets.bayes.scores import MOST_TIERS, is_skewed, standardise
 
 
@@ -14,19 +16,31 @@ def draw_units(data: Observations, spreads: Floats) -> Floats:
     return np.ones(len(spreads)) if data.kind == at.SCORES else spreads
 
 
-def lasting_share(data: Observations, noise: Floats) -> float:
+def lasting_share(
+    data: Observations, settings: Iterable[Floats], utilities: Iterable[Floats]
+) -> float:
     """How much of the scores' noise may belong to the alternative, and not to the judge.
 
-    Only repeated scores of one alternative can show that it is the judge's.
+    Only repeated scores of one alternative can show that it is the judge's: their errors then
+    cancel. Errors are measured as the likelihood's slopes, which allow for the ends and the bends
+    of the scale. `settings` and `utilities` are those of some draws.
     """
     if data.kind != at.SCORES:
         return 0.0
-    scores = np.append(data.bounds[:-1, 1], data.bounds[-1, 0] + data.width)[data.levels]
-    sizes = np.bincount(data.members, data.counts)
-    means = np.bincount(data.members, data.counts * scores) / sizes
-    repeats = sizes.sum() - len(sizes)
-    judge = data.counts @ (scores - means[data.members]) ** 2 / (repeats + 2)
-    return max(0.0, 1 - judge / (np.pi**2 / 3 * np.mean(noise**2)))
+    sizes, within, lasting = np.bincount(data.members, data.counts), 0.0, 0.0
+    if (repeats := sizes.sum() - len(sizes)) <= 0:
+        return 1.0
+    cuts = np.zeros((len(data.bounds), 3))
+    for own, values in zip(settings, utilities, strict=True):
+        place_cuts(data, own, cuts)
+        margins = cuts[data.levels, :2].T - values[data.members] / np.exp(own[at.NOISE])
+        errors = np.tanh(margins / 2).mean(axis=0)
+        means = np.bincount(data.members, data.counts * errors) / sizes
+        # Two more repeats without any error, so that a few cannot clear the alternatives.
+        judges = data.counts @ (errors - means[data.members]) ** 2 / (repeats + 2)
+        within += judges
+        lasting += (sizes @ means**2 - len(sizes) * judges) / sizes.sum()
+    return max(lasting, 0.0) / (max(lasting, 0.0) + within) if within else 1.0
 
 
 def tie_width(data: Observations, settings: Floats, units: Floats) -> float:

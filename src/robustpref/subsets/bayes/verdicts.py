@@ -1,12 +1,14 @@
 """From a posterior to verdicts that point the wrong way no more often than the user allows."""
 
 from dataclasses import dataclass
+from math import nan
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from robustpref.arrays import Floats, Ints
 from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.bayes.scores import standardise
 
 # Without ties or tiers: a fifth of a standard deviation, Cohen's convention for a small effect.
 DEFAULT_WIDTH = 0.2
@@ -33,10 +35,15 @@ def sureness(lead: Floats, chance: Floats) -> Floats:
     return np.round(0.5 + np.sign(lead) * (chance - 0.5), 9)
 
 
-def noticeable_gap(posterior: Posterior, min_difference: float | None) -> float:
-    if min_difference is None:
+def noticeable_gap(posterior: Posterior, scores: Floats, min_difference: float | None) -> float:
+    """A judge whose scores show a smaller gap than the default, clear of any noise, notices it."""
+    if min_difference is not None:
+        return min_difference * posterior.spread
+    if posterior.tie_width or len(scores) == 0:
         return posterior.tie_width or DEFAULT_WIDTH * posterior.spread
-    return min_difference * posterior.spread
+    step = np.diff(np.unique(standardise(scores)[0])).min()
+    noise = np.median(posterior.noise) * np.pi * np.sqrt(2 / 3)  # That of a gap.
+    return float(min(DEFAULT_WIDTH * posterior.spread, max(0.75 * step, noise)))
 
 
 class Calibration:
@@ -82,3 +89,20 @@ def _outcomes(posterior: Posterior, gaps: Floats) -> Floats:
     softness = 2 * np.hypot(posterior.blur, width / 3)
     right, wrong = ((1 + np.tanh((s * ahead - width) / softness).mean(axis=1)) / 2 for s in (1, -1))
     return np.array([lead, chance, right, wrong])
+
+
+def expected_errors(posterior: Posterior, rule: Rule, rated: bool) -> tuple[float, float]:
+    """The share of the rule's verdicts that the posterior expects to go against the judge's settled
+    preference, and against a single new answer, which also holds noise. NaN without verdicts."""
+    utilities = posterior.utilities(posterior.reference)
+    gaps = np.vstack([utilities - np.roll(utilities, k, axis=0) for k in (1, 2, 3)])
+    lead, chance, right, wrong = _outcomes(posterior, gaps)
+    if not (answered := rule.verdicts(lead, chance) != 0).any():
+        return nan, nan
+    ahead = (gaps * np.sign(lead)[:, None])[answered]
+    softness = 2 * posterior.noise * (np.sqrt(2) if rated else 1)  # Each of two scores has noise.
+    agreeing, against = (
+        (1 + (1 - posterior.lapse) * np.tanh((s * ahead - posterior.tie_width) / softness)).sum()
+        for s in (1, -1)
+    )
+    return wrong[answered].sum() / (right + wrong)[answered].sum(), against / (agreeing + against)

@@ -24,6 +24,16 @@ def fold_of_each_row(preferences: Preferences, folds: int, rng: np.random.Genera
     return np.concatenate(places)
 
 
+def all_but(preferences: Preferences, n_rows: int, rng: np.random.Generator) -> Bools:
+    """Per row of the table: whether it is held out, when whole units are kept up to that many of
+    the file's rows, and at most half."""
+    block = preferences.block
+    units = np.unique(block.fold_units(distinct(preferences.table)[1]), return_inverse=True)[1]
+    places = rng.permutation(units.max() + 1)[units]
+    most = min(n_rows / block.n_rows, 0.5) * len(units) + 1e-9
+    return np.cumsum(np.bincount(places))[places] > most
+
+
 def questions_in(preferences: Preferences, held_out: Bools, rng: np.random.Generator) -> Questions:
     """Each held-out pair of distinct alternatives once, with all of its outcomes."""
     (alternatives, labels), parts = distinct(preferences.table), []

@@ -9,6 +9,7 @@ import numpy as np
 from robustpref.arrays import Ints
 from robustpref.errors import InputError
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 
@@ -45,10 +46,14 @@ def data_notes(preferences: Preferences) -> list[str]:
 
 
 def self_contradictions(preferences: Preferences) -> Iterator[tuple[Ints, str]]:
-    """For each alternative that beats itself: a better and a worse row of the table, and how."""
+    """For each alternative that beats itself: a better and a worse row of the table, and how.
+
+    Two people who rate it differently contradict nothing.
+    """
     labels = distinct(preferences.table)[1]
     for block, own in preferences.with_entries():
-        found = block.above_themselves(labels[own])
+        people = block.respondents[block.owners] - NOBODY
+        found = block.above_themselves(labels[own] + people * len(labels))
         for ends in found[np.argsort(found.min(axis=1))]:
             yield own.start + ends, block.describe_conflict(ends)
 

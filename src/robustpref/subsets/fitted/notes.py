@@ -19,6 +19,7 @@ _REASONS = {
     Fate.OUTNUMBERED: "keeping it would cost at least as many others",
 }
 MOST_DISAGREEMENT = 1.1
+_MANY_GUESSES = 0.05  # They get a note once the share is surely above this.
 _NEARLY_FULL = 0.95
 
 
@@ -36,7 +37,13 @@ def chain_notes(posterior: Posterior) -> list[str]:
 
 def posterior_notes(preferences: Preferences, posterior: Posterior) -> list[str]:
     skewed = "A few scores lie far from the rest, so only the scores' order was used."
-    return chain_notes(posterior) + [skewed] * is_skewed(scores_of(preferences))
+    guessed = (
+        f"About {posterior.lapse.mean():.0%} of the answers look like guesses, so the fit gives "
+        "less weight to those that go far against the rest."
+    )
+    many = bool(np.quantile(posterior.lapse, 0.05) > _MANY_GUESSES)
+    notes = [skewed] * is_skewed(scores_of(preferences))
+    return chain_notes(posterior) + notes + [guessed] * many
 
 
 def degree_notes(preferences: Preferences, candidates: Candidates) -> list[str]:

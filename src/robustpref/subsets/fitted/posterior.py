@@ -1,16 +1,18 @@
 """A posterior over utilities, with verdicts that keep within an error."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import ceil, isnan
 
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.posterior import Posterior
-from robustpref.subsets.bayes.scores import unit_name
-from robustpref.subsets.bayes.verdicts import Calibration, Rule, noticeable_gap
+from robustpref.subsets.bayes.scores import scores_of, unit_name
+from robustpref.subsets.bayes.verdicts import Calibration, Rule, expected_errors, noticeable_gap
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.linear import contributions
+from robustpref.subsets.fitted.new_answers import NO_VERDICTS, ErrorCurve, OutOfFold, error_curve
 from robustpref.subsets.fitted.notes import chain_notes, posterior_notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
 from robustpref.subsets.fitted.term_tables import posterior_terms
@@ -22,13 +24,14 @@ class PosteriorFit(Fitted):
     posterior: Posterior
     rule: Rule
     max_error: float
+    curve: ErrorCurve = field(default_factory=ErrorCurve)
 
     def verdicts(self, a: Bools, b: Bools) -> Ints:
         return self.rule.verdicts(*self.posterior.gaps(a, b))
 
     def verdicts_within(self, errors: Sequence[float], a: Bools, b: Bools) -> Ints:
-        calibration, gaps = Calibration(self.posterior, self.rule.width), self.posterior.gaps(a, b)
-        return np.array([calibration.rule(error).verdicts(*gaps) for error in errors])
+        rule, gaps = _rules(self.posterior, self.rule.width, self.curve), self.posterior.gaps(a, b)
+        return np.array([rule(error).verdicts(*gaps) for error in errors])
 
     def probability(self, a: Bools, b: Bools) -> Floats:
         return self.posterior.gaps(a, b)[1]
@@ -46,9 +49,12 @@ class PosteriorFit(Fitted):
             return reasons
         [lead], _ = self.posterior.gaps(a[None], b[None])
         why = f"A verdict needs a probability of {self.rule.cutoff:.0%}."
-        if abs(lead) <= self.rule.width:
+        if self.rule.cutoff == NO_VERDICTS:
+            why = "The answers are too noisy for any verdict within max_error."
+        elif abs(lead) <= self.rule.width:
             size, width = np.array([abs(lead), self.rule.width]) * self.posterior.unit
-            why = f"The gap of {size:.2g} is too small to notice: that takes {width:.2g}."
+            need = "for a new answer to follow it" if len(self.curve.cutoffs) else "to notice"
+            why = f"The gap of {size:.2g} is too small {need}: that takes {width:.2g}."
         return reasons._replace(reason=f"{why} {reasons.reason}")
 
     def posterior_for(self, purpose: str) -> Posterior:
@@ -59,12 +65,37 @@ class PosteriorFit(Fitted):
         return unit_name(self.preferences)
 
     def promise(self) -> str:
-        width = self.rule.width * self.posterior.unit
-        return (
-            f"Expect a verdict on {self.rule.expected_coverage:.0%} of random pairs of bundles "
-            f"like yours, and at most {100 * self.max_error:g}% of verdicts to point the wrong "
-            f"way. A gap under {width:.2g} {self.unit_name} counts as too small to notice."
-        )
+        asked, rated = f"{100 * self.max_error:g}%", len(scores_of(self.preferences)) > 0
+        if self.rule.cutoff == NO_VERDICTS:
+            lowest = ceil(1_000 * self.curve.bounds.min()) / 1_000
+            return (
+                f"No verdict can keep within {asked} of new answers, since these are too noisy or "
+                "too few. "
+                + (f"The lowest max_error that allows any is {lowest:g}." * (lowest <= 0.5))
+            ).strip()
+        settled, new = expected_errors(self.posterior, self.rule, rated)
+        coverage, gap = self.rule.expected_coverage, self.rule.width * self.posterior.unit
+        if len(self.curve.cutoffs):
+            said = (
+                f"Expect a verdict on {coverage:.0%} of pairs like those held out, and at most "
+                f"{asked} of verdicts to go against a new answer: {self.rule.expected_error:.1%} "
+                "did in that test. "
+            )
+            other = f"The model expects {settled:.1%} to go against the settled preference, "
+            other += "which answers would average out to. "
+            small = f"A verdict needs a gap of {gap:.2g} {self.unit_name}."
+        else:
+            said = (
+                f"Expect a verdict on {coverage:.0%} of random pairs of bundles like yours, and at "
+                f"most {asked} of verdicts to point the wrong way. "
+            )
+            other = (
+                "That is against the settled preference, which answers would average out to. "
+                f"Against a single new answer, the model expects {new:.0%}; calibration=held_out "
+                "bounds that error instead. "
+            )
+            small = f"A gap under {gap:.2g} {self.unit_name} counts as too small to notice."
+        return said + other * (not isnan(new)) + small
 
     def warnings(self) -> list[str]:
         return chain_notes(self.posterior)
@@ -79,6 +110,14 @@ def calibrate(
     posterior: Posterior,
     max_error: float,
     min_difference: float | None,
+    tested: OutOfFold | None = None,
 ) -> PosteriorFit:
-    rule = Calibration(posterior, noticeable_gap(posterior, min_difference)).rule(max_error)
-    return PosteriorFit(method, preferences, posterior, rule, max_error)
+    width = noticeable_gap(posterior, scores_of(preferences), min_difference)
+    curve = ErrorCurve() if tested is None else error_curve(tested, width)
+    rule = _rules(posterior, width, curve)(max_error)
+    return PosteriorFit(method, preferences, posterior, rule, max_error, curve)
+
+
+def _rules(posterior: Posterior, width: float, curve: ErrorCurve) -> Callable[[float], Rule]:
+    """The rule for each max_error."""
+    return curve.rule if len(curve.cutoffs) else Calibration(posterior, width).rule

@@ -5,6 +5,7 @@ import numpy as np
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.attributes import Category, with_columns
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns
 from robustpref.subsets.theta.records import Selection, Simplest
@@ -44,12 +45,33 @@ def linear_terms(preferences: Preferences, linear: Linear) -> Columns:
 def posterior_terms(preferences: Preferences, posterior: Posterior) -> Columns:
     """A term's weight is given that it exists."""
     [shown] = ((posterior.inclusion >= LEAST_PROBABILITY) & posterior.theta.any(axis=1)).nonzero()
-    weights = [posterior.weights_of(term) * posterior.unit for term in shown.tolist()]
+    contrasts = _contrasts(preferences, posterior)
+    weights = [
+        (contrasts[term] if term in contrasts else posterior.weights_of(term)) * posterior.unit
+        for term in shown.tolist()
+    ]
     means = np.array([each.mean() for each in weights])
     low, high = np.reshape([np.quantile(each, [0.025, 0.975]) for each in weights], (-1, 2)).T
     numbers = {"sign": np.sign(means).astype(np.int64), "weight": means, "low": low, "high": high}
     theta, inclusion = posterior.theta[shown], posterior.inclusion[shown]
     return _table(preferences, theta, probability=inclusion, **numbers)
+
+
+def _contrasts(preferences: Preferences, posterior: Posterior) -> dict[int, Floats]:
+    """By term, the draws of a category's values less their average. The data cannot show a level
+    that all of them share. The option of none is then measured from a bundle of such averages."""
+    singles = np.flatnonzero(posterior.theta.sum(axis=1) == 1)
+    terms = singles[np.argsort(posterior.theta[singles].argmax(axis=1))]
+    contrasts, base = dict[int, Floats](), np.zeros(len(posterior.lengths))
+    for attribute, own in sorted(
+        with_columns(preferences.attributes), key=lambda e: e[0].stands_alone
+    ):
+        if isinstance(attribute, Category) or attribute.stands_alone:
+            draws = np.array(list(map(posterior.weights_of, terms[own])))
+            level = base if attribute.stands_alone else draws.mean(axis=0)
+            contrasts |= dict(zip(terms[own].tolist(), draws - level, strict=True))
+            base = base + level
+    return contrasts
 
 
 def _table(preferences: Preferences, theta: Bools, **columns: Bools | Floats | Ints) -> Columns:

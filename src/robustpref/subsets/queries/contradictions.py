@@ -44,6 +44,8 @@ def _searched(fitted: Fitted) -> Iterator[Finding]:
     for ends, conflict in islice(self_contradictions(preferences), _MOST):
         name = describe(preferences.table[ends[0]], preferences.items)
         yield Finding(preferences.rows[ends].tolist(), f"{name} {conflict}.")
+    if len(preferences.people) > 1:  # The rest would be ordinary disagreement.
+        return
     if not all(isinstance(block, Scores) for block in preferences.blocks):
         yield from _one_cycle(preferences)
     for block, own in preferences.with_entries():

@@ -1,0 +1,55 @@
+"""Fit a posterior without each fifth of the judgements in turn, and let it judge that fifth."""
+
+import numpy as np
+
+from robustpref.arrays import Ints
+from robustpref.errors import InputError
+from robustpref.seeds import derive_seed, generator
+from robustpref.subsets.bayes.inference import fit_posterior
+from robustpref.subsets.data.judgements import NOBODY
+from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.fitted.new_answers import OutOfFold
+
+_FOLDS = 5
+_CHAINS = 2
+_LEAST_UNITS = 10
+_ENOUGH_ENTRIES = 5_000  # Held out. Further folds would hardly narrow the margin.
+_MOST_REPEATS, _ENOUGH_PAIRS = 3, 600
+_MOST_PAIRS = 10_000  # Per fold.
+
+
+def predict_out_of_fold(
+    preferences: Preferences, interactions: bool, sweeps: int, seed: int
+) -> OutOfFold:
+    block, table, rng = preferences.block, preferences.table, generator(seed, "out of fold")
+    units, labels = independent_units(preferences), distinct(table)[1]
+    if units.max() + 1 < _LEAST_UNITS:
+        raise InputError(
+            f"calibration held_out needs at least {_LEAST_UNITS} different {block.held_out_noun} "
+            f"to hold out, but there are {units.max() + 1}"
+        )
+    parts: list[tuple[np.ndarray, ...]] = []
+    for repeat in range(_MOST_REPEATS):
+        folds = rng.permutation(units.max() + 1)[units] % _FOLDS
+        for fold in (f for f in range(_FOLDS) if (folds < f).sum() < _ENOUGH_ENTRIES):
+            own_seed = derive_seed(seed, "out of fold", repeat, fold)
+            known = preferences.part(folds != fold)
+            posterior = fit_posterior(known, interactions, _CHAINS, sweeps, own_seed)
+            ends, outcomes = block.test_comparisons(folds == fold, rng)
+            asked = rng.permutation(np.flatnonzero(labels[ends[:, 0]] != labels[ends[:, 1]]))
+            ends, outcomes = ends[asked[:_MOST_PAIRS]], outcomes[asked[:_MOST_PAIRS]]
+            parts.append((*posterior.gaps(*table[ends.T]), outcomes, units[ends]))
+        # Two ratings meet only within a fold, so among few, other folds bring other pairs.
+        if block.question_size > 1 or sum(len(part[0]) for part in parts) >= _ENOUGH_PAIRS:
+            break
+    return OutOfFold(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def independent_units(preferences: Preferences) -> Ints:
+    """Per entry, from 0: its respondent if there are enough, or else what folds keep together."""
+    block = preferences.block
+    people = block.respondents[block.owners]
+    if len(set(people.tolist()) - {NOBODY}) < _LEAST_UNITS:
+        people = block.fold_units(distinct(preferences.table)[1])
+    return np.unique(people, return_inverse=True)[1]
