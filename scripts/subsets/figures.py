@@ -6,7 +6,8 @@ from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
 from robustpref.report.common.style import save_figures
-from robustpref.report.subsets import accuracy, comparison_figures, dataset_figures, sweep_figures
+from robustpref.report.subsets import comparison_figures, dataset_figures, sweep_figures
+from robustpref.report.subsets.accuracy import by_dataset
 
 
 def main(job: Job) -> None:
@@ -27,7 +28,7 @@ def main(job: Job) -> None:
             case ["datasets"]:
                 return dataset_figures.held_out(metrics, credits)
             case ["accuracy"]:
-                return accuracy.accuracy_figure(accuracy.by_dataset(results, [*credits]), credits)
+                return dataset_figures.accuracy(by_dataset(results, [*credits]), credits)
             case ["comparison"]:
                 return comparison_figures.paired(metrics, results["curves"], grid)
             case ["coverage"]:

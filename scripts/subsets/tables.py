@@ -4,10 +4,10 @@ from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
 from robustpref.report.common.text import save_tables, to_csv
-from robustpref.report.subsets.accuracy import accuracy_tables, by_dataset
+from robustpref.report.subsets.accuracy import by_dataset
 from robustpref.report.subsets.comparison_tables import comparison_tables
 from robustpref.report.subsets.comparisons import questions_needed
-from robustpref.report.subsets.dataset_tables import dataset_tables
+from robustpref.report.subsets.dataset_tables import accuracy_tables, dataset_tables
 from robustpref.report.subsets.sweep_tables import sweep_tables
 
 

@@ -8,6 +8,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from robustpref.report.common.style import add_footnote, new_figure, plain
+from robustpref.report.subsets.accuracy import OF_SPARSE
 from robustpref.report.subsets.labels import METRICS, method_name
 from robustpref.report.subsets.selections import learned_terms
 from robustpref.subsets.methods import METHODS
@@ -78,5 +79,28 @@ def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
         "Dark bars are interactions. Beside each bar: the share of the chain's steps that held the "
         "term, and the folds that also select it.",
         plain(f"Data: {credit}.") if credit else "",
+    )
+    return figure
+
+
+def accuracy(table: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
+    """From the table that `by_dataset` gives."""
+    figure = new_figure(1.8 + 0.4 * len(table))
+    first, *others = figure.subplots(1, 3, sharey=True, width_ratios=[2, 1, 1])
+    table = table.rename(index=plain).rename_axis("dataset")
+    long = (
+        table.drop(columns=[*OF_SPARSE]).rename(columns=method_name).reset_index().melt("dataset")
+    )
+    long.columns = pd.Index(["dataset", "method", "accuracy"])
+    sns.scatterplot(long, x="accuracy", y="dataset", hue="method", style="method", ax=first)
+    figure.legend(*first.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    first.get_legend().remove()
+    first.set(xlabel="Accuracy", ylabel="")
+    for axes, (column, label) in zip(others, OF_SPARSE.items(), strict=True):
+        axes.barh(table.index, table[column].fillna(0), color="0.55", height=0.6)
+        axes.set(xlabel=label, xlim=(0, 1 if column == "coverage" else None))
+    sources = (plain(f"{name}: {credit}.") for name, credit in credits.items() if credit)
+    add_footnote(
+        figure, "Means over the folds. Accuracy is with a verdict on every pair.", *sources
     )
     return figure

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from robustpref.report.common.text import decimal, escape, to_csv, to_latex
+from robustpref.report.subsets.accuracy import OF_SPARSE
 from robustpref.report.subsets.labels import METRICS, method_name
 from robustpref.report.subsets.selections import learned_terms, whole_file
 
@@ -61,3 +62,15 @@ def _terms_latex(terms: pd.DataFrame, sources: str) -> str:
     )
     header = ["Data", "Method", "Term", "Weight", "Share", "Folds"]
     return to_latex(header, rows, caption, n_labels=3)
+
+
+def accuracy_tables(table: pd.DataFrame) -> dict[str, str]:
+    names = [*table.index, "Mean"]
+    table = pd.concat([table, table.mean().to_frame().T]).set_axis(names)
+    header = ["Data", *(OF_SPARSE.get(name) or method_name(name, latex=True) for name in table)]
+    rows = [[escape(name), *(decimal(x, 3) for x in row)] for name, *row in table.itertuples()]
+    caption = "Held-out accuracy with a verdict on every pair, and the verdicts that Sparse gives."
+    return {
+        "accuracy.csv": to_csv(table.rename_axis("dataset").reset_index()),
+        "accuracy.tex": to_latex(header, rows, caption, n_labels=1),
+    }
