@@ -52,7 +52,7 @@ subsets:
   # `sparse` and `additive`.
   max_error: 0.05       # The share of verdicts that may be expected to point the wrong way.
   calibration: posterior  # Wrong against the settled preference; or held_out, against new answers.
-  min_difference: null  # No verdict on a gap of fewer standard deviations. null: learned from ties, or 0.2.
+  min_difference: null  # No verdict on a gap of fewer standard deviations. null: learned from ties, or at most 0.2.
   sparse_chains: 4
   sparse_sweeps: 600    # Per chain. The first third is a warm-up.
 

@@ -113,6 +113,14 @@ class Table:
                 self.refuse(column, place, "a count: a whole number from 0 to a billion")
         return list(map(int, numbers))
 
+    def weights(self, column: str, zero_allowed: bool) -> list[float]:
+        weights = self.numbers(column, counting=True)
+        for place, weight in enumerate(weights):
+            if not 0 <= weight <= 1e12 or not (weight or zero_allowed):
+                least = "from 0" if zero_allowed else "from above 0"
+                self.refuse(column, place, f"a weight {least} to 1e12")
+        return weights
+
     def _decimal_mark(self, column: str, amounts: Mapping[str, Amount], counting: bool) -> str:
         """The column decides. Where it cannot, the user does, and then the rest of the file."""
         doubtful = [cell for cell, amount in amounts.items() if amount.doubtful]

@@ -161,14 +161,6 @@ def _features(table: Table, options: RankingsLayout) -> list[str]:
     return _known(table, options.features or ())
 
 
-def _weights(table: Table, column: str) -> dict[int, float]:
-    """By row."""
-    weights = table.numbers(column, counting=True)
-    if wrong := [place for place, weight in enumerate(weights) if not 0 <= weight <= 1e12]:
-        table.refuse(column, wrong[0], "a weight from 0 to 1e12")
-    return dict(zip(table.rows, weights, strict=True))
-
-
 def _assembled(
     judged: Judged,
     table: Table,
@@ -178,7 +170,8 @@ def _assembled(
 ) -> RankingsFile:
     roles = {**judged.roles, **dict.fromkeys(features, "a feature")}
     if weight:
-        by_row, roles[weight] = _weights(table, weight), "how many times the row counts"
+        by_row = dict(zip(table.rows, table.weights(weight, zero_allowed=True), strict=True))
+        roles[weight] = "how many times the row counts"
         weights = [own * by_row[row] for own, row in zip(judged.weights, judged.rows, strict=True)]
         judged = replace(judged, weights=weights)
     reason = "not under columns" if options.columns else "no part of the ranking"

@@ -60,7 +60,7 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
     found, block = stated.alternatives, stated.block
     roles, weight = {**found.roles, **stated.roles}, layout.weight or WEIGHT
     if stated.table.has(weight) and table.spelt(weight) not in roles:
-        weights = _per_judgement(stated, weight, _weights(stated.table, weight))
+        weights = _per_judgement(stated, weight, stated.table.weights(weight, zero_allowed=False))
         block, roles[table.spelt(weight)] = replace(block, weights=weights), "the row's weight"
     preferences = Preferences(found.attributes, found.table, (block,))
     rules, notes = read_rules(preferences, layout)
@@ -97,13 +97,6 @@ def _read_layout(table: Table, layout: SubsetsLayout, profiles: Source) -> State
         "each row is a task of its own, but no columns come in sets such as price1 and price2. If "
         "there is a row per option, set group to the column that is the same within a task"
     )
-
-
-def _weights(table: Table, column: str) -> list[float]:
-    weights = table.numbers(column, counting=True)
-    if wrong := [place for place, weight in enumerate(weights) if not 0 < weight <= 1e12]:
-        table.refuse(column, wrong[0], "a weight above 0, and at most 1e12")
-    return weights
 
 
 def _per_judgement(stated: Stated, column: str, by_row: Any) -> np.ndarray:
