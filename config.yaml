@@ -54,7 +54,8 @@ subsets:
   calibration: posterior  # Wrong against the settled preference; or held_out, against new answers.
   min_difference: null  # No verdict on a gap of fewer standard deviations. null: learned from ties, or at most 0.2.
   sparse_chains: 4
-  sparse_sweeps: 600    # Per chain. The first third is a warm-up.
+  sparse_sweeps: 600    # Per chain, at the least. The first fifth is a warm-up.
+  sparse_budget: null   # Chains that disagree run on, up to this many times as long. null: 40, and less for large files.
 
   # The Gaussian process. The pair with the highest evidence is used.
   gp_noises: [0.01, 0.03, 0.1, 0.3, 1]   # sigma_f

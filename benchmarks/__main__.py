@@ -5,7 +5,7 @@ import sys
 
 from benchmarks.measuring import in_a_new_process, lines_of
 
-NAMES = ("dominance", "stages", "gaussian", "rankings", "cores", "scale", "commands")
+NAMES = ("dominance", "stages", "gaussian", "rankings", "cores", "scale", "commands", "release")
 
 
 def main() -> None:

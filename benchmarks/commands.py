@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.measuring import Line, in_a_new_process, time_command
 
-_TIERS = "--score Tier --tiers S,A,B,C,D --report report.html"
+TIERS = "--score Tier --tiers S,A,B,C,D --report report.html"
 
 
 def run() -> Iterator[Line]:
@@ -20,17 +20,17 @@ def run() -> Iterator[Line]:
             return Line(work, seconds, megabytes=megabytes)
 
         time_command(folder, "init", "--example")
-        time_command(folder, "fit", "bundles.csv", *_TIERS.split())
-        yield line("The tutorial's `fit`, with the report", f"fit bundles.csv {_TIERS}")
+        time_command(folder, "fit", "bundles.csv", *TIERS.split())
+        yield line("The tutorial's `fit`, with the report", f"fit bundles.csv {TIERS}")
         yield line("`compare`", "compare model.json wifi,pool gym")
         yield line("`--help`", "--help")
         for n_rows in (1_000, 10_000, 100_000):
-            _ratings(n_rows).to_csv(Path(folder) / "many.csv", index=False)
+            ratings(n_rows).to_csv(Path(folder) / "many.csv", index=False)
             work = f"`fit` with the report, {n_rows:,} ratings of 20 items"
-            yield line(work, f"fit many.csv {_TIERS}")
+            yield line(work, f"fit many.csv {TIERS}")
 
 
-def _ratings(n_rows: int) -> pd.DataFrame:
+def ratings(n_rows: int) -> pd.DataFrame:
     """Generated: nearly all distinct, from five interactions and some noise."""
     rng = np.random.default_rng(0)
     weights, table = rng.normal(size=25), rng.integers(2, size=(n_rows, 20))

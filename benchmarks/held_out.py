@@ -4,7 +4,6 @@ python -m benchmarks.held_out FOLDER
 """
 
 import sys
-import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,8 +25,7 @@ def measure(path, noise):
     scores = scores + noise * scores.std() * np.random.default_rng(SEED).normal(size=len(scores))
     whole = replace(whole, blocks=(replace(whole.block, values=scores),))
     for trial in split(whole, path.stem, folds=3, seed=SEED, training_rows=150)[1:]:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # About the chains.
-            model = rp.fit(trial.preferences, seed=trial.seed, calibration="held_out")
+        model = rp.fit(trial.preferences, seed=trial.seed, calibration="held_out")
         asked = trial.questions
         shares = ratios(confusion(model.compare(asked.a, asked.b), asked.answers))
         rows.append((noise, path.stem, shares["prediction_rate"], 1 - shares["correctness"]))
@@ -40,4 +38,4 @@ if __name__ == "__main__":
     rows = [row for own in found for row in own]
     table = pd.DataFrame(rows, columns=["noise", "data", "coverage", "error"])
     table = table.groupby(["data", "noise"]).mean().unstack()
-    print(pd.concat([table, table.agg(["mean", "max"])]).round(3))
+    print(pd.concat([table, table.agg(["mean", "max"])]).round(3).to_string())

@@ -39,10 +39,15 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
     return result, min(times)
 
 
+def usual_threads() -> dict[str, str]:
+    """The environment, without the benchmark's limit of one thread."""
+    return {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+
+
 def time_command(folder: str, *arguments: str) -> float:
     """`robustpref`, with as many threads as a user would have."""
     command = [str(Path(sys.executable).with_name("robustpref")), *arguments]
-    usual = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+    usual = usual_threads()
     run = partial(subprocess.run, command, cwd=folder, env=usual, check=True, capture_output=True)
     return timed(run)[1]
 

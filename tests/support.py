@@ -35,7 +35,13 @@ SWEEP = {
     "t": 12,
     "replicates": 2,
 }
-QUICK = {"function_draws": 20, "weight_draws": 100, "analytic_steps": 2000, "sparse_sweeps": 300}
+QUICK = {
+    "function_draws": 20,
+    "weight_draws": 100,
+    "analytic_steps": 2000,
+    "sparse_sweeps": 300,
+    "sparse_budget": 1,
+}
 BROWSER_FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --allow-file-access-from-files"

@@ -8,7 +8,6 @@ import robustpref as rp
 
 from support import FITTED_METHODS, ROOT, every_subset, generated, quick
 
-pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 SAMPLES = ROOT / "tests" / "samples"
 SAMPLE = SAMPLES / "model-1-sparse.json"
 

@@ -116,6 +116,11 @@ class Model:
         """The `rows` that go against each other or against the model, with the `finding`."""
         return _frame(contradictions(self._fitted))
 
+    def convergence(self) -> "pd.DataFrame":
+        """How well the chains agree on the utilities, the noise and the inclusion of terms: the
+        largest `r_hat` and the fewest `effective_draws` of each, after so many `sweeps`."""
+        return _frame(self._fitted.posterior_for("a check of the chains").agreement.columns())
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """As JSON, with the judgements that it was fitted on."""
         write_model(Path(path), self.method, self._seed, self._options, self._fitted)

@@ -10,7 +10,6 @@ from robustpref.analyst import interview as interview_module
 
 from support import ROOT, rows, stated
 
-pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 TABLE = rows("a", "b", "c", "ab")
 BASES = {
     "pairs": (stated("a>b", "b>c", "ab>c"), ["second", "tie"]),

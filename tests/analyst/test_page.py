@@ -11,7 +11,6 @@ from robustpref.subsets.data.attributes import flags
 
 from support import ROOT, every_subset, generated, in_a_browser, quick, stated
 
-pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 NAMES = ("<i>a</i>", "</script><i>", "{{ 7 * 7 }}", '=1+1 & "q"', "寿司" * 30)
 PROBE = """<iframe src="report.html" width="400"></iframe><pre></pre><script>
 onload = () => {

@@ -1,42 +1,64 @@
-"""The posterior of `sparse` by importance sampling from its prior, as the docs state it."""
+"""The prior of `sparse` as the docs state it, and its posterior by importance sampling."""
 
-from itertools import combinations
-from math import comb
+from itertools import combinations, product
+from types import SimpleNamespace
 
 import numpy as np
 from scipy.special import expit, softmax
 
 
-def weighted_draws(preferences, size, rng):
-    """Terms, which of them each draw holds, every subset's utility by its bits, and the weights."""
-    n = len(preferences.items)
-    terms = [set(s) for k in range(1, n + 1) for s in combinations(range(n), k)]
+def prior_draws(n, size, rng):
+    """The last axis is the draw. `utility` has a row per subset, by its bits, and `clear` says by
+    set of items whether a clear term has just those. Callers apply the limits on the noise."""
     spread = np.exp(rng.normal(-0.3, 1, size))
     noise, tie = spread * np.exp(rng.normal([-3, -1], [2, 1], (size, 2))).T
     lapse = 0.5 * expit(rng.normal(-6, 2.5, size))
-    ratio = np.exp(rng.normal(-0.2, 0.4, size))
-    abundance = {2: rng.normal(np.log(n / 2), 1, size)}
-    for k in range(3, n + 1):
-        abundance[k] = rng.normal(abundance[k - 1] - 0.4, 0.6)
+    ratio, faintness = np.exp(rng.normal([-0.2, -1.5], [0.4, 0.5], (size, 2))).T
+    relevance = np.exp(np.exp(rng.normal(-0.7, 0.5, size)) * rng.normal(size=(n, size)))
+    side, mixing = rng.normal(0, 2, (2, size))
+    styles, leaning = softmax([side, -side, mixing], axis=0), expit(rng.normal(0, 2, (n, size)))
+    scale, subsets = 2 * spread / np.sqrt(n), (np.arange(2**n)[:, None] >> np.arange(n)) & 1
 
-    utility = np.tile(rng.normal(0, np.sqrt(4 + 4 * n * spread**2)), (2**n, 1))
-    held = np.ones((len(terms), size), dtype=bool)
-    for j, term in enumerate(terms):
-        weight = rng.normal(0, 2 * spread / np.sqrt(n))
-        if len(term) > 1:
-            held[j] = rng.random(size) < expit(abundance[len(term)] - np.log(comb(n, len(term))))
-            weight *= ratio * held[j]
-        utility[[all(bits >> i & 1 for i in term) for bits in range(2**n)]] += weight
+    utility = rng.normal(0, np.sqrt(4 + 4 * n * spread**2))
+    utility = utility + subsets @ rng.normal(0, scale * np.sqrt(relevance))
+    abundance, count, clear = rng.normal(np.log(n), 0.7, size), 0, {}
+    for k in range(2, n + 1):
+        shares = {items: relevance[[*items]].prod(axis=0) for items in combinations(range(n), k)}
+        unit = np.exp(abundance) / sum(shares.values())
+        for items, signs in product(shares, product([0, 1], repeat=k)):
+            mixed = np.abs(np.subtract(1, signs)[:, None] - leaning[[*items]]).prod(axis=0)
+            chance = styles[0] * all(signs) + styles[1] * (not any(signs)) + styles[2] * mixed
+            n_clear, n_faint = rng.poisson(unit * shares[items] * chance / 2, (2, size))
+            weight = rng.normal(0, scale * ratio * np.sqrt(n_clear + n_faint * faintness**2))
+            utility[(subsets[:, items] == signs).all(axis=1)] += weight
+            clear[items], count = clear.get(items, False) | (n_clear > 0), count + n_clear + n_faint
+        abundance = rng.normal(abundance - 0.4, 0.3)
+    settings = {"spread": spread, "noise": noise, "tie": tie, "lapse": lapse}
+    return SimpleNamespace(utility=utility, clear=clear, count=count, **settings)
 
-    judged = utility[preferences.table @ (1 << np.arange(n))]
+
+def link_heights(knots, evening, size, rng):
+    """[knot, draw]"""
+    bends = np.exp(rng.normal(-2.5, 1.3, size)) * rng.normal(size=(len(evening), size))
+    slopes = np.exp(np.outer(evening, rng.normal(0.5, 0.35, size)) + bends)
+    heights = np.vstack([np.zeros(size), np.cumsum(slopes * np.diff(knots)[:, None], axis=0)])
+    return knots.mean() + knots.std() * (heights - heights.mean(axis=0)) / heights.std(axis=0)
+
+
+def weighted_draws(preferences, size, rng):
+    """The prior's draws, and their weights."""
+    n = len(preferences.items)
+    prior = prior_draws(n, size, rng)
+    judged, weights = prior.utility[preferences.table @ (1 << np.arange(n))], np.ones(size)
     kinds = {"comparison": _pairs, "choice": _choices, "rating": _scores}
     answers = (kinds | {"best-worst task": _best_and_worst})[preferences.block.noun]
-    weights = np.ones(size)
-    for chance, guess, count, least_noise in answers(preferences, judged, noise, tie, spread, rng):
-        weights *= ((1 - lapse) * chance + lapse * guess) ** count * (noise >= least_noise)
+    given = preferences, judged, prior.noise, prior.tie, prior.spread, rng
+    for chance, guess, count, least_noise in answers(*given):
+        weights *= ((1 - prior.lapse) * chance + prior.lapse * guess) ** count
+        weights *= prior.noise >= least_noise
     if answers is _pairs and preferences.block.outcomes[:, 2].any():
-        weights *= lapse <= 0.1
-    return terms, held, utility, weights / weights.sum()
+        weights *= prior.lapse <= 0.1
+    return prior, weights / weights.sum()
 
 
 def _pairs(preferences, judged, noise, tie, spread, rng):
@@ -69,10 +91,8 @@ def _scores(preferences, judged, noise, tie, spread, rng):
     """For tiers 0, 1, 2 and so on, which all occur."""
     tiers, size = preferences.block.values.astype(int), len(noise)
     step, top = 1 / tiers.std(), tiers.max()
-    bend = np.exp(rng.normal(-2.5, 1.3, size))
-    widths = np.exp(bend * rng.normal(size=(top - 1, size)))
-    rises = np.vstack([np.zeros(size), np.cumsum(widths, axis=0) / widths.sum(axis=0)])
-    cuts = [-np.inf, *((0.5 - tiers.mean() + (top - 1) * rises) * step), np.inf]
+    knots = (np.arange(top) + 0.5 - tiers.mean()) * step
+    cuts = [-np.inf, *link_heights(knots, np.zeros(top - 1), size, rng), np.inf]
     for tier, utility in zip(tiers, judged, strict=True):
         chance = expit((cuts[tier + 1] - utility) / noise) - expit((cuts[tier] - utility) / noise)
         yield chance, 1 / (top + 1), 1, 0.05 * min(step, 1)

@@ -51,7 +51,8 @@ def held_out(model: Model, progress: Progress | None = None) -> HeldOut | None:
         if progress:
             progress((done + share) / len(trials))
 
-    test = partial(_test, fit_like(model), len(trials))
+    # A test of the error has no need of chains that agree on every term.
+    test = partial(_test, partial(fit_like(model), sparse_budget=1), len(trials))
     folds = [  # Another process cannot report its progress.
         partial(test, trial, partial(report, done) if one_by_one else None)
         for done, trial in enumerate(trials)

@@ -120,7 +120,9 @@ class Interview:
         size, guide = len(preferences.block), self._guide
         since = size - len(guide.preferences.block) if guide else size
         if guide is None or not 0 <= since <= min(size * _STALE_SHARE, MOST_QUESTIONS - n):
-            self._guide = guide = fit(preferences, sparse_chains=2, sparse_sweeps=450)
+            self._guide = guide = fit(
+                preferences, sparse_chains=2, sparse_sweeps=450, sparse_budget=1
+            )
             since = 0
         posterior = guide._fitted.posterior_for("choosing questions")
         answered = {_key(answer.alternatives) for answer in self._answers[len(self) - since :]}

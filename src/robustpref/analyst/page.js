@@ -4,7 +4,8 @@ const model = JSON.parse(document.getElementById("model").textContent);
 const form = document.getElementById("bundles");
 
 function gapOf(a, b) {
-  const holds = (bundle, term) => Number(term.every((item) => bundle.includes(item)));
+  const meets = (bundle, item) => (item < 0 ? !bundle.includes(~item) : bundle.includes(item));
+  const holds = (bundle, term) => Number(term.every((item) => meets(bundle, item)));
   return model.terms.map((term) => holds(a, term) - holds(b, term));
 }
 

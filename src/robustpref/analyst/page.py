@@ -11,7 +11,7 @@ from jinja2 import Environment, StrictUndefined
 
 from robustpref.analyst import words
 from robustpref.analyst.held_out import HeldOut, held_out
-from robustpref.arrays import Bools
+from robustpref.arrays import Bools, Signs
 from robustpref.files import save_text
 from robustpref.fitting import Progress
 from robustpref.model import Model
@@ -150,18 +150,25 @@ def _for_the_script(model: Model) -> dict[str, Any]:
             for name in ("lengths", "columns", "quanta", "blur")
         }
         rule = {"width": fitted.rule.width, "cutoff": fitted.rule.cutoff, "quantum": QUANTUM}
-        return data | {"terms": _members(posterior.theta), "draws": draws, "rule": rule}
+        return data | {"terms": _terms(posterior.terms), "draws": draws, "rule": rule}
     if isinstance(fitted, LinearFit):
         linear = fitted.linear
         threshold = fitted.threshold if isinstance(fitted, LogisticFit) else 0
         width = TIE_WIDTH * np.abs(linear.weights).max(initial=0)
         rule = {"width": width, "threshold": threshold}
         return data | {
-            "terms": _members(linear.theta),
+            "terms": _terms(linear.theta),
             "weights": linear.weights.tolist(),
             "rule": rule,
         }
     return data | {"verdicts": _verdicts(model, bundles).tolist()}
+
+
+def _terms(theta: Bools | Signs) -> list[list[int]]:
+    """An item that must be absent is written as the complement of its place, ~place."""
+    return [
+        [*np.flatnonzero(row > 0).tolist(), *(~np.flatnonzero(row < 0)).tolist()] for row in theta
+    ]
 
 
 def _members(table: Bools) -> list[list[int]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from robustpref.model import Model
 from robustpref.subsets.data.pairs import distinct
-from robustpref.subsets.fitted.protocol import LackingError
+from robustpref.subsets.fitted.protocol import LackingError, Record
 from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.explain import percent
 
@@ -23,6 +23,15 @@ class Term:
     weight: float | None
     low: float | None
     high: float | None
+    absent: tuple[str, ...] = ()  # Those of the items that a bundle must lack.
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        return tuple(item for item in self.items if item not in self.absent)
+
+    @property
+    def label(self) -> str:
+        return " + ".join([*self.present, *(f"without {item}" for item in self.absent)])
 
 
 def judgements(model: Model) -> str:
@@ -41,9 +50,9 @@ def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
     values = [columns.get(name, unknown) for name in ("probability", "weight", "low", "high")]
     for held, evidence, *numbers in zip(columns["held"], columns["evidence"], *values, strict=True):
         if evidence > 0 and not numbers[0] < _WORTH_A_MENTION:
-            terms.append(
-                Term(tuple(names[held]), *(None if isnan(x) else float(x) for x in numbers))
-            )
+            probability, weight, low, high = (None if isnan(x) else float(x) for x in numbers)
+            items, absent = tuple(names[held != 0]), tuple(names[held < 0])
+            terms.append(Term(items, probability, weight, low, high, absent))
     singles = sorted((t for t in terms if len(t.items) == 1), key=lambda t: -(t.weight or 0))
     owners = {item: each.name for each in model.preferences.attributes for item in each.items}
     heaviest_first = list(dict.fromkeys(owners[term.items[0]] for term in singles))
@@ -56,12 +65,16 @@ def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
 
 
 def interaction(term: Term, model: Model) -> str:
-    names = _listed(term.items)
     if term.weight is None:
-        return f"{names} interact."
-    unit = model._fitted.unit_name
-    text = f"{names} are worth {'more' if term.weight > 0 else 'less'} together than apart"
+        return f"{_listed(term.items)} interact."
+    unit, more = model._fitted.unit_name, "more" if term.weight > 0 else "less"
+    text = f"{_listed(term.items)} are worth {more} together than apart"
+    if term.absent:
+        holding = f"with {_listed(term.present)} but " * bool(term.present)
+        text = f"bundles {holding}without {_listed(term.absent, 'or')} are worth {more}"
     doubt = "Perhaps " * (term.probability is not None and term.probability < 0.5)
+    if term.absent and not doubt:
+        text = f"B{text[1:]}"
     if term.low is None or term.probability is None:
         return f"{doubt}{text} ({term.weight:+.2f})."
     return f"{doubt}{text}: {term.weight:+.2g} {unit} (probability {percent(term.probability)})."
@@ -76,9 +89,32 @@ def summary(model: Model) -> list[str]:
         lines.append("No interaction shows in these data.")
     if singles and singles[0].weight is not None:
         worths = ", ".join(f"{term.items[0]} {term.weight:+.2g}" for term in singles)
-        lines.append(f"Each item alone, in {model._fitted.unit_name}: {worths}.")
-    return [*lines, *[""] * bool(lines[-1]), model._fitted.promise(), *model.notes]
+        # A term that bars items also counts in a bundle of one item.
+        how = ", besides those interactions" if any(term.absent for term in others) else " alone"
+        lines.append(f"Each item{how}, in {model._fitted.unit_name}: {worths}.")
+    lines += [*[""] * bool(lines[-1]), model._fitted.promise()]
+    if rows := convergence(model):
+        lines.append(_chains(rows))
+    return lines + model.notes
 
 
-def _listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+def convergence(model: Model) -> list[Record]:
+    """No rows for a method without chains."""
+    try:
+        columns = model._fitted.posterior_for("a check of the chains").agreement.columns()
+    except LackingError:
+        return []
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def _chains(rows: list[Record]) -> str:
+    return (
+        f"After {rows[0]['sweeps']:,} sweeps per chain, R-hat is at most "
+        f"{max(row['r_hat'] for row in rows):.2f}, and the effective sample size at least "
+        f"{min(row['effective_draws'] for row in rows):.0f}."
+    )
+
+
+def _listed(names: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -55,6 +55,7 @@ def run(arguments: Namespace) -> None:
         "single_items": list(map(asdict, singles)),
         "promise": model._fitted.promise(),
         "held_out": None,
+        "convergence": words.convergence(model),
         "notes": model.notes,
     }
     lines = words.summary(model)

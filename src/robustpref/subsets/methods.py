@@ -22,6 +22,7 @@ MAX_ERROR = Option("max_error", 0.05, gt=0, le=0.5)
 MIN_DIFFERENCE = Option("min_difference", None, ge=0, le=100)
 CHAINS = Option("sparse_chains", 4, ge=2, le=100)
 SWEEPS = Option("sparse_sweeps", 600, ge=30, le=10**6)
+BUDGET = Option("sparse_budget", None, ge=1, le=1_000)
 _REPAIRING: Any = {"kind": REPAIR, "seconds": Either(REPAIR)}
 _SELECTS_NO_TERMS: Any = {"selects_interactions": False, "weighs_terms": False}
 
@@ -92,6 +93,7 @@ def _bayesian(name: str, label: str, interactions: bool) -> Method:
         interactions=interactions,
         chains=CHAINS,
         sweeps=SWEEPS,
+        budget=BUDGET,
     )
     out_of_fold = Stage(
         f"out_of_fold_{name}",

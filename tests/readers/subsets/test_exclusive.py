@@ -12,8 +12,6 @@ from robustpref.subsets.data.rules import possible
 
 from support import public_file, quick
 
-pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
-
 
 def cars(size=300):
     """Three engines or none of them, a charger that only two can have, and two free extras."""

@@ -88,9 +88,12 @@ def test_a_categorys_values_are_contrasts_and_stay_together():
     )
     model = rp.fit(rp.read_preferences(frame, score="Rating"), "additive")
     sizes = model.terms().set_index("term").loc[["{size=S}", "{size=M}", "{size=L}"]]
-    np.testing.assert_allclose(sizes["weight"], [-2, -1, 3], atol=0.25)
+    means = (frame.Rating - frame.wifi).groupby(frame["size"]).mean()[[*"SML"]]
+    np.testing.assert_allclose(sizes["weight"], means - means.mean(), atol=0.15)
     # Least squares gives each of three equal groups a standard error of √(2 / 300).
-    np.testing.assert_allclose(sizes["high"] - sizes["low"], 3.92 * np.sqrt(2 / 300), rtol=0.4)
+    # Learning the link as well adds to that, most for the value that lies farthest out.
+    widths = (sizes["high"] - sizes["low"]) / (3.92 * np.sqrt(2 / 300))
+    assert widths.between(0.9, 1.5).all()
     assert [term.items[0] for term in terms_of(model)[0]] == ["size=L", "size=M", "size=S", "wifi"]
 
 

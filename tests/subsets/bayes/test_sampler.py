@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import robustpref as rp
-from robustpref.subsets.bayes import sampler
-from robustpref.subsets.bayes.inference import split_r_hat
-from robustpref.subsets.bayes.likelihood import log_likelihood
+from robustpref.subsets.bayes.chain import algebra
+from robustpref.subsets.bayes.chain.likelihood import log_likelihood
+from robustpref.subsets.bayes.chain.sampler import Sampler
+from robustpref.subsets.bayes.chain.weight_moves import curvature
 from robustpref.subsets.bayes.observations import implied_tiers, observe
-from robustpref.subsets.bayes.proposals import list_proposals
-from robustpref.subsets.bayes.start import start_chain
-from robustpref.subsets.bayes.weight_moves import curvature
+from robustpref.subsets.bayes.pooling import pool
+from robustpref.subsets.bayes.running import Chains
 from robustpref.subsets.experiments.synthetic import as_rows
 from robustpref.subsets.utility.terms import features
 
@@ -31,30 +31,39 @@ SMALL = {
 }
 
 
+def new_sampler(preferences, seed=0):
+    n_items = len(preferences.items)
+    rng = np.random.default_rng(seed)
+    return Sampler(observe(preferences), np.ones(n_items, bool), n_items, rng)
+
+
 @pytest.mark.parametrize("kind", SMALL)
 @pytest.mark.slow
 def test_the_chain_agrees_with_importance_sampling(kind):
-    rng = np.random.default_rng(0)
-    terms, held, utility, weights = weighted_draws(SMALL[kind], 600_000, rng)
-    proposals = list_proposals(3, 3)
+    prior, weights = weighted_draws(SMALL[kind], 600_000, np.random.default_rng(0))
+    sampler, draws = new_sampler(SMALL[kind]), []
+    list(sampler.warm_up(200))
     if kind == "ties":  # A shortlist must change how fast the chain moves, and not where it goes.
-        keys = proposals.item_keys
-        proposals = proposals._replace(shortlist=rows("bc"), shortlist_keys=keys[1:2] ^ keys[2:])
-    draws = [d for d in sampler.sample(observe(SMALL[kind]), proposals, 18_000, rng) if d]
-    for term, inside in zip(terms, held, strict=True):
-        row = np.isin(range(3), list(term))
-        found = np.mean([(d.terms == row).all(axis=1).any() for d in draws])
-        assert found == pytest.approx(inside @ weights, abs=0.04), term
+        sampler.favour(np.array([[0, 1, -1]], np.int8))
+    for _ in range(5_000):
+        sampler.sweep(5)
+        draws.append(sampler.draw())
+    for items, inside in prior.clear.items():
+        row = np.isin(range(3), items)
+        found = np.mean([((d.terms[~d.faint] != 0) == row).all(axis=1).any() for d in draws])
+        assert found == pytest.approx(inside @ weights, abs=0.04), items
+    count = np.mean([len(draw.terms) - 4 for draw in draws])
+    assert count == pytest.approx(prior.count @ weights, rel=0.1)
     sampled = np.array([features(as_rows(np.arange(8), 3), d.terms) @ d.weights for d in draws]).T
     for a in range(8):
-        expected = (utility[a] > utility) @ weights
+        expected = (prior.utility[a] > prior.utility) @ weights
         np.testing.assert_allclose((sampled[a] > sampled).mean(axis=1), expected, atol=0.04)
 
 
 @pytest.mark.parametrize("kind", SMALL)
 def test_the_slopes_are_the_likelihoods_derivatives(kind):
-    data, rng = observe(SMALL[kind]), np.random.default_rng(0)
-    chain = start_chain(data, list_proposals(3, 3), rng)
+    sampler, rng = new_sampler(SMALL[kind]), np.random.default_rng(0)
+    data, chain = sampler.data, sampler.chain
     chain.settings[1] = -1  # Many lapses.
     at, slopes = rng.normal(size=len(chain.slopes)), chain.slopes.copy()
 
@@ -67,19 +76,42 @@ def test_the_slopes_are_the_likelihoods_derivatives(kind):
 
 
 def test_running_updates_match_a_fresh_computation():
-    data, rng = observe(generated(n_items=6).preferences), np.random.default_rng(0)
-    proposals = list_proposals(6, 6)
-    chain = start_chain(data, proposals, rng)
-    for _ in range(30):
-        sampler.sweep(data, chain, proposals, 0.1, rng)
-    k = chain.n_terms[0]
+    sampler = new_sampler(generated(n_items=6).preferences)
+    sampler.sweep(30, tuning=0.1)
+    data, chain, k = sampler.data, sampler.chain, sampler.chain.n_terms[0]
     held = features(data.held.T.astype(bool), chain.terms[:k])
     gaps = held[data.members[::2]] - held[data.members[1::2]]
     assert k > 7
     np.testing.assert_allclose(chain.utilities, held @ chain.weights[:k], atol=1e-9)
     np.testing.assert_allclose(chain.gram[:k, :k], gaps.T @ gaps / 2, atol=1e-9)
-    prior = np.linalg.inv(chain.covariance[:k, :k]) - curvature(data, chain) * chain.gram[:k, :k]
-    np.testing.assert_allclose(prior, np.diag(np.diag(prior)), atol=1e-6)
+    precision = curvature(data, chain, chain.settings) * chain.gram[:k, :k]
+    precision += np.diag(chain.shrinkage[:k])
+    np.testing.assert_allclose(chain.covariance[:k, :k] @ precision, np.eye(k), atol=1e-6)
+
+
+def test_the_samplers_algebra_matches_numpys():
+    powers = np.linspace(-60, 60, 481)
+    np.testing.assert_allclose([algebra.quick_exp(x) for x in powers], np.exp(powers), rtol=1e-9)
+    root = np.random.default_rng(0).normal(size=(7, 9))
+    matrix, inverse, vector = root @ root.T, np.empty((7, 7)), root[:, 0].copy()
+    algebra.factorise(factor := matrix.copy())
+    algebra.invert(factor, inverse)
+    algebra.solve_lower(factor, vector)
+    algebra.solve_upper(factor, vector)
+    np.testing.assert_allclose(inverse, np.linalg.inv(matrix))
+    np.testing.assert_allclose(vector, np.linalg.solve(matrix, root[:, 0]))
+
+
+def test_pooling_keeps_every_draws_utility_and_writes_pairs_by_presence():
+    draws = Chains([new_sampler(generated().preferences)], [60], None).run_to(60)
+    pooled, subsets = pool(draws), every_subset(5)
+    own = [features(subsets, draw.terms) @ draw.weights for draw in draws]
+    np.testing.assert_allclose(pooled.utilities(subsets), own, atol=1e-9)
+
+    def barring_pairs(terms):
+        return (((terms != 0).sum(axis=1) == 2) & (terms < 0).any(axis=1)).sum()
+
+    assert barring_pairs(pooled.terms) == 0 < sum(barring_pairs(draw.terms) for draw in draws)
 
 
 def test_pairs_that_spell_out_a_tier_list_are_read_as_one():
@@ -89,10 +121,3 @@ def test_pairs_that_spell_out_a_tier_list_are_read_as_one():
     assert implied_tiers(listed.block, listed).tolist() == tiers.tolist()
     assert implied_tiers(short.block, short) is None
     assert len(observe(listed).counts) == 12
-
-
-def test_r_hat_sees_a_stray_chain_and_a_drift():
-    draws = np.random.default_rng(0).normal(size=(4, 200, 5))
-    assert split_r_hat(draws) < 1.02
-    assert split_r_hat(draws + np.reshape([0, 0, 0, 2], (4, 1, 1))) > 1.2
-    assert split_r_hat(draws + np.linspace(0, 3, 200)[:, None]) > 1.2

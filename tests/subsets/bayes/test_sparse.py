@@ -11,9 +11,8 @@ from robustpref.subsets.data.attributes import Category, flags
 from robustpref.subsets.experiments.elicitation import elicit
 from robustpref.subsets.experiments.metrics import confusion, ratios
 
-from support import every_subset, generated, is_partial_order, rows
+from support import every_subset, generated, is_partial_order, quick, rows
 
-pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 WEIGHTS = [3, -2, 1, 2, -1, 0.5]
 
 
@@ -95,7 +94,7 @@ def test_the_error_holds_for_60_alternatives_in_5_tiers():
             ("pairs", pairs, 0.05),
             ("bold", scores, 0.5),
         ]:
-            model = rp.fit(given, sparse_sweeps=300, max_error=error, min_difference=0)
+            model = rp.fit(given, **quick("sparse"), max_error=error, min_difference=0)
             agreement = model.compare(table[60:560], table[560:]) * (truth[60:560] - truth[560:])
             counts.update({(case, "wrong"): (agreement < 0).sum(), case: (agreement != 0).sum()})
             chances.append(model.probability(table[60:560], table[560:]))
@@ -134,12 +133,6 @@ def test_a_new_alternative_gets_a_range_of_tiers():
     assert (best - worst).mean() < 1
     with pytest.raises(rp.InputError, match="fitted on tiers"):
         rp.fit(judged("pairs"), sparse_sweeps=30).tiers(subsets)
-
-
-def test_chains_that_disagree_warn():
-    preferences = generated(n_items=8, n_preferences=500).preferences
-    with pytest.warns(UserWarning, match="chains disagree"):
-        assert "Raise sparse_sweeps" in str(rp.fit(preferences, sparse_sweeps=30))
 
 
 def test_the_number_of_threads_changes_nothing(monkeypatch):

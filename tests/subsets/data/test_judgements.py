@@ -7,10 +7,9 @@ import pandas as pd
 import pytest
 
 import robustpref as rp
-from robustpref.subsets.bayes.likelihood import log_likelihood
+from robustpref.subsets.bayes.chain.likelihood import log_likelihood
+from robustpref.subsets.bayes.chain.sampler import Sampler
 from robustpref.subsets.bayes.observations import observe
-from robustpref.subsets.bayes.proposals import list_proposals
-from robustpref.subsets.bayes.start import start_chain
 from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.experiments.validation import split
 
@@ -80,7 +79,7 @@ def test_a_weight_counts_as_that_many_repeats(kind):
 
 @each_kind
 def test_the_samplers_likelihood_is_linear_in_the_weights(kind):
-    chain = start_chain(observe(judged(kind)), list_proposals(4, 1), np.random.default_rng(0))
+    chain = Sampler(observe(judged(kind)), np.ones(4, bool), 1, np.random.default_rng(0)).chain
 
     def value(weights):
         data = observe(marked(judged(kind), weights=weights))

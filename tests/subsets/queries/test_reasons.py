@@ -15,7 +15,6 @@ from robustpref.subsets.utility.terms import as_theta, differences, features
 from oracles.programs import satisfiable
 from support import every_subset, generated, quick, rows, stated
 
-pytestmark = pytest.mark.filterwarnings("ignore:The chains disagree")
 AWKWARD = ["x+", "x-", "a b", "a_b", "c, d", "é"]
 
 

@@ -103,6 +103,14 @@ def chains(files: Files, trials: list[Trial]) -> pd.DataFrame:
     return _frame(rows, method="string", **sizes, acceptance_rate="float64")
 
 
+def convergence(files: Files, trials: list[Trial]) -> pd.DataFrame:
+    rows = []
+    for trial, method, posterior in _by_method(files, trials, Posterior):
+        rows += _rows(trial, posterior.agreement.columns(), method=method)
+    numbers = {"r_hat": "float64", "effective_draws": "float64", "sweeps": "int64"}
+    return _frame(rows, method="string", quantity="string", **numbers)
+
+
 def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     record: Any
@@ -173,7 +181,18 @@ def notes(files: Files, trials: list[Trial]) -> pd.DataFrame:
 
 
 def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFrame]:
-    makers = metrics, fits, chains, terms, recovery, curves, elicitation, left_out, notes
+    makers = (
+        metrics,
+        fits,
+        chains,
+        convergence,
+        terms,
+        recovery,
+        curves,
+        elicitation,
+        left_out,
+        notes,
+    )
     tables = {table.__name__: table for table in makers}
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in names}
     for files in blocks:

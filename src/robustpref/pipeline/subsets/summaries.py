@@ -7,7 +7,7 @@ from robustpref.pipeline.engine.stages import Block, Stage, Summary
 from robustpref.pipeline.subsets.settings import Subsets
 from robustpref.subsets.experiments.parameters import OF_JUDGE
 
-_DIAGNOSTICS = ("fits", "chains", "terms", "left_out", "notes", "recovery")
+_DIAGNOSTICS = ("fits", "chains", "convergence", "terms", "left_out", "notes", "recovery")
 
 
 def summaries(

@@ -3,10 +3,11 @@
 from functools import singledispatch
 
 import numpy as np
+from scipy.special import ndtri
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
-from robustpref.subsets.bayes.layout import (
+from robustpref.subsets.bayes.chain.layout import (
     BEST,
     CHOICES,
     PAIRS,
@@ -106,13 +107,25 @@ def _scores(alternatives: Bools, index: Ints, scores: Floats, weights: Floats) -
     shares = np.linspace(0, len(inner) - 1, _MOST_BENDS + 1).astype(int)
     knots = np.unique([*bounds[:-1, 1], bounds[-1, 0]] if len(values) <= 12 else inner[shares])
     knots = knots[np.append(True, np.diff(knots) > _FINEST_STEP)]
+    tiered = len(values) <= _MOST_BENDS + 2
+    evening = np.zeros(len(knots) - 1) if tiered else _evening(knots, standard)
     bounds[0, 0], bounds[-1, 1] = -np.inf, np.inf  # A scale's ends take all that lies beyond.
     codes, where = np.unique(index * len(values) + levels, return_inverse=True)
     counts = np.bincount(where, weights)
     members, levels = np.divmod(codes, len(values))
     guesses = np.full(len(codes), step / (np.ptp(values) + step))
     packed = _pack(SCORES, alternatives, np.ones_like(codes), members, levels, counts, guesses)
-    return packed._replace(bounds=bounds, knots=knots, width=float(step))
+    return packed._replace(bounds=bounds, knots=knots, evening=evening, width=float(step))
+
+
+def _evening(knots: Floats, scores: Floats) -> Floats:
+    """The log-slopes that take each knot to its normal score."""
+    if len(knots) < 3:
+        return np.zeros(len(knots) - 1)
+    ordered = np.sort(scores)
+    ranks = np.mean([np.searchsorted(ordered, knots, side) for side in ("left", "right")], axis=0)
+    slopes = np.log(np.diff(ndtri(ranks / len(scores))) / np.diff(knots))
+    return slopes - slopes.mean()
 
 
 def _pack(
@@ -124,7 +137,7 @@ def _pack(
     counts: Floats | Ints,
     guesses: Floats,
 ) -> Observations:
-    held = np.ascontiguousarray(alternatives.T, dtype=np.float32)
-    starts, unused = np.append(0, np.cumsum(sizes)), (np.zeros((2, 2)), np.zeros(1), 0.0)
-    times = counts.astype(float)
+    held = np.ascontiguousarray(alternatives.T, dtype=np.uint8)
+    starts, times = np.append(0, np.cumsum(sizes)), counts.astype(float)
+    unused = np.zeros((2, 2)), np.zeros(1), np.zeros(0), 0.0
     return Observations(kind, held, starts, members, levels, times, times, guesses, *unused)

@@ -8,8 +8,10 @@ from scipy.special import expit
 
 from robustpref.arrays import Bools, Floats
 from robustpref.subsets.data.attributes import Attribute, standing_alone, with_columns
+from robustpref.subsets.data.pairs import distinct
 
 _MOST_EXAMPLES = 2_000
+_SPARE, _LEAST_NEW = 8, 8
 _RIDGE = 1.0
 _NEWTON_STEPS = 8
 
@@ -17,10 +19,18 @@ _NEWTON_STEPS = 8
 def alternatives_like(
     table: Bools, attributes: Sequence[Attribute], size: int, rng: np.random.Generator
 ) -> Bools:
-    """Each item is drawn given those before it, by a logistic regression on the user's rows.
+    """New ones, unless few are left: a model is surer of the user's own."""
+    drawn = _draw(table, attributes, _SPARE * size, rng)
+    labels = distinct(np.vstack([drawn, table]))[1]
+    new = ~np.isin(labels[: len(drawn)], labels[len(drawn) :])
+    enough = new.sum() >= size and len(np.unique(labels[: len(drawn)][new])) >= _LEAST_NEW
+    return (drawn[new] if enough else drawn)[:size]
 
-    The user's own alternatives would not do: a model is surer of those than of new ones.
-    """
+
+def _draw(
+    table: Bools, attributes: Sequence[Attribute], size: int, rng: np.random.Generator
+) -> Bools:
+    """Each item is drawn given those before it, by a logistic regression on the user's rows."""
     table = table[~table[:, standing_alone(attributes)].any(axis=1)]
     examples = table[rng.permutation(len(table))[:_MOST_EXAMPLES]]
     drawn = np.zeros((size, table.shape[1]), dtype=bool)

@@ -1,11 +1,12 @@
 """The posterior as a set of draws, and what follows from them. Nothing here needs the sampler."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Signs
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.utility.terms import features
 
@@ -13,6 +14,28 @@ from robustpref.subsets.utility.terms import features
 # cannot depend on what else was asked, or on the machine.
 QUANTUM = 2.0**-12
 _CELLS_AT_ONCE = 2_000_000
+_DRAWS_AT_ONCE = 25
+
+WATCHED = ("utilities", "noise", "inclusion")
+MOST_DISAGREEMENT = 1.1  # The R-hat up to which chains agree.
+LEAST_INCLUSION = 0.05  # Of the terms that are listed, and watched.
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """How well the chains agree on each of `WATCHED`."""
+
+    r_hats: Floats = field(default_factory=lambda: np.empty(0))
+    effective_draws: Floats = field(default_factory=lambda: np.empty(0))
+    sweeps: int = 0  # That each chain made.
+
+    def columns(self) -> dict[str, Any]:
+        return {
+            "quantity": np.array(WATCHED[: len(self.r_hats)], object),
+            "r_hat": self.r_hats,
+            "effective_draws": self.effective_draws,
+            "sweeps": np.full(len(self.r_hats), self.sweeps),
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,46 +55,61 @@ class Posterior:
     tie_width: float  # The gap at which the judge begins to notice. 0 if nothing shows it.
     spread: float  # The standard deviation of the utility over the reference.
     unit: float  # Of the user's scores, or 1.
-    disagreement: float  # R-hat.
+    disagreement: float  # The largest R-hat.
     fullness: float  # The mean share of the room for interactions that was in use.
+    # These are empty in a file of format 1.
+    absent: Bools = field(default_factory=lambda: np.empty(0, bool))  # Like `theta`: items barred.
+    faint: Bools = field(default_factory=lambda: np.empty(0, bool))  # Like `columns`: remainder.
+    bend: float = 0.0  # The farthest that the link moves a score.
+    agreement: Agreement = field(default_factory=Agreement)
 
     @cached_property
-    def weights(self) -> Floats:
-        """[term, draw]"""
-        weights = np.zeros((len(self.theta), len(self.lengths)))
-        weights[self.columns, self._owners] = self.quanta * QUANTUM
-        return weights
+    def terms(self) -> Signs:
+        """`theta`, with −1 for an item that must be absent."""
+        return np.where(self.absent if self.absent.size else False, -1, self.theta).astype(np.int8)
 
     @property
     def inclusion(self) -> Floats:
-        return np.bincount(self.columns, minlength=len(self.theta)) / len(self.lengths)
+        """The chance that a term is there in its own right, and not in the remainder."""
+        return np.bincount(self.columns[self._clear], minlength=len(self.theta)) / len(self.lengths)
 
     @property
     def means(self) -> Floats:
         return np.bincount(self.columns, self.quanta) * QUANTUM / len(self.lengths)
 
-    @property
-    def _owners(self) -> Ints:
-        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+    @cached_property
+    def _clear(self) -> Bools:
+        return ~self.faint if self.faint.size else np.ones(len(self.columns), bool)
+
+    @cached_property
+    def _blocks(self) -> list[tuple[Signs, Floats]]:
+        """For a few draws at a time, their terms and weights [term, draw]. Most terms are in few
+        draws, so one matrix for all would be nearly empty."""
+        owners, blocks = np.repeat(np.arange(len(self.lengths)), self.lengths), []
+        for first in range(0, len(self.lengths), _DRAWS_AT_ONCE):
+            own = slice(*np.searchsorted(owners, [first, first + _DRAWS_AT_ONCE]))
+            used, rows = np.unique(self.columns[own], return_inverse=True)
+            weights = np.zeros((len(used), owners[own][-1] + 1 - first))
+            weights[rows, owners[own] - first] = self.quanta[own] * QUANTUM
+            blocks.append((self.terms[used], weights))
+        return blocks
 
     def weights_of(self, term: int) -> Floats:
-        """In the draws that hold it."""
-        return self.quanta[self.columns == term] * QUANTUM
+        """In the draws that hold it in its own right."""
+        return self.quanta[(self.columns == term) & self._clear] * QUANTUM
 
     def leads(self, a: Bools, b: Bools) -> Floats:
-        """The mean lead alone, which is quicker."""
-        return (features(a, self.theta) - features(b, self.theta)) @ self.means
+        """The mean lead alone."""
+        return self.gaps(a, b)[0]
 
     def utilities(self, alternatives: Bools) -> Floats:
         """[alternative, draw]"""
-        held = features(alternatives, self.theta)
-        used = held.any(axis=0)
-        return held[:, used] @ self.weights[used]
+        return np.hstack([features(alternatives, terms) @ own for terms, own in self._blocks])
 
     def gaps(self, a: Bools, b: Bools) -> tuple[Floats, Floats]:
         """Per pair: the mean lead of a over b, and the probability that it leads."""
         lead, chance = np.empty(len(a)), np.empty(len(a))
-        step = _CELLS_AT_ONCE // max(self.weights.shape)
+        step = _CELLS_AT_ONCE // max(len(self.lengths), *(len(terms) for terms, _ in self._blocks))
         alternatives, index = distinct(np.vstack([a, b]))
         if len(alternatives) > _CELLS_AT_ONCE // len(self.lengths):
             halves = zip(np.array_split(a, 2), np.array_split(b, 2), strict=True)

@@ -5,15 +5,27 @@ from collections.abc import Iterable
 import numpy as np
 
 from robustpref.arrays import Floats
-from robustpref.subsets.bayes import layout as at
-from robustpref.subsets.bayes.layout import Observations
-from robustpref.subsets.bayes.likelihood import bend, place_cuts
+from robustpref.subsets.bayes.chain import layout as at
+from robustpref.subsets.bayes.chain.layout import Observations
+from robustpref.subsets.bayes.chain.likelihood import place_cuts
+from robustpref.subsets.bayes.chain.link import bend, knot_heights
 from robustpref.subsets.bayes.scores import MOST_TIERS, is_skewed, standardise
 
 
-def draw_units(data: Observations, spreads: Floats) -> Floats:
+def spreads(utilities: Floats) -> Floats:
+    """Per draw, from [draw, alternative]."""
+    return np.maximum(utilities.std(axis=1), 1e-9)
+
+
+def draw_units(data: Observations, utilities: Floats) -> Floats:
     """What to divide each draw by. Comparisons fix no scale, so each draw gets the same one."""
-    return np.ones(len(spreads)) if data.kind == at.SCORES else spreads
+    return np.ones(len(utilities)) if data.kind == at.SCORES else spreads(utilities)
+
+
+def largest_bend(data: Observations, settings: Floats) -> float:
+    """How far the mean link takes a score from where it was, in standard deviations."""
+    heights = np.mean([knot_heights(data, own) for own in settings[::10]], axis=0)
+    return float(np.abs(heights - data.knots).max())
 
 
 def lasting_share(
@@ -61,4 +73,7 @@ def tiers(stated: Floats, data: Observations, settings: Floats) -> tuple[Floats,
         scores = np.linspace(scores[0], scores[-1], round(steps[-1]) + 1)
     standard, unit = standardise(stated)
     middles = standard.min() + ((scores[1:] + scores[:-1]) / 2 - scores[0]) / unit
-    return scores, np.array([[bend(data.knots, row, cut) for cut in middles] for row in settings])
+    cuts = np.empty((len(settings), len(middles)))
+    for own, row in zip(settings, cuts, strict=True):
+        bend(data.knots, knot_heights(data, own), 1.0, middles, row)
+    return scores, cuts

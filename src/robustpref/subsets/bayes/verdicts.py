@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from math import nan
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,7 +12,10 @@ from robustpref.subsets.bayes.scores import standardise
 # Without ties or tiers: a fifth of a standard deviation, Cohen's convention for a small effect.
 DEFAULT_WIDTH = 0.2
 _PARTNERS = 12  # Per alternative of the reference.
-_EXPECTED = WeakKeyDictionary[Posterior, Floats]()  # They take a tenth of a second to work out.
+_DRAWS_FOR_ERRORS = 100
+# One data set's error strays from what the posterior expects. This many of its standard deviations
+# are kept in hand.
+_MARGIN = 0.4
 
 
 @dataclass(frozen=True)
@@ -51,22 +53,24 @@ class Calibration:
 
     def __init__(self, posterior: Posterior, width: float) -> None:
         self._width = width
-        if posterior not in _EXPECTED:
-            utilities = posterior.utilities(posterior.reference)
-            gaps = (utilities - np.roll(utilities, k, axis=0) for k in range(1, _PARTNERS + 1))
-            _EXPECTED[posterior] = np.hstack([_outcomes(posterior, each) for each in gaps])
-        lead, chance, right, wrong = _EXPECTED[posterior]
+        utilities = posterior.utilities(posterior.reference)
+        gaps = (utilities - np.roll(utilities, k, axis=0) for k in range(1, _PARTNERS + 1))
+        parts = zip(*(_outcomes(posterior, each) for each in gaps), strict=True)
+        lead, chance, right, wrong = map(np.concatenate, parts)
         self._n_pairs = max(np.count_nonzero(lead), 1)
         sure = sureness(lead, chance)
         order = np.argsort(-sure, kind="stable")
         order = order[np.abs(lead[order]) > self._width]
         self._sureness = sure[order]
-        self._errors = np.cumsum(wrong[order]) / np.cumsum(right[order] + wrong[order])
+        wrong, judged = (np.cumsum(each[order], axis=0) for each in (wrong, right + wrong))
+        self._errors = wrong.sum(axis=1) / judged.sum(axis=1)
+        excess = wrong - self._errors[:, None] * judged
+        self._bounds = self._errors + _MARGIN * excess.std(axis=1) / judged.mean(axis=1)
 
     def rule(self, max_error: float) -> Rule:
-        """The loosest cut-off at which the verdicts' mean chance of error is within `max_error`."""
+        """The loosest cut-off whose expected error, with its margin, is within `max_error`."""
         last_of_equals = np.diff(self._sureness, append=0) < 0
-        allowed = (self._errors <= max_error) & last_of_equals & (self._sureness > 0.5)
+        allowed = (self._bounds <= max_error) & last_of_equals & (self._sureness > 0.5)
         if not allowed.any():
             return Rule(self._width, 1 - max_error, 0.0, 0.0)
         last = np.flatnonzero(allowed)[-1]
@@ -75,20 +79,16 @@ class Calibration:
         return Rule(self._width, cutoff, self._errors[last], (last + 1) / self._n_pairs)
 
 
-def _outcomes(posterior: Posterior, gaps: Floats) -> Floats:
-    """Each pair's lead and chance, and how likely a verdict is to be right, and to be wrong.
-
-    On a pair that the judge would tie, it is neither.
-    """
+def _outcomes(posterior: Posterior, gaps: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each pair's lead and chance, and [pair, some draws] how likely a verdict is to be right, and
+    to be wrong. On a pair that the judge would tie, it is neither."""
     lead, chance = posterior.summarise(gaps)
-    ahead, width = gaps * np.sign(lead)[:, None], posterior.tie_width
-    if width == 0:
-        right = sureness(lead, chance)
-        return np.array([lead, chance, right, 1 - right])
+    some, width = slice(None, None, -(-gaps.shape[1] // _DRAWS_FOR_ERRORS)), posterior.tie_width
+    ahead = gaps[:, some] * np.sign(lead)[:, None]
     # Where the tiers part is as good as random, so the chance of a tie falls evenly with the gap.
-    softness = 2 * np.hypot(posterior.blur, width / 3)
-    right, wrong = ((1 + np.tanh((s * ahead - width) / softness).mean(axis=1)) / 2 for s in (1, -1))
-    return np.array([lead, chance, right, wrong])
+    softness = 2 * np.hypot(posterior.blur[some], width / 3)
+    right, wrong = ((1 + np.tanh((s * ahead - width) / softness)) / 2 for s in (1, -1))
+    return lead, chance, right, wrong
 
 
 def expected_errors(posterior: Posterior, rule: Rule, rated: bool) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Bools, Signs
 from robustpref.errors import InputError
 
 
@@ -61,8 +61,10 @@ def members(subset: Bools, items: Sequence[str]) -> tuple[str, ...]:
     return tuple(compress(items, subset))
 
 
-def describe(subset: Bools, items: Sequence[str]) -> str:
-    return "{" + ", ".join(compress(items, subset)) + "}"
+def describe(subset: Bools | Signs, items: Sequence[str]) -> str:
+    """A bundle, or a term, which may also bar some items."""
+    names = [*compress(items, subset > 0), *(f"without {x}" for x in compress(items, subset < 0))]
+    return "{" + ", ".join(names) + "}"
 
 
 def _grid(table: ArrayLike, role: str) -> np.ndarray:

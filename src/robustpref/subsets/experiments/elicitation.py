@@ -52,7 +52,7 @@ def elicit(trial: Trial, chosen: bool, questions: int, batch: int) -> Learning:
         except InputError:
             correctness.append(np.nan)
             continue
-        posterior = fit_posterior(answers, True, _CHAINS, _SWEEPS, trial.seed)
+        posterior = fit_posterior(answers, True, _CHAINS, _SWEEPS, budget=1, seed=trial.seed)
         verdicts = np.sign(posterior.leads(test.a, test.b)).astype(np.int64)
         correctness.append(ratios(confusion(verdicts, test.answers))["correctness"])
     return Learning(np.array(sizes), np.array(correctness))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.bayes.posterior import MOST_DISAGREEMENT, Posterior
 from robustpref.subsets.bayes.scores import is_skewed, scores_of
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.notes import NAMED_IN_NOTES, describe_pair
@@ -18,9 +18,9 @@ _REASONS = {
     Fate.OUTSIDE_THETA: "the terms cannot fit it along with likelier preferences",
     Fate.OUTNUMBERED: "keeping it would cost at least as many others",
 }
-MOST_DISAGREEMENT = 1.1
 _MANY_GUESSES = 0.05  # They get a note once the share is surely above this.
 _NEARLY_FULL = 0.95
+_STRONG_BEND = 0.4  # In standard deviations of the scores.
 
 
 def chain_notes(posterior: Posterior) -> list[str]:
@@ -42,7 +42,13 @@ def posterior_notes(preferences: Preferences, posterior: Posterior) -> list[str]
         "less weight to those that go far against the rest."
     )
     many = bool(np.quantile(posterior.lapse, 0.05) > _MANY_GUESSES)
-    notes = [skewed] * is_skewed(scores_of(preferences))
+    bent = (
+        "The items add up best on a stretched version of the scores' scale. So a weight is in "
+        "typical steps, and changes the score by more at some levels than at others."
+    )
+    notes = (
+        [skewed] if is_skewed(scores_of(preferences)) else [bent] * (posterior.bend > _STRONG_BEND)
+    )
     return chain_notes(posterior) + notes + [guessed] * many
 
 

@@ -35,7 +35,7 @@ def predict_out_of_fold(
         for fold in (f for f in range(_FOLDS) if (folds < f).sum() < _ENOUGH_ENTRIES):
             own_seed = derive_seed(seed, "out of fold", repeat, fold)
             known = preferences.part(folds != fold)
-            posterior = fit_posterior(known, interactions, _CHAINS, sweeps, own_seed)
+            posterior = fit_posterior(known, interactions, _CHAINS, sweeps, budget=1, seed=own_seed)
             ends, outcomes = block.test_comparisons(folds == fold, rng)
             asked = rng.permutation(np.flatnonzero(labels[ends[:, 0]] != labels[ends[:, 1]]))
             ends, outcomes = ends[asked[:_MOST_PAIRS]], outcomes[asked[:_MOST_PAIRS]]

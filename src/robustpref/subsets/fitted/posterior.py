@@ -38,7 +38,7 @@ class PosteriorFit(Fitted):
 
     def utility(self) -> Linear:
         """The mean."""
-        return Linear(self.posterior.theta, self.posterior.means * self.posterior.unit)
+        return Linear(self.posterior.terms, self.posterior.means * self.posterior.unit)
 
     def terms(self) -> Columns:
         return posterior_terms(self.preferences, self.posterior)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
-from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.arrays import Bools, Floats, Ints, Signs
+from robustpref.subsets.bayes.posterior import LEAST_INCLUSION, Posterior
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.attributes import Category, with_columns
 from robustpref.subsets.data.preferences import Preferences
@@ -11,8 +11,6 @@ from robustpref.subsets.fitted.protocol import Columns
 from robustpref.subsets.theta.records import Selection, Simplest
 from robustpref.subsets.utility.linear import Linear
 from robustpref.subsets.utility.terms import differences, features
-
-LEAST_PROBABILITY = 0.05  # Of a posterior's terms that are listed.
 
 
 def candidate_terms(preferences: Preferences, selection: Selection) -> Columns:
@@ -44,7 +42,7 @@ def linear_terms(preferences: Preferences, linear: Linear) -> Columns:
 
 def posterior_terms(preferences: Preferences, posterior: Posterior) -> Columns:
     """A term's weight is given that it exists."""
-    [shown] = ((posterior.inclusion >= LEAST_PROBABILITY) & posterior.theta.any(axis=1)).nonzero()
+    [shown] = ((posterior.inclusion >= LEAST_INCLUSION) & posterior.theta.any(axis=1)).nonzero()
     contrasts = _contrasts(preferences, posterior)
     weights = [
         (contrasts[term] if term in contrasts else posterior.weights_of(term)) * posterior.unit
@@ -53,7 +51,7 @@ def posterior_terms(preferences: Preferences, posterior: Posterior) -> Columns:
     means = np.array([each.mean() for each in weights])
     low, high = np.reshape([np.quantile(each, [0.025, 0.975]) for each in weights], (-1, 2)).T
     numbers = {"sign": np.sign(means).astype(np.int64), "weight": means, "low": low, "high": high}
-    theta, inclusion = posterior.theta[shown], posterior.inclusion[shown]
+    theta, inclusion = posterior.terms[shown], posterior.inclusion[shown]
     return _table(preferences, theta, probability=inclusion, **numbers)
 
 
@@ -74,11 +72,13 @@ def _contrasts(preferences: Preferences, posterior: Posterior) -> dict[int, Floa
     return contrasts
 
 
-def _table(preferences: Preferences, theta: Bools, **columns: Bools | Floats | Ints) -> Columns:
+def _table(
+    preferences: Preferences, theta: Bools | Signs, **columns: Bools | Floats | Ints
+) -> Columns:
     """Unless it is given, a term's `evidence` is the number of judgements that bear on it."""
     if "evidence" not in columns:
         held = features(preferences.table, theta).astype(bool)
         by_block = [block.evidence(held[own]) for block, own in preferences.with_entries()]
         columns["evidence"] = np.sum(by_block, axis=0)
     names = [describe(term, preferences.items) for term in theta]
-    return {"term": names, "held": theta, "size": theta.sum(axis=1), **columns}
+    return {"term": names, "held": theta, "size": (theta != 0).sum(axis=1), **columns}

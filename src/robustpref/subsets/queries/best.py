@@ -70,7 +70,7 @@ def best_bundles(fitted: Fitted, limits: Constraints, n: int) -> tuple[Bools, Fl
     searched, spares = whole, 0
     if (
         isinstance(fitted, PosteriorFit)
-        and (whole.theta.sum(axis=1) > 1).sum() > _MOST_INTERACTIONS
+        and (np.count_nonzero(whole.theta, axis=1) > 1).sum() > _MOST_INTERACTIONS
     ):
         searched, spares = _shorten(whole, fitted.posterior.reference), n + _SPARES
     attributes, rules = fitted.preferences.attributes, fitted.preferences.rules
@@ -95,7 +95,7 @@ def never_together(preferences: Preferences, bundle: Bools) -> tuple[tuple[str, 
 
 def _shorten(utility: Linear, reference: Bools) -> Linear:
     """A posterior mean has thousands of slight terms. The heaviest stand in for the rest."""
-    heft = np.where(utility.theta.sum(axis=1) > 1, np.abs(utility.weights), np.inf)
+    heft = np.where(np.count_nonzero(utility.theta, axis=1) > 1, np.abs(utility.weights), np.inf)
     kept = np.argsort(-heft, kind="stable")[: np.isinf(heft).sum() + _MOST_INTERACTIONS]
     held = features(reference, utility.theta)
     missed = held @ utility.weights - held[:, kept] @ utility.weights[kept]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Signs
 from robustpref.subsets.utility.terms import features
 
 # The hinge loss often ties two alternatives exactly, and solver noise must not break the tie.
@@ -13,7 +13,7 @@ TIE_WIDTH = 1e-5
 
 @dataclass(frozen=True)
 class Linear:
-    theta: Bools
+    theta: Bools | Signs
     weights: Floats
 
     def lead(self, a: Bools, b: Bools) -> Floats:

@@ -24,7 +24,9 @@ class UtilityProgram:
         for j, (term, weight) in enumerate(
             zip(utility.theta, utility.weights / scale, strict=True)
         ):
-            inside = [self.items[i] for i in np.flatnonzero(term)]
+            inside = [
+                self.items[i] if term[i] > 0 else 1 - self.items[i] for i in term.nonzero()[0]
+            ]
             held = problem.add_variable(f"term{j}", 0, 1)
             if weight > 0:  # Only the side that the objective pushes against needs a bound.
                 for item in inside:

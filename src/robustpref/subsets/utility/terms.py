@@ -1,4 +1,7 @@
-"""Terms of a θ-additive utility. A θ is a boolean matrix: a row per term, a column per item."""
+"""Terms of a θ-additive utility. A θ is a boolean matrix: a row per term, a column per item.
+
+The terms of a posterior may also hold −1, for an item that must be absent.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -6,7 +9,7 @@ from math import comb
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
+from robustpref.arrays import Bools, Floats, Signs
 from robustpref.errors import InputError, suggestion
 from robustpref.subsets.data.preferences import Preferences
 
@@ -40,13 +43,13 @@ def as_theta(terms: Iterable[Term], items: Sequence[str]) -> Bools:
     return np.array(rows, dtype=bool).reshape(-1, len(items))
 
 
-def features(alternatives: Bools, theta: Bools) -> Floats:
-    """[i, j] is 1 when alternative i holds all the items of term j."""
-    lacking = (~alternatives).astype(float) @ theta.T
-    return (lacking == 0).astype(float)
+def features(alternatives: Bools, theta: Bools | Signs) -> Floats:
+    """[i, j] is 1 when alternative i meets term j."""
+    met = alternatives.astype(np.float32) @ theta.T.astype(np.float32)
+    return (met == (theta > 0).sum(axis=1, dtype=np.float32)).astype(float)
 
 
-def gap(theta: Bools, a: Bools, b: Bools) -> Floats:
+def gap(theta: Bools | Signs, a: Bools, b: Bools) -> Floats:
     """Per term: 1 if only the alternative a holds it, −1 if only b does, and otherwise 0."""
     return (features(a[None], theta) - features(b[None], theta))[0]
 

@@ -1,4 +1,4 @@
-"""The sampler's linear algebra, on the first rows of arrays that have room to grow."""
+"""The sampler's arithmetic. It works on the first rows of arrays that have room to grow."""
 
 from math import sqrt
 
@@ -6,7 +6,17 @@ import numpy as np
 
 from robustpref.arrays import Floats
 from robustpref.compiled import inlined, vectorised
-from robustpref.subsets.bayes.layout import Flags
+from robustpref.subsets.bayes.chain.layout import Flags
+
+
+@vectorised
+def quick_exp(x: float) -> float:
+    """To nine digits within ±60, and flat beyond. The library's own cannot be vectorised."""
+    y = min(max(x, -60.0), 60.0) / 1024
+    y = 1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24 + y * (1 / 120 + y * (1 / 720))))))
+    for _ in range(10):
+        y *= y
+    return y
 
 
 @vectorised
@@ -63,21 +73,43 @@ def add_outer(matrix: Floats, size: int, vector: Floats, factor: float) -> None:
 
 
 @vectorised
-def invert(matrix: Floats, inverse: Floats) -> None:
+def factorise(matrix: Floats) -> None:
     """Overwrites the lower triangle of a positive definite matrix with its Cholesky factor."""
-    size = len(matrix)
-    rows = np.zeros((size, size))  # Of the factor's inverse.
-    for i in range(size):
+    for i in range(len(matrix)):
         for j in range(i + 1):
             rest = matrix[i, j]
             for k in range(j):
                 rest -= matrix[i, k] * matrix[j, k]
             matrix[i, j] = sqrt(rest) if i == j else rest / matrix[j, j]
-        rows[i, i] = 1 / matrix[i, i]
+
+
+@vectorised
+def solve_lower(factor: Floats, vector: Floats) -> None:
+    """The vector becomes factor⁻¹ @ vector."""
+    for i in range(len(factor)):
+        vector[i] = (vector[i] - dot(factor[i], vector, i)) / factor[i, i]
+
+
+@vectorised
+def solve_upper(factor: Floats, vector: Floats) -> None:
+    """The same with the factor's transpose."""
+    for i in range(len(factor) - 1, -1, -1):
+        value = vector[i] = vector[i] / factor[i, i]
         for j in range(i):
-            factor = matrix[i, j] / matrix[i, i]
+            vector[j] -= factor[i, j] * value
+
+
+@vectorised
+def invert(factor: Floats, inverse: Floats) -> None:
+    """That of the matrix whose Cholesky factor is given."""
+    size = len(factor)
+    rows = np.zeros((size, size))  # Of the factor's inverse.
+    for i in range(size):
+        rows[i, i] = 1 / factor[i, i]
+        for j in range(i):
+            share = factor[i, j] / factor[i, i]
             for k in range(j + 1):
-                rows[i, k] -= factor * rows[j, k]
+                rows[i, k] -= share * rows[j, k]
         for j in range(size):
             inverse[i, j] = 0.0
     for i in range(size):

@@ -1,0 +1,1 @@
+"""One Markov chain over terms, weights and noise. Most of it is compiled."""

@@ -1,0 +1,89 @@
+"""Several chains side by side, which can be run on, and how far."""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil, log
+from threading import Event
+
+import numpy as np
+
+from robustpref.arrays import Signs
+from robustpref.parallel import on_threads
+from robustpref.subsets.bayes.chain.sampler import Draw, Sampler
+
+Progress = Callable[[float], None]  # Is told the share of the work that is done.
+
+_DRAWS = 800  # Kept over all chains.
+_DISCARDED = 0.2  # Of each chain, however long it gets.
+_GROWTH = 1.4
+_FIRST_SHARE = 0.8  # Of the progress that is shown, if the chains may run on.
+# A sweep's cost grows with the entries, so the default budget falls with them.
+_WORK, _OVERHEAD = 80_000, 2_000
+
+
+def lengths_to_try(sweeps: int, budget: float | None, n_entries: int) -> list[int]:
+    """Rising, from `sweeps` to `budget` times as many."""
+    budget = budget or max(_WORK / (n_entries + _OVERHEAD), 1)
+    lengths = np.geomspace(sweeps, budget * sweeps, ceil(log(budget, _GROWTH)) + 1)
+    return sorted({round(length) for length in lengths.tolist()})
+
+
+class Chains:
+    """They warm up at once, for the first of the `lengths`."""
+
+    def __init__(self, samplers: list[Sampler], lengths: list[int], progress: Progress | None):
+        self._samplers, self._progress = samplers, progress
+        self._done, self._stop = [0] * len(samplers), Event()
+        self._draws: list[dict[int, Draw]] = [{} for _ in samplers]  # By sweep.
+        shares = np.linspace(_FIRST_SHARE, 1, len(lengths)) if len(lengths) > 1 else [1.0]
+        self._milestones = [0, *lengths], [0.0, *shares]
+        self._each(partial(self._warm_up, int(_DISCARDED * lengths[0])))
+        self.share(np.vstack([each.proposals.shortlist for each in samplers]))
+
+    def run_to(self, sweeps: int) -> list[Draw]:
+        """Chain by chain, equally many draws from evenly along that many sweeps."""
+        wanted, first = max(_DRAWS // len(self._samplers), 4), int(_DISCARDED * sweeps)
+        every = 2 ** int(np.log2(max((sweeps - first) / wanted, 1)))  # So that earlier draws serve.
+        self._each(partial(self._run, sweeps, every))
+        kept = []
+        for chain, draws in enumerate(self._draws):
+            self._draws[chain] = {
+                at: d for at, d in draws.items() if at > first and at % every == 0
+            }
+            late = list(self._draws[chain].values())
+            kept += [
+                late[i] for i in np.linspace(0, len(late) - 1, min(len(late), wanted), dtype=int)
+            ]
+        return kept
+
+    def share(self, terms: Signs) -> None:
+        """What one chain has found, the others get to try."""
+        for sampler in self._samplers:
+            sampler.favour(terms)
+
+    def _each(self, work: Callable[[int], None]) -> None:
+        try:
+            on_threads([partial(work, chain) for chain in range(len(self._samplers))])
+        except BaseException:
+            self._stop.set()  # After Ctrl-C, the other chains would run on.
+            raise
+
+    def _warm_up(self, sweeps: int, chain: int) -> None:
+        for _ in self._samplers[chain].warm_up(sweeps):
+            self._count(chain, 1)
+            if self._stop.is_set():
+                return
+
+    def _run(self, sweeps: int, every: int, chain: int) -> None:
+        sampler = self._samplers[chain]
+        while self._done[chain] < sweeps and not self._stop.is_set():
+            due = min(every - self._done[chain] % every, sweeps - self._done[chain])
+            sampler.sweep(due)
+            self._count(chain, due)
+            if self._done[chain] % every == 0:
+                self._draws[chain][self._done[chain]] = sampler.draw()
+
+    def _count(self, chain: int, sweeps: int) -> None:
+        self._done[chain] += sweeps
+        if self._progress:
+            self._progress(float(np.interp(sum(self._done) / len(self._done), *self._milestones)))

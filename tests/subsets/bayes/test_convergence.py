@@ -1,0 +1,92 @@
+"""The measures of agreement between chains, and what a fit does about them."""
+
+import json
+
+import numpy as np
+import pytest
+from arviz_stats.base import array_stats
+from scipy.signal import lfilter
+
+import robustpref as rp
+from robustpref.subsets.bayes.agreement import measure_agreement
+from robustpref.subsets.bayes.chain.sampler import Draw, Sampler
+from robustpref.subsets.bayes.diagnostics import effective_size, r_hat
+from robustpref.subsets.bayes.observations import observe
+from robustpref.subsets.bayes.pooling import pool
+from robustpref.subsets.bayes.running import lengths_to_try
+
+from support import every_subset, generated, robustpref
+
+TRACES = {
+    "plain": lambda x: x,
+    "one chain apart": lambda x: x + (np.arange(4) == 0)[:, None, None],
+    "one chain wider": lambda x: x * (1 + 2 * (np.arange(4) == 0))[:, None, None],
+    "drifting": lambda x: x + np.linspace(0, 3, x.shape[1])[:, None],
+    "heavy tails": lambda x: np.exp(2 * x),
+    "yes or no": lambda x: (x > 0.5).astype(float),
+}
+
+
+@pytest.mark.parametrize("kind", TRACES)
+@pytest.mark.parametrize(("memory", "n_draws"), [(0, 200), (0.7, 201)])
+def test_r_hat_and_the_effective_size_are_arvizs(kind, memory, n_draws):
+    shocks = np.random.default_rng(0).normal(size=(4, n_draws, 5))
+    values, axes = TRACES[kind](lfilter([1], [1, -memory], shocks, axis=1)), (0, 1)
+    np.testing.assert_allclose(r_hat(values), array_stats.rhat(values, *axes), rtol=1e-8)
+    # ArviZ adds one more correlation after the last positive pair.
+    np.testing.assert_allclose(effective_size(values), array_stats.ess(values, *axes), rtol=0.1)
+
+
+def test_chains_that_differ_only_in_their_terms_disagree():
+    rng, subsets = np.random.default_rng(0), every_subset(4)
+    data = observe(rp.Preferences.from_scores(subsets, subsets @ [1, 2, 3, 4]))
+    base = Sampler(data, np.ones(4, bool), 1, rng).draw()
+
+    def r_hats(chances):
+        draws = [
+            Draw(
+                np.vstack([base.terms, np.int8([1, 1, 0, 0])]),
+                np.append(base.faint, rng.random() > chance),
+                rng.normal(size=6),
+                base.settings + rng.normal(0, 0.1, len(base.settings)),
+            )
+            for chance in np.repeat(chances, 200)
+        ]
+        return measure_agreement(data, pool(draws), subsets, len(chances), 200).r_hats
+
+    assert r_hats([0.5, 0.5, 0.5, 0.5]).max() < 1.02
+    utilities, noise, inclusion = r_hats([0.25, 0.25, 0.72, 0.72])
+    assert max(utilities, noise) < 1.02 < 1.1 < inclusion
+
+
+def test_chains_run_on_until_they_agree_or_their_budget_ends():
+    preferences = generated(n_items=8, n_preferences=500).preferences
+    with pytest.warns(UserWarning, match="chains disagree"):
+        cut_short = rp.fit(preferences, sparse_sweeps=30, sparse_budget=2)
+    assert "Raise sparse_sweeps" in str(cut_short)
+    assert cut_short.convergence()["sweeps"].tolist() == [60] * 3
+    table = rp.fit(preferences, sparse_sweeps=30, sparse_budget=200).convergence()
+    assert table["quantity"].tolist() == ["utilities", "noise", "inclusion"]
+    assert table["sweeps"].between(61, 5_999).all()
+    assert table["r_hat"].max() <= 1.1 < cut_short.convergence()["r_hat"].max()
+
+
+def test_the_default_budget_shrinks_for_large_files():
+    small, large = (lengths_to_try(600, None, n_entries) for n_entries in (150, 10**6))
+    assert (small[0], large) == (600, [600])
+    assert 30 * 600 < small[-1] <= 40 * 600
+
+
+def test_the_command_gives_the_same_figures(tmp_path):
+    rows = "".join(f"{a},{b},{c},{a + 2 * b - c}\n" for a, b, c in every_subset(3).astype(int))
+    (path := tmp_path / "scores.csv").write_text(f"a,b,c,score\n{rows}")
+    saved = tmp_path / "model.json"
+    fit = robustpref("fit", path, "--score", "score", "--output", saved, "--json", cwd=tmp_path)
+    said = json.loads(fit.stdout)["convergence"]
+    assert len(said) == 3
+    assert said == rp.load(saved).convergence().to_dict("records")
+
+
+def test_a_method_without_chains_says_so():
+    with pytest.raises(rp.InputError, match="needs the method sparse or additive"):
+        rp.fit(generated(n_preferences=20).preferences, "lasso").convergence()
