@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from robustpref.report.common.style import print_style
-from robustpref.report.subsets import sweep_figures
+from robustpref.report.subsets import comparison_figures, sweep_figures
 from robustpref.report.subsets.labels import METHODS, METRICS
 from robustpref.report.subsets.looks import Looks
 from robustpref.report.subsets.selections import comparable, learned_terms
@@ -66,6 +66,16 @@ def test_figures_survive_one_replicate_and_undefined_ratios(sizes, values):
         figure = sweep_figures.against_size(runs(sizes, values, METHODS), GRID, ["correctness"])
         figure.savefig(io.BytesIO())
     assert len(figure.legends[0].get_texts()) == len(METHODS)
+
+
+@pytest.mark.parametrize("error", [0.004, 0.02, 0.17, 0.6])
+def test_the_error_axis_labels_its_ticks_with_their_own_values(error):
+    metrics = runs([200], [1 - error], ["sparse"])
+    curves = runs([200], [1, 1 - error], ["sparse"]).assign(dial="coverage", level=[0.1, 1])
+    with print_style():
+        [axes] = comparison_figures.coverage(metrics, curves, GRID).axes
+        labelled = [float(label.get_text().rstrip("%")) for label in axes.get_yticklabels()]
+    assert labelled == pytest.approx(100 * axes.get_yticks())
 
 
 def test_methods_differ_without_colour():

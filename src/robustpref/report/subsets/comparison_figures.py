@@ -47,7 +47,8 @@ def coverage(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
             place = mean["prediction_rate"], 1 - mean["correctness"]
             axes.plot(*place, marker=looks.markers[method], color=looks.colours[method], ms=6)
         axes.set(xlabel="Coverage: the share of pairs answered", ylabel="Error", xlim=(0, 1.03))
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        # A tick may fall on 2.5%, so its label is not rounded.
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         axes.label_outer()
     add_legend(figure, looks)
     key = "Marks are the methods as configured. Lines answer the surest pairs first."
