@@ -193,3 +193,24 @@ def needed(what, found):
 
 def block_kinds(base=Judgements):
     return [each for kind in base.__subclasses__() for each in (kind, *block_kinds(kind))]
+
+
+PHONES = {"price": "lower", "battery": "higher", "size": "any", "waterproof": "higher"}
+
+
+def phones(size, seed=0, noise=0.5):
+    """Generated ratings, and the utility behind them. A point is worth 50 in money."""
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        {
+            "brand": rng.choice(["acme", "bolt", "core"], size),
+            "price": rng.integers(10, 51, size) * 10.0,
+            "battery": rng.integers(6, 31, size),
+            "size": rng.choice([4.5, 5, 5.5, 6, 6.5], size),
+            "waterproof": rng.integers(2, size=size),
+            "stylus": rng.integers(2, size=size),
+        }
+    )
+    utility = -table.price / 50 + 2 * np.log(table.battery) - (table["size"] - 5.5) ** 2
+    utility += table.waterproof + (table.brand == "bolt") * 1.5 + table.stylus * table.battery / 15
+    return table.assign(score=utility + rng.normal(0, noise, size)), utility.to_numpy()

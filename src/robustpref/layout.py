@@ -1,10 +1,12 @@
 """How to read a file of judgements on subsets: the same keys in Python, flags and the config."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from robustpref.names import DIRECTIONS, fold
 from robustpref.options import FileLayout, Integer, Listed, Name
 
 _SCORES = ("score", "profiles", "profiles_sheet", "best", "tiers", "skip_unrated", "alternative")
@@ -43,11 +45,30 @@ def _groups(written: Any) -> Any:
     return written if written and isinstance(written[0], list | tuple) else [written]
 
 
+def _directions(written: Any) -> Any:
+    """A name alone has no direction."""
+    if isinstance(written, str | list | tuple):
+        written = dict.fromkeys([written] if isinstance(written, str) else map(str, written), "any")
+    if not isinstance(written, Mapping):
+        raise ValueError("should give each column a direction, as in {price: lower}")
+    for name, direction in written.items():
+        if fold(str(direction)) not in DIRECTIONS:
+            raise ValueError(
+                f"{name!r} has the direction {direction!r}; choose from {', '.join(DIRECTIONS)}"
+            )
+    return {name: fold(direction) for name, direction in written.items()}
+
+
+Directions = Annotated[dict[Name, str], BeforeValidator(_directions)]
+
+
 class SubsetsLayout(FileLayout):
     items: Listed[Name] | None = None
     alternative: Side | None = None
     categories: Listed[Name] | None = None
     bins: dict[Name, Annotated[Integer, Field(ge=2, le=20)]] | None = None
+    numbers: Directions | None = None
+    linear: Listed[Name] | None = None
     ignore: Listed[Name] | None = None
     separator: Annotated[str, Field(min_length=1, max_length=5)] | None = None
     exclusive: Annotated[tuple[tuple[Name, ...], ...], BeforeValidator(_groups)] | None = None
@@ -94,7 +115,7 @@ class SubsetsLayout(FileLayout):
     @property
     def requested(self) -> list[str]:
         """The columns that are to be read in a given way."""
-        return [*(self.categories or ()), *(self.bins or ())]
+        return [*(self.categories or ()), *(self.bins or ()), *(self.numbers or ())]
 
     @property
     def names_given(self) -> list[str]:
@@ -137,4 +158,18 @@ class SubsetsLayout(FileLayout):
         for names in ([*columns, *self.judging_columns], self.items or (), self.tiers or ()):
             if repeated := [name for name, count in Counter(names).items() if count > 1]:
                 raise ValueError(f"{repeated[0]!r} is named twice")
+        return self
+
+    @model_validator(mode="after")
+    def _check_numbers(self) -> Self:
+        numbers = [*(self.numbers or ())]
+        for name in self.linear or ():
+            if fold(name) not in map(fold, numbers):
+                known = f", which has {', '.join(numbers)}" * bool(numbers)
+                raise ValueError(
+                    f"{name!r} is under linear, so it must be under numbers too{known}"
+                )
+        uses = Counter(map(fold, [*self.requested, *self.judging_columns, *(self.ignore or ())]))
+        if repeated := [name for name in numbers if uses[fold(name)] > 1]:
+            raise ValueError(f"{repeated[0]!r} is under numbers, and has another use too")
         return self

@@ -1,6 +1,7 @@
 """A fitted model of preferences between subsets, as users see it."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,15 +10,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.model_file import read_model, write_model
 from robustpref.subsets.bayes.scores import name_tiers
-from robustpref.subsets.data.alternatives import as_alternatives, as_pairs, members
+from robustpref.subsets.data.alternatives import as_alternatives, as_pairs, column_names, for_users
 from robustpref.subsets.data.bundles import as_bundle
-from robustpref.subsets.data.notes import data_notes
+from robustpref.subsets.data.notes import data_notes, range_notes
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns, Fitted
+from robustpref.subsets.queries.constraints import constraints
 from robustpref.subsets.queries.contradictions import contradictions
 from robustpref.subsets.queries.explain import Explanation, explain
 from robustpref.subsets.queries.next import next_questions
@@ -25,7 +27,8 @@ from robustpref.subsets.queries.next import next_questions
 if TYPE_CHECKING:
     import pandas as pd
 
-# A 0/1 table, one bundle as "wifi, pool" or as a set of names, or a list of such sets.
+# A table with a column per item, a DataFrame with the file's own columns, one bundle as
+# "wifi, price=7.5" or as a set of names, or a list of such sets.
 Bundles = ArrayLike | Set[str] | Sequence[Set[str]]
 
 
@@ -52,11 +55,29 @@ class Model:
 
     def compare(self, a: Bundles, b: Bundles) -> Ints:
         """Per row: +1 if a is better, −1 if worse, 0 if undecided."""
-        return self._fitted.verdicts(*self._pairs(a, b))
+        return self._fitted.verdicts(*self._noted(*self._pairs(a, b)))
 
     def probability(self, a: Bundles, b: Bundles) -> Floats:
         """Per row, the probability that a is the better."""
-        return self._fitted.probability(*self._pairs(a, b))
+        return self._fitted.probability(*self._noted(*self._pairs(a, b)))
+
+    def utility(self, rows: Bundles) -> Floats:
+        """Each row's mean utility. Only the differences between rows mean anything."""
+        return self._fitted.means(*self._noted(self._table(rows, "rows")))
+
+    def importance(self) -> "pd.DataFrame":
+        """Each `attribute`'s share of the `importance`, with a 95% interval: `low` to `high`."""
+        from robustpref.subsets.queries.worth import importance
+
+        return _frame(importance(self.preferences, self._fitted.posterior_for("importance")))
+
+    def willingness_to_pay(self, number: str) -> "pd.DataFrame":
+        """What each `item` is worth `against` another, in the units of that number, with a 95%
+        interval. If the number's effect may be zero, they are not finite, and `note` says so."""
+        from robustpref.subsets.queries.worth import willingness_to_pay
+
+        posterior = self._fitted.posterior_for("a willingness to pay")
+        return _frame(willingness_to_pay(self.preferences, posterior, number))
 
     def terms(self) -> "pd.DataFrame":
         """The single items and the interactions that the method found, a row each."""
@@ -65,17 +86,19 @@ class Model:
 
     def tiers(self, alternatives: Bundles, error: float = 0.1) -> "pd.DataFrame":
         """Each one's `worst`, `typical` and `best` tier. It falls outside with at most `error`."""
-        worst, typical, best = self._tier_ranges(self._table(alternatives, "alternatives"), error).T
+        worst, typical, best = self._tier_ranges(
+            self._noted(self._table(alternatives, "alternatives"))[0], error
+        ).T
         return _frame({"worst": worst, "typical": typical, "best": best}).infer_objects()
 
-    def next(self, n: int = 1, among: Bundles | None = None) -> Ints:
+    def next(self, n: int = 1, among: Bundles | None = None) -> Rows:
         """The questions that will teach the most, from `among` or from bundles like the user's.
 
         After scores or tiers, a row per alternative to rate. Otherwise, two per pair to compare.
         """
         posterior = self._fitted.posterior_for("choosing questions")
         pool = None if among is None else self._table(among, "among")
-        return next_questions(self.preferences, posterior, pool, n).astype(np.int64)
+        return for_users(next_questions(self.preferences, posterior, pool, n))
 
     def explain(self, a: Bundles, b: Bundles) -> Explanation:
         """The reasons for the verdict on one pair. Print it, or read its fields."""
@@ -93,24 +116,20 @@ class Model:
         max_size: int | None = None,
         costs: Mapping[str, float] | None = None,
         budget: float | None = None,
+        among: Bundles | None = None,
     ) -> "pd.DataFrame":
-        """The top bundles, each with the ranks of those that it cannot be told apart from."""
-        from robustpref.subsets.queries.best import best_bundles, constraints, never_together
+        """The top bundles, each with the ranks of those that it cannot be told apart from.
 
-        limits = constraints(self.items, require, forbid, max_size, costs or {}, budget)
-        bundles, utilities = best_bundles(self._fitted, limits, n)
-        first, second = np.triu_indices(len(bundles), k=1)
-        tied = np.zeros((len(bundles), len(bundles)), dtype=bool)
-        tied[first, second] = self._fitted.verdicts(bundles[first], bundles[second]) == 0
-        columns = {
-            "rank": np.arange(len(bundles)) + 1,
-            "items": [members(bundle, self.items) for bundle in bundles],
-            "behind": utilities[0] - utilities,
-            "cost": bundles @ limits.costs,
-            "undecided_with": [tuple((np.flatnonzero(row) + 1).tolist()) for row in tied | tied.T],
-            "never_together": [never_together(self.preferences, bundle) for bundle in bundles],
-        }
-        return _frame(columns)
+        A number takes the values seen, and its cost is per unit. With `among`, only those rows are
+        considered, and `row` counts them from 0.
+        """
+        from robustpref.subsets.queries.best import best
+
+        limits = constraints(
+            self.preferences.attributes, require, forbid, max_size, costs or {}, budget
+        )
+        rows = None if among is None else self._noted(self._table(among, "among"))[0]
+        return _frame(best(self._fitted, limits, n, rows))
 
     def contradictions(self) -> "pd.DataFrame":
         """The `rows` that go against each other or against the model, with the `finding`."""
@@ -140,7 +159,7 @@ class Model:
         size = f"{len(self.preferences)} preferences over {len(self.items)} items"
         return "\n".join([f"{self.method}, fitted on {size}.", *self.notes])
 
-    def _tier_ranges(self, table: Bools, error: float) -> np.ndarray:
+    def _tier_ranges(self, table: Rows, error: float) -> np.ndarray:
         posterior, preferences = self._fitted.posterior_for("a range of tiers"), self.preferences
         if len(posterior.tier_scores) == 0:
             raise InputError("a range of tiers needs a model that was fitted on tiers")
@@ -148,17 +167,31 @@ class Model:
             raise InputError(f"error is {error!r}: should be between 0 and 1")
         return name_tiers(preferences, posterior.tier_scores, posterior.tier_ranges(table, error))
 
-    def _pairs(self, a: Bundles, b: Bundles) -> tuple[Bools, Bools]:
-        return as_pairs(self._table(a, "a"), self._table(b, "b"), self.items)
+    def _pairs(self, a: Bundles, b: Bundles) -> tuple[Rows, Rows]:
+        return as_pairs(self._table(a, "a"), self._table(b, "b"), self.preferences.attributes)
 
-    def _table(self, given: Any, role: str) -> Bools:
-        listed = isinstance(given, list | tuple) and len(given) > 0
+    def _noted(self, *tables: Rows) -> tuple[Rows, ...]:
+        for note in range_notes(self.preferences, *tables):
+            warnings.warn(note, stacklevel=3)
+        return tables
+
+    def _table(self, given: Any, role: str) -> Rows:
+        attributes, listed = (
+            self.preferences.attributes,
+            isinstance(given, list | tuple) and len(given) > 0,
+        )
         if isinstance(given, str | Set) or (listed and all(isinstance(x, str) for x in given)):
-            given = [given]
-        elif not (listed and all(isinstance(x, Set) for x in given)):
-            return as_alternatives(given, self.items, role)
-        attributes = self.preferences.attributes
-        return np.array([as_bundle(names, attributes) for names in given])
+            return as_bundle(given, attributes)[None]
+        if listed and all(isinstance(x, Set) for x in given):
+            return np.array([as_bundle(names, attributes) for names in given])
+        if column_names(given):
+            frame = given if given.ndim == 2 else given.to_frame().T.infer_objects()
+            types = dict(zip(column_names(frame), frame.dtypes, strict=True))
+            if not all(item in types and types[item].kind in "biuf" for item in self.items):
+                from robustpref.readers.subsets.rows import rows_in_frame
+
+                return rows_in_frame(frame, attributes, role)
+        return as_alternatives(given, self.items, role, self.preferences.numbers)
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 NOTHING = ("", "-", "none", "nothing")  # Ways to write a bundle without items.
+DIRECTIONS = {"higher": 1, "lower": -1, "any": 0}  # Which end of a number is the better.
 QUOTED = r'"(?:[^"]|"")+"' + r"|'[^']+'"
 
 

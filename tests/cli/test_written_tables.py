@@ -12,6 +12,7 @@ from robustpref.cli import queries
 from robustpref.cli.output import save_table
 from robustpref.readers.subsets.pairs_to_compare import read_pairs
 from robustpref.subsets.data.alternatives import members
+from robustpref.subsets.data.attributes import flags
 from robustpref.subsets.data.bundles import find_items, written
 
 PIECES = [*"ab,;|+{}[]()\"'=-#% \n\t01", "none", "salt", "A", " + ", "$2,500", "é", "#N/A", "true"]
@@ -29,12 +30,14 @@ def test_any_names_survive_the_round_trip(suffix, tmp_path):
         items = odd_names(rng)
         table = np.vstack([np.eye(len(items), dtype=bool), rng.random((6, len(items))) < 0.4])
         table = table[rng.permutation(len(table))]
-        bundles = [members(row, items) for row in table]
+        bundles = [members(row, flags(items)) for row in table]
         texts = [written(names, items) for names in bundles]
-        assert [members(find_items(text, items), items) for text in texts] == bundles
+        assert [members(find_items(text, items), flags(items)) for text in texts] == bundles
         save_table(path, ["bundle", "rating"], zip(texts, range(len(texts)), strict=True))
         found = rp.read_preferences(path, score="rating", alternative="bundle")
-        assert [set(members(row, found.items)) for row in found.table] == list(map(set, bundles))
+        assert [set(members(row, found.attributes)) for row in found.table] == list(
+            map(set, bundles)
+        )
 
 
 @pytest.fixture

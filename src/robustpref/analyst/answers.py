@@ -8,53 +8,59 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Rows
 from robustpref.errors import InputError
 from robustpref.files import save_text
 from robustpref.model_file import read_document
-from robustpref.subsets.data.attributes import flags
+from robustpref.records import pack, unpack
+from robustpref.subsets.data.alternatives import members
+from robustpref.subsets.data.attributes import Attribute, flags, items_of
+from robustpref.subsets.data.bundles import as_bundle
 from robustpref.subsets.data.comparisons import Comparisons
 from robustpref.subsets.data.preferences import Preferences
 
-FORMAT, FORMAT_VERSION = "robustpref answers", 1
+FORMAT, FORMAT_VERSION = "robustpref answers", 2
 NO_COMPARISONS = Comparisons(np.empty(0, np.int64), np.empty((0, 3), np.int64))
+
+Attributes = tuple[Attribute, ...]
 
 
 class Answer(NamedTuple):
-    alternatives: Bools  # One that was rated, or two that were compared.
+    alternatives: Rows  # One that was rated, or two that were compared.
     given: str | float  # A side, a tie, a tier's name, or a score.
 
 
-def write_answers(path: Path, items: Sequence[str], answers: Sequence[Answer]) -> None:
-    names = np.array(items, dtype=object)
+def write_answers(path: Path, attributes: Attributes, answers: Sequence[Answer]) -> None:
     listed = [
-        {"alternatives": [list(names[a]) for a in shown], "answer": given}
+        {"alternatives": [members(a, attributes) for a in shown], "answer": given}
         for shown, given in answers
     ]
     document = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "items": items,
+        "items": items_of(attributes),
+        "attributes": pack(attributes, lambda value, _: value, hint=Attributes),
         "answers": listed,
     }
     save_text(path, json.dumps(document, indent=1) + "\n")
 
 
-def read_answers(path: Path) -> tuple[tuple[str, ...], list[Answer]]:
+def read_answers(path: Path) -> tuple[Attributes, list[Answer]]:
     document = read_document(path, FORMAT, FORMAT_VERSION)
     try:
-        items = tuple(map(str, document["items"]))
+        attributes = flags(map(str, document["items"]))  # All that version 1 has.
+        if document["format_version"] > 1:
+            attributes = unpack(Attributes, document["attributes"], np.array)
         answers = [
-            Answer(np.array([_bundle(a, items) for a in each["alternatives"]]), each["answer"])
+            Answer(
+                np.array([as_bundle(list(a), attributes) for a in each["alternatives"]]),
+                each["answer"],
+            )
             for each in document["answers"]
         ]
-    except (KeyError, TypeError, ValueError):
+    except (InputError, KeyError, TypeError, ValueError):
         raise InputError(f"{path} is damaged: an answer lacks a part, or names no item") from None
-    return items, answers
-
-
-def _bundle(names: Sequence[str], items: tuple[str, ...]) -> Bools:
-    return np.isin(np.arange(len(items)), [items.index(name) for name in names])
+    return attributes, answers
 
 
 def split_answers(preferences: Preferences) -> tuple[Preferences | None, list[Answer]]:
@@ -68,7 +74,7 @@ def split_answers(preferences: Preferences) -> tuple[Preferences | None, list[An
 
 
 def with_answers(
-    base: Preferences | None, items: tuple[str, ...], answers: Sequence[Answer]
+    base: Preferences | None, attributes: Attributes, answers: Sequence[Answer]
 ) -> Preferences:
     if not answers:
         if base is None:
@@ -78,6 +84,6 @@ def with_answers(
     given, rows = [answer.given for answer in answers], -1 - np.arange(len(answers))
     if base is None:
         table, first = NO_COMPARISONS.with_answers(shown[:0, 0], shown, given, rows)
-        return Preferences(flags(items), table, (first,))
+        return Preferences(attributes, table, (first,))
     table, block = base.block.with_answers(base.table, shown, given, rows)
     return replace(base, table=table, blocks=(block,))

@@ -82,4 +82,4 @@ def _test(fit: Refit, n_folds: int, trial: Trial, progress: Progress | None) -> 
         threadpool_limits(1 if n_folds > 1 else None),
     ):
         fitted = fit(trial.preferences, seed=trial.seed, progress=progress)
-        return confusion(fitted.compare(asked.a[some], asked.b[some]), asked.answers[some])
+        return confusion(fitted._fitted.verdicts(asked.a[some], asked.b[some]), asked.answers[some])

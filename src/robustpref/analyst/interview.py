@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,12 +16,15 @@ from robustpref.analyst.answers import (
     with_answers,
     write_answers,
 )
-from robustpref.arrays import Bools
+from robustpref.analyst.attributes import attributes_from, random_alternatives
+from robustpref.arrays import Rows
 from robustpref.errors import InputError
 from robustpref.fitting import Progress, fit, fit_like
 from robustpref.model import Model
 from robustpref.readers.numbers import to_number
-from robustpref.subsets.data.alternatives import item_names
+from robustpref.subsets.data.alternatives import members
+from robustpref.subsets.data.attributes import items_of, numbers_in
+from robustpref.subsets.data.grading import no_better
 from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
 from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.queries.next import MOST_QUESTIONS, next_questions
@@ -32,7 +35,11 @@ _OPENING = 10  # Without earlier judgements, this many questions are random.
 
 
 class Interview:
-    """Goes on from a model, or starts from `items` alone. The file `answers` is resumed."""
+    """Goes on from a model, or starts from attributes alone. The file `answers` is resumed.
+
+    Those attributes are `items`, categories with their `levels`, and numbers with their `ranges`.
+    `numbers` and `linear` are as in `read_preferences`.
+    """
 
     def __init__(
         self,
@@ -40,14 +47,25 @@ class Interview:
         model: Model | None = None,
         *,
         items: Iterable[str] | None = None,
+        levels: Mapping[str, Sequence[str]] | None = None,
+        ranges: Mapping[str, Sequence[float]] | None = None,
+        numbers: Mapping[str, str] | None = None,
+        linear: Iterable[str] = (),
     ) -> None:
-        self._path, self._model, self._queue = Path(answers), model, list[Bools]()
+        self._path, self._model, self._queue = Path(answers), model, list[Rows]()
         self._base, self._answers = split_answers(model.preferences) if model else (None, [])
         self._block = self._base.block if self._base else NO_COMPARISONS
-        known = model.items if model else None if items is None else item_names([], items, "items")
+        known = (
+            model.preferences.attributes
+            if model
+            else attributes_from(items, levels, ranges, numbers, linear)
+        )
         if self._path.exists():  # It is the record, since a model may lag behind it.
             found, self._answers = read_answers(self._path)
-            if (known := known or found) != found:
+            if (
+                items_of(known := known or found) != items_of(found)
+                or numbers_in(known).keys() != numbers_in(found).keys()
+            ):
                 raise InputError(f"{self._path} holds answers about other items")
             for shown, given in self._answers:
                 if len(shown) != self._block.question_size or self._understood(given) != given:
@@ -56,8 +74,8 @@ class Interview:
                     )
         if known is None:
             raise InputError("an interview needs a model, or else the items to ask about")
-        refuse_past(MAX_ITEMS, len(known), "items")
-        self._items, self._skipped = known, set[bytes]()
+        refuse_past(MAX_ITEMS, len(items_of(known)), "items")
+        self._attributes, self._skipped = known, set[bytes]()
         self._guide = model if model and isinstance(model._fitted, PosteriorFit) else None
         self._keep(self._answers)  # A place that cannot be written should show before any answer.
 
@@ -71,9 +89,8 @@ class Interview:
         return self._block.answers
 
     def question(self) -> tuple[tuple[str, ...], ...]:
-        """One bundle to rate, or two to compare, by the names of their items."""
-        names = np.array(self._items, dtype=object)
-        return tuple(tuple(names[bundle]) for bundle in self._current())
+        """One bundle to rate, or two to compare, by their items and numbers."""
+        return tuple(members(bundle, self._attributes) for bundle in self._current())
 
     def answer(self, given: str | float) -> None:
         """It is on disk when this returns."""
@@ -94,29 +111,29 @@ class Interview:
 
     def model(self, progress: Progress | None = None) -> Model:
         """Fitted on the earlier judgements and the answers, in the way of the first model."""
-        preferences = with_answers(self._base, self._items, self._answers)
+        preferences = with_answers(self._base, self._attributes, self._answers)
         if (first := self._model) is None:
             return fit(preferences, progress=progress)
         return fit_like(first)(preferences, seed=first._seed, progress=progress)
 
     def _keep(self, answers: list[Answer]) -> None:
-        write_answers(self._path, self._items, answers)
+        write_answers(self._path, self._attributes, answers)
         self._answers = answers
 
     def _understood(self, given: str | float) -> str | float:
         return self._block.understand(given, to_number)
 
-    def _current(self) -> Bools:
+    def _current(self) -> Rows:
         if not self._queue:
             questions = list(self._questions(min(_BATCH + len(self._skipped), MOST_QUESTIONS)))
             fresh = [q for q in questions if q.tobytes() not in self._skipped]
             self._queue = (fresh or questions)[:_BATCH]
         return self._queue[0]
 
-    def _most_telling(self, n: int, pool: Bools | None) -> Bools:
+    def _most_telling(self, n: int, pool: Rows | None) -> Rows:
         """A few answers hardly move a fit that rests on many. It then gives its next questions in
         turn, each of which allows for those before it."""
-        preferences = with_answers(self._base, self._items, self._answers)
+        preferences = with_answers(self._base, self._attributes, self._answers)
         size, guide = len(preferences.block), self._guide
         since = size - len(guide.preferences.block) if guide else size
         if guide is None or not 0 <= since <= min(size * _STALE_SHARE, MOST_QUESTIONS - n):
@@ -131,10 +148,10 @@ class Interview:
             [question for question in ahead if _key(question) not in answered] or ahead
         )[:n]
 
-    def _questions(self, n: int) -> Bools:
+    def _questions(self, n: int) -> Rows:
         rng = np.random.default_rng([len(self), len(self._skipped)])
         # Without earlier judgements, nothing says which bundles are of interest.
-        pool = rng.random((400, len(self._items))) < 0.5
+        pool = random_alternatives(self._attributes, 400, rng)
         chosen = None
         if self._base is not None or len(self) >= _OPENING:
             # The fit refuses if there are only ties so far.
@@ -143,13 +160,18 @@ class Interview:
         if chosen is None and self._base is not None:
             raise InputError("the alternatives so far are too alike to choose questions from")
         if chosen is None:
-            pairs = pool.reshape(-1, 2, len(self._items))
-            return pairs[(pairs[:, 0] != pairs[:, 1]).any(axis=1)][:n]
-        chosen = chosen.reshape(len(chosen), self._block.question_size, len(self._items))
+            pairs = pool.reshape(-1, 2, pool.shape[1])
+            first, second = pairs[:, 0], pairs[:, 1]
+            settled = no_better(first, second, self._attributes) | no_better(
+                second, first, self._attributes
+            )
+            # With a single number, every pair is settled.
+            return pairs[(first != second).any(axis=1) if settled.all() else ~settled][:n]
+        chosen = chosen.reshape(len(chosen), self._block.question_size, pool.shape[1])
         # The likely winner must not always stand on the same side.
         return np.where(rng.random((len(chosen), 1, 1)) < 0.5, chosen, chosen[:, ::-1])
 
 
-def _key(question: Bools) -> frozenset[bytes]:
+def _key(question: Rows) -> frozenset[bytes]:
     """The same, whichever way round it was shown."""
     return frozenset(bundle.tobytes() for bundle in np.atleast_2d(question))

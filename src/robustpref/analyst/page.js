@@ -3,18 +3,46 @@
 const model = JSON.parse(document.getElementById("model").textContent);
 const form = document.getElementById("bundles");
 
+const clip = (x, low, high) => Math.min(Math.max(x, low), high);
+const isNone = (bundle) => model.alone.some((item) => bundle[item]);
+
+function gradeOf({ knots, sign }, number) {
+  const rising = knots.map((knot) => sign * knot), x = sign * number, pieces = knots.length - 1;
+  const reach = rising[pieces] - rising[0], within = clip(x, rising[0], rising[pieces]);
+  if (!reach) return Math.sign(x - rising[0]);
+  const k = Math.max(rising.findIndex((knot) => knot >= within), 1) - 1, { step, farthest } = model.grid;
+  const grade = (k + (within - rising[k]) / (rising[k + 1] - rising[k])) / pieces;
+  return Math.floor((grade + clip((x - within) / reach, -farthest, farthest)) / step + 0.5) * step;
+}
+
+// How far a bundle meets each term, and then how near it is to each inner knot.
+function featuresOf(bundle) {
+  const grades = [...bundle];
+  for (const scale of model.scales) grades[scale.place] = isNone(bundle) ? 0 : gradeOf(scale, bundle[scale.place]);
+  const meets = (item) => (item < 0 ? 1 - grades[~item] : clip(grades[item], 0, 1));
+  const holds = (term) => (term.length === 1 && term[0] >= 0 ? grades[term[0]] : Math.min(1, ...term.map(meets)));
+  const tents = ({ knots, place }) =>
+    knots.slice(2).map((_, k) => Math.max(1 - Math.abs((knots.length - 1) * grades[place] - k - 1), 0));
+  return [...model.terms.map(holds), ...model.scales.flatMap(tents)];
+}
+
 function gapOf(a, b) {
-  const meets = (bundle, item) => (item < 0 ? !bundle.includes(~item) : bundle.includes(item));
-  const holds = (bundle, term) => Number(term.every((item) => meets(bundle, item)));
-  return model.terms.map((term) => holds(a, term) - holds(b, term));
+  const theirs = featuresOf(b);
+  return featuresOf(a).map((own, place) => own - theirs[place]);
+}
+
+function noBetter(a, b) {
+  const worse = (place) => model.scales.some((s) => s.place === place && s.direction * (a[place] - b[place]) < 0);
+  return a.every((own, place) => own === b[place] || worse(place));
 }
 
 function byDraws(gap) {
-  const { lengths, columns, quanta, blur } = model.draws;
+  const { lengths, columns, quanta, blur, bends } = model.draws;
   let place = 0, lead = 0, lean = 0;
   lengths.forEach((length, draw) => {
     let sum = 0;
     for (const end = place + length; place < end; place++) sum += gap[columns[place]] * quanta[place];
+    bends.forEach((own, knot) => (sum += gap[model.terms.length + knot] * own[draw]));
     lead += sum * model.rule.quantum;
     lean += Math.tanh((sum * model.rule.quantum) / (2 * blur[draw]));
   });
@@ -35,40 +63,54 @@ function byWeights(gap) {
 }
 
 // The option of none has no other item, so it turns the other boxes off.
-function ticked(side) {
+function entered(side) {
   const boxes = [...form.querySelectorAll(`[data-side=${side}]`)];
-  const none = model.verdicts ? undefined : model.alone.find((item) => boxes[item].checked);
+  const none = model.alone?.find((item) => boxes[item].checked);
   boxes.forEach((box, place) => (box.disabled = none !== undefined && place !== none));
-  return boxes.filter((box) => box.checked && !box.disabled).map((box) => Number(box.value));
+  return boxes.map((box) => (box.disabled ? 0 : box.type === "number" ? box.valueAsNumber : Number(box.checked)));
 }
 
-function judge() {
-  const [a, b] = ["a", "b"].map(ticked);
-  if (model.verdicts) return { verdict: model.verdicts[a[0]][b[0]] };
-  return (model.draws ? byDraws : byWeights)(gapOf(a, b));
+function judge(a, b) {
+  if (model.verdicts) return { verdict: model.verdicts[a.indexOf(1)][b.indexOf(1)] };
+  const lacking = model.items.find((_, place) => !Number.isFinite(a[place] + b[place]));
+  if (lacking !== undefined) return { verdict: 0, why: `type a number for ${lacking}` };
+  const found = (model.draws ? byDraws : byWeights)(gapOf(a, b));
+  return (found.verdict > 0 ? noBetter(a, b) : noBetter(b, a)) ? { ...found, verdict: 0 } : found;
+}
+
+function rangeNotes(bundles) {
+  return (model.scales ?? []).map(({ knots, place }) => {
+    const low = Math.min(...knots), high = Math.max(...knots);
+    const beyond = bundles.some((own) => !isNone(own) && (own[place] < low || own[place] > high));
+    return beyond ? ` The data have ${model.items[place]} only from ${low} to ${high}, so this is an extrapolation.` : "";
+  });
 }
 
 function show() {
-  const { verdict, probability, why } = judge(), output = document.getElementById("verdict");
+  const bundles = ["a", "b"].map(entered), output = document.getElementById("verdict");
+  const { verdict, probability, why } = judge(...bundles);
   const percent = (p) => (p > 0.99 ? "over 99%" : p < 0.01 ? "under 1%" : `${Math.round(100 * p)}%`);
   let text = ["B is better.", why ? `Undecided: ${why}.` : "Undecided.", "A is better."][verdict + 1];
   if (probability !== undefined) {
     const [side, chance] = verdict < 0 ? ["B", 1 - probability] : ["A", probability];
     text += ` The probability that ${side} leads is ${percent(chance)}.`;
   }
-  output.textContent = text;
+  output.textContent = text + rangeNotes(bundles).join("");
   Object.assign(output.dataset, { verdict: verdict + 0, probability: probability ?? "" });
 }
 
 // A row for each item or, where the verdicts were worked out beforehand, for each bundle.
-const named = (bundle) => `{${bundle.map((item) => model.items[item]).join(", ")}}`;
-const starts = model.bundles.filter((bundle) => model.verdicts || !model.alone.includes(bundle[0]));
-(model.verdicts ? model.bundles.map(named) : model.items).forEach((name, place) => {
+const starts = model.bundles?.filter((bundle) => !isNone(bundle));
+model.items.forEach((name, place) => {
   const row = form.querySelector("tbody").insertRow();
-  for (const [side, start] of [["a", 0], ["b", starts.length - 1]]) {
+  for (const [side, start] of [["a", 0], ["b", (starts ?? model.items).length - 1]]) {
     const box = document.createElement("input"), group = model.verdicts ? 0 : model.attributes[place];
-    Object.assign(box, { type: group < 0 ? "checkbox" : "radio", name: side + group, value: place });
-    box.checked = model.verdicts ? place === start : starts[start].includes(place);
+    if (model.scales?.some((scale) => scale.place === place && !scale.binary)) {
+      Object.assign(box, { type: "number", step: "any", value: starts[start][place] });
+    } else {
+      Object.assign(box, { type: group < 0 ? "checkbox" : "radio", name: side + group, value: place });
+      box.checked = model.verdicts ? place === start : starts[start][place] === 1;
+    }
     box.dataset.side = side;
     box.setAttribute("aria-label", `${side.toUpperCase()}: ${name}`);
     row.insertCell().append(box);
@@ -76,5 +118,6 @@ const starts = model.bundles.filter((bundle) => model.verdicts || !model.alone.i
   const label = Object.assign(document.createElement("span"), { className: "name", textContent: name });
   row.insertCell().append(label);
 });
-form.addEventListener("change", show);
+form.addEventListener("input", show);
+form.addEventListener("submit", (event) => event.preventDefault());
 show();

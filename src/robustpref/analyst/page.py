@@ -10,23 +10,21 @@ import numpy as np
 from jinja2 import Environment, StrictUndefined
 
 from robustpref.analyst import words
+from robustpref.analyst.comparer import all_verdicts, for_the_script
+from robustpref.analyst.curves import FRAME, value_pictures
 from robustpref.analyst.held_out import HeldOut, held_out
-from robustpref.arrays import Bools, Signs
+from robustpref.arrays import Rows
 from robustpref.files import save_text
 from robustpref.fitting import Progress
 from robustpref.model import Model
 from robustpref.report.common.hasse_layout import lay_out
-from robustpref.subsets.bayes.posterior import QUANTUM
 from robustpref.subsets.data.alternatives import describe
-from robustpref.subsets.data.attributes import Category, standing_alone
+from robustpref.subsets.data.attributes import Category
 from robustpref.subsets.data.notes import describe_row
 from robustpref.subsets.data.pairs import distinct
-from robustpref.subsets.fitted.linear import LinearFit, LogisticFit
-from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.contradictions import contradictions
 from robustpref.subsets.queries.explain import percent
-from robustpref.subsets.utility.linear import TIE_WIDTH
 
 _FOLDER = Path(__file__).parent
 _IN_THE_ORDER = 14
@@ -67,7 +65,9 @@ def render(model: Model, test: HeldOut | None) -> str:
         order=_order(model),
         findings=findings[:_MOST_FINDINGS],
         n_findings=len(findings),
-        data=_for_the_script(model),
+        curves=value_pictures(model._fitted),
+        frame=FRAME,
+        data=for_the_script(model._fitted, _spread(model, _TO_PICK_FROM)[0]),
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -91,7 +91,7 @@ def _picture(interactions: list[words.Term], singles: list[words.Term]) -> dict[
     }
 
 
-def _spread(model: Model, size: int) -> tuple[Bools, list[int]]:
+def _spread(model: Model, size: int) -> tuple[Rows, list[int]]:
     """Some of the user's bundles, evenly from the best to the worst, and a row for each."""
     preferences = model.preferences
     bundles, index = distinct(preferences.table)
@@ -100,16 +100,9 @@ def _spread(model: Model, size: int) -> tuple[Bools, list[int]]:
     return bundles[chosen], [int(preferences.rows[np.argmax(index == place)]) for place in chosen]
 
 
-def _verdicts(model: Model, bundles: Bools) -> np.ndarray:
-    first, second = np.triu_indices(len(bundles), k=1)
-    verdicts = np.zeros((len(bundles), len(bundles)), dtype=np.int64)
-    verdicts[first, second] = model._fitted.verdicts(bundles[first], bundles[second])
-    return verdicts - verdicts.T
-
-
 def _order(model: Model) -> dict[str, Any]:
     bundles, rows = _spread(model, _IN_THE_ORDER)
-    beats = _verdicts(model, bundles) > 0
+    beats = all_verdicts(model._fitted, bundles) > 0
     # Verdicts need not be transitive, and a path in the picture must never promise one.
     order = beats & ~(~beats[:, None, :] & beats[None, :, :]).any(axis=2)
     levels, paths, x = lay_out(order, 46, 14, -np.arange(len(bundles), dtype=float))
@@ -122,54 +115,11 @@ def _order(model: Model) -> dict[str, Any]:
             " ".join(f"{points[node][0]},{points[node][1]}" for node in path) for path in paths
         ],
         "bundles": [
-            (describe(bundle, model.items), describe_row(row), (np.flatnonzero(tied) + 1).tolist())
+            (
+                describe(bundle, model.preferences.attributes),
+                describe_row(row),
+                (np.flatnonzero(tied) + 1).tolist(),
+            )
             for bundle, row, tied in zip(bundles, rows, undecided, strict=True)
         ],
     }
-
-
-def _for_the_script(model: Model) -> dict[str, Any]:
-    """Enough to judge any pair. A method that needs a solver gets a table of verdicts instead."""
-    fitted = model._fitted
-    bundles, _ = _spread(model, _TO_PICK_FROM)
-    attributes = [  # Per item: its group of radio buttons, or −1 for a box to tick.
-        place if isinstance(attribute, Category) else -1
-        for place, attribute in enumerate(model.preferences.attributes)
-        for _ in attribute.items
-    ]
-    data: dict[str, Any] = {
-        "items": model.items,
-        "attributes": attributes,
-        "bundles": _members(bundles),
-        "alone": np.flatnonzero(standing_alone(model.preferences.attributes)).tolist(),
-    }
-    if isinstance(fitted, PosteriorFit):
-        posterior = fitted.posterior
-        draws = {
-            name: getattr(posterior, name).tolist()
-            for name in ("lengths", "columns", "quanta", "blur")
-        }
-        rule = {"width": fitted.rule.width, "cutoff": fitted.rule.cutoff, "quantum": QUANTUM}
-        return data | {"terms": _terms(posterior.terms), "draws": draws, "rule": rule}
-    if isinstance(fitted, LinearFit):
-        linear = fitted.linear
-        threshold = fitted.threshold if isinstance(fitted, LogisticFit) else 0
-        width = TIE_WIDTH * np.abs(linear.weights).max(initial=0)
-        rule = {"width": width, "threshold": threshold}
-        return data | {
-            "terms": _terms(linear.theta),
-            "weights": linear.weights.tolist(),
-            "rule": rule,
-        }
-    return data | {"verdicts": _verdicts(model, bundles).tolist()}
-
-
-def _terms(theta: Bools | Signs) -> list[list[int]]:
-    """An item that must be absent is written as the complement of its place, ~place."""
-    return [
-        [*np.flatnonzero(row > 0).tolist(), *(~np.flatnonzero(row < 0)).tolist()] for row in theta
-    ]
-
-
-def _members(table: Bools) -> list[list[int]]:
-    return [np.flatnonzero(row).tolist() for row in table]

@@ -7,10 +7,13 @@ from math import isnan
 import numpy as np
 
 from robustpref.model import Model
+from robustpref.subsets.data.alternatives import conditions
 from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.fitted.protocol import LackingError, Record
 from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.explain import percent
+from robustpref.subsets.queries.worth import ENDS, slopes
 
 _WORTH_A_MENTION = 0.25
 _MOST_INTERACTIONS = 12
@@ -36,24 +39,32 @@ class Term:
 
 def judgements(model: Model) -> str:
     n_bundles = len(distinct(model.preferences.table)[0])
-    return f"{model.preferences.describe()} of {n_bundles:,} bundles of {len(model.items)} items"
+    n_numbers = len(_numbers(model))
+    counts = {"item": len(model.items) - n_numbers, "number": n_numbers}
+    parts = [f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n]
+    return f"{model.preferences.describe()} of {n_bundles:,} bundles of {' and '.join(parts)}"
 
 
 def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
     """The single items, heaviest first but with a category's values together, and the interactions
-    worth a mention, likeliest first."""
+    worth a mention, likeliest first. A number's own effect is not among them."""
     try:
         columns = model._fitted.terms()
     except LackingError:
         return [], []
-    unknown, names, terms = np.full(len(columns["term"]), np.nan), np.array(model.items, object), []
+    unknown, terms = np.full(len(columns["term"]), np.nan), []
     values = [columns.get(name, unknown) for name in ("probability", "weight", "low", "high")]
     for held, evidence, *numbers in zip(columns["held"], columns["evidence"], *values, strict=True):
         if evidence > 0 and not numbers[0] < _WORTH_A_MENTION:
             probability, weight, low, high = (None if isnan(x) else float(x) for x in numbers)
-            items, absent = tuple(names[held != 0]), tuple(names[held < 0])
+            asked = conditions(held, model.preferences.attributes)
+            items, absent = (
+                tuple(n for n, _ in asked),
+                tuple(n for n, present in asked if not present),
+            )
             terms.append(Term(items, probability, weight, low, high, absent))
-    singles = sorted((t for t in terms if len(t.items) == 1), key=lambda t: -(t.weight or 0))
+    singles = [t for t in terms if len(t.items) == 1 and t.items[0] not in _numbers(model)]
+    singles.sort(key=lambda term: -(term.weight or 0))
     owners = {item: each.name for each in model.preferences.attributes for item in each.items}
     heaviest_first = list(dict.fromkeys(owners[term.items[0]] for term in singles))
     singles.sort(key=lambda term: heaviest_first.index(owners[term.items[0]]))
@@ -62,6 +73,23 @@ def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
         key=lambda t: (-round(t.probability or 0, 2), -abs(t.weight or 0)),
     )
     return singles, others[:_MOST_INTERACTIONS]
+
+
+def slopes_of(model: Model) -> list[Record]:
+    """What one more unit of each number typically adds, if the method has intervals."""
+    if not isinstance(fitted := model._fitted, PosteriorFit) or not _numbers(model):
+        return []
+    found, preferences, posterior = [], model.preferences, fitted.posterior
+    for scale in posterior.grading.scales:
+        if (name := model.items[scale.place]) in _numbers(model) and scale.length:
+            draws = slopes(preferences, posterior, scale) * posterior.unit
+            low, high = np.quantile(draws, ENDS).tolist()
+            found.append({"number": name, "slope": float(draws.mean()), "low": low, "high": high})
+    return found
+
+
+def _numbers(model: Model) -> list[str]:
+    return [number.name for number in model.preferences.numbers.values() if not number.binary]
 
 
 def interaction(term: Term, model: Model) -> str:
@@ -85,13 +113,21 @@ def summary(model: Model) -> list[str]:
     singles, others = terms_of(model)
     if others:
         lines += ["Interactions:", *(f"  {interaction(term, model)}" for term in others)]
-    elif singles and METHODS[model.method].selects_interactions:
+    elif (singles or _numbers(model)) and METHODS[model.method].selects_interactions:
         lines.append("No interaction shows in these data.")
     if singles and singles[0].weight is not None:
         worths = ", ".join(f"{term.items[0]} {term.weight:+.2g}" for term in singles)
         # A term that bars items also counts in a bundle of one item.
         how = ", besides those interactions" if any(term.absent for term in others) else " alone"
         lines.append(f"Each item{how}, in {model._fitted.unit_name}: {worths}.")
+    if found := slopes_of(model):
+        lines.append(
+            f"One more unit of each number, in {model._fitted.unit_name}, with a 95% interval:"
+        )
+        lines += [
+            "  {number} {slope:+z.3g} ({low:+z.3g} to {high:+z.3g})".format(**each)
+            for each in found
+        ]
     lines += [*[""] * bool(lines[-1]), model._fitted.promise()]
     if rows := convergence(model):
         lines.append(_chains(rows))

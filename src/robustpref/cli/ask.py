@@ -3,13 +3,16 @@
 import sys
 import warnings
 from argparse import Namespace
+from typing import Any
 
+from robustpref.analyst.attributes import attributes_from
 from robustpref.analyst.interview import Interview
 from robustpref.cli.output import check_outputs, emit
 from robustpref.cli.progress import showing
 from robustpref.errors import InputError
 from robustpref.model import load
 from robustpref.names import printable
+from robustpref.subsets.data.attributes import items_of
 
 _KEYS = {"1": "first", "2": "second", "=": "tie"}
 
@@ -19,10 +22,19 @@ def run(arguments: Namespace) -> None:
     answers = arguments.answers or path.with_suffix(".answers.json")
     check_outputs([answers, output], [])
     check_outputs([answers], [path])
-    model = load(path) if path.exists() or not (arguments.items or answers.exists()) else None
-    if model and arguments.items and tuple(arguments.items) != model.items:
-        raise InputError(f"{path} is a model of other items. Give a new name, or leave out --items")
-    interview = Interview(answers, model, items=arguments.items)
+    start: dict[str, Any] = {
+        "items": arguments.items or None,
+        "levels": dict(arguments.levels),
+        "ranges": dict(arguments.ranges),
+        "numbers": arguments.numbers,
+        "linear": arguments.linear or (),
+    }
+    given = attributes_from(**start)
+    model = load(path) if path.exists() or not (given or answers.exists()) else None
+    if model and given and items_of(given) != model.items:
+        flags = " and ".join(f"--{name}" for name, value in start.items() if value)
+        raise InputError(f"{path} is a model of other items. Give a new name, or leave out {flags}")
+    interview = Interview(answers, model, **start)
     _say(f"Each answer is saved to {answers} at once. Type undo, skip or quit at any time.")
     if len(interview):
         _say(f"Resuming after {len(interview)} answers.")

@@ -1,7 +1,8 @@
 """The flags that say how to read a file, which `fit`, `rank` and `check` share."""
 
 import csv
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser
+from typing import Any
 
 
 def of_bundles(parser: ArgumentParser) -> None:
@@ -35,6 +36,7 @@ def of_bundles(parser: ArgumentParser) -> None:
     add("--alternative", type=_side, metavar="COLUMN", help="of bit strings, or of lists of items")
     add("--separator", metavar="TEXT", help="between the items of such a list")
     add("--categories", type=names, metavar="A,B", help="columns with an item for each value")
+    of_numbers(add)
     add(
         "--bins", type=_bins, metavar="A=3,B", help="numeric columns to cut into ranges (default 3)"
     )
@@ -50,6 +52,23 @@ def of_bundles(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("who judged").add_argument
     add("--respondent", metavar="COLUMN", help="says who; all are pooled")
     add("--only", metavar="WHO", help="use this respondent alone")
+
+
+def of_numbers(add: Any) -> None:
+    add(
+        "--numbers",
+        type=names,
+        action=_Directions,
+        metavar="A=lower,B=higher,C=any",
+        help="numbers to use, each with the end that is better",
+    )
+    add(
+        "--linear",
+        type=names,
+        action="extend",
+        metavar="A,B",
+        help="numbers whose worth is a straight line",
+    )
 
 
 def of_rankings(parser: ArgumentParser) -> None:
@@ -80,6 +99,15 @@ def of_any_file(parser: ArgumentParser) -> None:
     add("--start-row", type=int, metavar="N", help="the first row below the header")
     add("--winner-codes", type=names, metavar="A,B,T", help="a winner's words: first, second, tie")
     add("--sheet", help="of a workbook that has several")
+
+
+class _Directions(Action):
+    """The flag may be repeated."""
+
+    def __call__(self, parser: Any, namespace: Any, listed: Any, flag: Any = None) -> None:
+        parts = (each.rpartition("=") if "=" in each else (each, "", "any") for each in listed)
+        given = {column.strip(): direction for column, _, direction in parts}
+        setattr(namespace, self.dest, (getattr(namespace, self.dest) or {}) | given)
 
 
 def names(text: str) -> list[str]:

@@ -53,6 +53,7 @@ def run(arguments: Namespace) -> None:
         "reading": preferences.reading,
         "interactions": list(map(asdict, interactions)),
         "single_items": list(map(asdict, singles)),
+        "numbers": words.slopes_of(model),
         "promise": model._fitted.promise(),
         "held_out": None,
         "convergence": words.convergence(model),

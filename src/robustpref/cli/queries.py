@@ -1,17 +1,19 @@
 """`robustpref compare`, `explain`, `best` and `next`: questions to a saved model."""
 
+import warnings
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Rows
 from robustpref.cli.output import check_outputs, check_table_name, emit, save_table
 from robustpref.errors import InputError
 from robustpref.model import Model, load
 from robustpref.subsets.bayes.scores import named_tiers
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.bundles import written
+from robustpref.subsets.data.notes import range_notes
 from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.queries.explain import VERDICTS, sentence
 
@@ -33,6 +35,7 @@ def compare(arguments: Namespace) -> None:
         )
         save_table(arguments.output, header, rows)
         lines = [f"Wrote {len(results):,} verdicts to {arguments.output}."]
+        lines += [note for each in results for note in each.get("notes", ())][:1]
     emit(arguments.json, {"pairs": results} if arguments.pairs else results[0], lines)
 
 
@@ -47,7 +50,7 @@ def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list
             result["tiers"][side] = {"worst": worst, "typical": typical, "best": best}
             span = f", or anywhere from {best} to {worst}" * (best != worst)
             lines.append(f"  {_braced(result[side])} would be in tier {typical}{span}.")
-    return [result], lines
+    return [result], lines + result.get("notes", [])
 
 
 def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
@@ -58,19 +61,21 @@ def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], lis
     results: list[Result] = [
         {"row": row, **each} for row, each in zip(rows, _verdicts(model, a, b), strict=True)
     ]
-    return results, [f"Row {result['row']}: {sentence(*_cells(result))}" for result in results]
+    said = ([sentence(*_cells(result)), *result.get("notes", ())] for result in results)
+    return results, [f"Row {row}: {' '.join(own)}" for row, own in zip(rows, said, strict=True)]
 
 
-def _verdicts(model: Model, a: Bools, b: Bools) -> list[Result]:
-    chances = model._fitted.probability_if_any(a, b)
+def _verdicts(model: Model, a: Rows, b: Rows) -> list[Result]:
+    chances, known = model._fitted.probability_if_any(a, b), model.preferences
     return [
         {
-            "a": members(a[row], model.items),
-            "b": members(b[row], model.items),
+            "a": members(a[row], known.attributes),
+            "b": members(b[row], known.attributes),
             "verdict": VERDICTS[verdict],
             "probability": None if chances is None else float(chances[row]),
         }
-        for row, verdict in enumerate(model.compare(a, b).tolist())
+        | ({"notes": range_notes(known, a[[row]], b[[row]])} if known.numbers else {})
+        for row, verdict in enumerate(model._fitted.verdicts(a, b).tolist())
     ]
 
 
@@ -85,29 +90,44 @@ def explain(arguments: Namespace) -> None:
 
 def best(arguments: Namespace) -> None:
     model, costs = load(arguments.model), arguments.costs or {}
-    bundles = model.best(
-        arguments.top,
-        require=",".join(arguments.require),
-        forbid=",".join(arguments.forbid),
-        max_size=arguments.max_size,
-        costs=costs,
-        budget=arguments.budget,
-    ).to_dict("records")
+    rows, among = _among(model, arguments)
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as notes:
+        bundles = model.best(
+            arguments.top,
+            require=",".join(arguments.require),
+            forbid=",".join(arguments.forbid),
+            max_size=arguments.max_size,
+            costs=costs,
+            budget=arguments.budget,
+            among=among,
+        ).to_dict("records")
     lines = []
     for bundle in bundles:
+        bundle.update({"row": rows[bundle["row"]]} if rows else {})
         lines.append(f"{bundle['rank']}. {_braced(bundle['items'])}")
         if remarks := "; ".join(_remarks(bundle, model._fitted.unit_name, bool(costs))):
             lines.append(f"   {remarks}")
     if arguments.budget is not None and len(costs) < len(model.items):
         lines.append("Items without a cost count as free.")
-    emit(arguments.json, {"bundles": bundles}, lines)
+    said = [str(note.message) for note in notes or ()]
+    emit(arguments.json, {"bundles": bundles} | ({"notes": said} if said else {}), lines + said)
+
+
+def _among(model: Model, arguments: Namespace) -> tuple[Sequence[int], Rows | None]:
+    if not arguments.among:
+        return (), None
+    from robustpref.readers.subsets.rows import rows_in_file
+
+    return rows_in_file(arguments.among, arguments.sheet, model.preferences.attributes)
 
 
 def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str]:
+    if "row" in bundle:
+        yield f"row {bundle['row']}"
     if bundle["rank"] > 1:
         yield f"{bundle['behind']:.2g} {unit} behind"
     if priced:
-        yield f"costs {bundle['cost']:g}"
+        yield f"costs {bundle['cost']:.12g}"
     if tied := bundle["undecided_with"]:
         yield f"cannot be told from {', '.join(map(str, tied))}"
     if unseen := bundle["never_together"]:
@@ -118,10 +138,12 @@ def next_questions(arguments: Namespace) -> None:
     check_outputs([arguments.output], [arguments.model])
     check_table_name(arguments.output)
     model = load(arguments.model)
-    questions = model.next(arguments.count).astype(bool)
+    questions = model.next(arguments.count)
     rates = questions.ndim == 2
     shown = questions[:, None] if rates else questions
-    listed = [[members(bundle, model.items) for bundle in question] for question in shown]
+    listed = [
+        [members(bundle, model.preferences.attributes) for bundle in question] for question in shown
+    ]
     texts = [[written(names, model.items) for names in question] for question in listed]
     lines = [f"{'Rate' if rates else 'Compare'} these next, the most telling first:"]
     lines += [f"{number}. {' or '.join(text)}" for number, text in enumerate(texts, 1)]

@@ -7,7 +7,7 @@ from typing import Any
 from robustpref.cli import file_arguments
 from robustpref.cli.file_arguments import names
 
-_BUNDLE = 'its items, as "wifi,pool"; "" has none'
+_BUNDLE = 'its items, as "wifi,pool,price=7.5"; "" has none'
 
 
 def add_commands(commands: Any) -> None:
@@ -33,10 +33,11 @@ def add_commands(commands: Any) -> None:
             "bundles.csv --score Rating --output model.json",
             "bundles.xlsx --score Tier --tiers S,A,B,C,D --report report.html",
             "duels.csv --first left --second right --winner winner",
-            "survey.csv --choice chosen --group task --respondent id --bins price=3",
+            "survey.csv --choice chosen --group task --respondent id --numbers price=lower",
         )
     )
 
+    examples: tuple[str, ...]
     examples = 'model.json "wifi,pool" "gym"', "model.json --pairs pairs.csv --output verdicts.csv"
     add = command(
         "compare", "queries:compare", "say which of two bundles is better", *examples
@@ -58,6 +59,7 @@ def add_commands(commands: Any) -> None:
     examples = (
         "model.json --max-size 4 --require wifi --forbid pets",
         "model.json --costs pool=30,spa=45,gym=10 --budget 60",
+        "model.json --among products.csv --costs price=1 --budget 200",
     )
     add = command(
         "best", "queries:best", "find the best bundles within limits", *examples
@@ -66,8 +68,17 @@ def add_commands(commands: Any) -> None:
     add("--require", action="append", default=[], metavar="A,B", help="items that each must have")
     add("--forbid", action="append", default=[], metavar="A,B", help="items that none may have")
     add("--max-size", type=int, metavar="N", help="the most items, not counting categories")
-    add("--costs", type=_costs, metavar="A=3,B=5", help="any other item is free")
+    add("--costs", type=_costs, metavar="A=3,B=5", help="per unit for a number; the rest are free")
     add("--budget", type=float, help="the most that a bundle may cost")
+    add("--among", type=Path, metavar="FILE", help="consider only the rows of this table")
+    add("--sheet", help="of a workbook that has several")
+
+    command("importance", "worth:importance", "say how much each attribute matters", "model.json")
+    purpose = "say what each attribute is worth in money"
+    add = command(
+        "willingness-to-pay", "worth:willingness_to_pay", purpose, "model.json price"
+    ).add_argument
+    add("number", help="the price, or any other number")
 
     add = command(
         "next",
@@ -80,11 +91,32 @@ def add_commands(commands: Any) -> None:
         "--output", type=Path, metavar="FILE", help="also write a form to fill in: CSV, TSV or XLSX"
     )
 
-    examples = "model.json", "new.json --items wifi,pool,gym,spa --count 30"
+    examples = (
+        "model.json",
+        "new.json --items wifi,pool,gym,spa --count 30",
+        "new.json --levels view=sea,park --ranges price=80..200 --numbers price=lower",
+    )
     add = command(
         "ask", "ask:run", "put those questions here, and update the model", *examples
     ).add_argument
     add("--items", type=names, metavar="A,B", help="to start without a model")
+    add(
+        "--levels",
+        type=_levels,
+        action="append",
+        default=[],
+        metavar="A=X,Y",
+        help="a category to start with; repeat it for each",
+    )
+    add(
+        "--ranges",
+        type=_ranges,
+        action="extend",
+        default=[],
+        metavar="A=1..9,B=0..5",
+        help="numbers to start with",
+    )
+    file_arguments.of_numbers(add)
     add(
         "--answers", type=Path, metavar="FILE", help="kept and resumed (default MODEL.answers.json)"
     )
@@ -130,6 +162,22 @@ def _costs(text: str) -> dict[str, float]:
         }
     except ValueError:
         raise ArgumentTypeError("write them as pool=30,spa=4.5") from None
+
+
+def _levels(text: str) -> tuple[str, list[str]]:
+    name, sign, values = text.partition("=")
+    if not sign:
+        raise ArgumentTypeError("write them as view=sea,park")
+    return name.strip(), names(values)
+
+
+def _ranges(text: str) -> list[tuple[str, tuple[float, float]]]:
+    parts = (each.rpartition("=") for each in names(text))
+    try:
+        ends = [(name.strip(), span.split("..")) for name, _, span in parts]
+        return [(name, (float(low), float(high))) for name, (low, high) in ends]
+    except ValueError:
+        raise ArgumentTypeError("write them as price=80..200,size=1..5") from None
 
 
 def _positive(text: str) -> int:

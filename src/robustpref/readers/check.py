@@ -63,7 +63,7 @@ def of_bundles(file: SubsetsFile) -> Reading:
     block, items = preferences.block, preferences.items
     for judgement in range(min(len(block), _EXAMPLES)):
         entries = np.flatnonzero(block.owners == judgement)
-        names = [describe(bundle, items) for bundle in preferences.table[entries]]
+        names = [describe(bundle, preferences.attributes) for bundle in preferences.table[entries]]
         examples.append(f"Row {block.rows[entries[0]]}: {block.in_words(entries, names)}.")
     summary = f"{preferences.describe()}, with {len(items)} items."
     return Reading(summary, file.columns, examples, _without_columns(preferences.reading))

@@ -108,7 +108,7 @@ def ranks(kind, replicates, noisier=1, seed=0):
         list(sampler.warm_up(120))
         for _ in range(39):
             sampler.sweep(15)
-            terms, faint, weights, settings = sampler.draw()
+            terms, faint, weights, settings, *_ = sampler.draw()
             n_clear = len({term.tobytes() for term in terms[~faint][N_ITEMS + 1 :] != 0})
             utility, noise = features(SUBSETS, terms) @ weights, np.exp(settings[at.NOISE])
             draws.append(quantities(utility, noise, len(terms) - N_ITEMS - 1, n_clear))

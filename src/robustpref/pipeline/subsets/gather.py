@@ -12,7 +12,7 @@ import pandas as pd
 
 from robustpref.pipeline.engine.store import kind_of, load
 from robustpref.subsets.bayes.posterior import Posterior
-from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.notes import data_notes
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.experiments.curves import curve_points
@@ -117,6 +117,9 @@ def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
     for kind, table in _TERM_TABLES.items():
         for trial, method, record in _by_method(files, trials, kind):
             columns = table(trial.preferences, record)
+            # A number's weight is for its whole range here, so that it compares with the others.
+            spread = [name for name in ("weight", "low", "high") if name in columns]
+            columns |= {name: columns[name] * columns.get("span", 1) for name in spread}
             columns.setdefault("selected", ~(columns["probability"] <= 0.5))  # The lasso has none.
             rows += _rows(trial, columns, method=method)
     types = {"selected": "bool", "probability": "float64", "weight": "float64", "evidence": "int64"}
@@ -133,7 +136,9 @@ def recovery(files: Files, trials: list[Trial]) -> pd.DataFrame:
     methods = [method for method in listed if METHODS[method].selects_interactions]
     rows = []
     for trial in trials:
-        true = {describe(t, trial.preferences.items) for t in trial.true_theta if t.sum() > 1}
+        true = {
+            describe_term(t, trial.preferences.attributes) for t in trial.true_theta if t.sum() > 1
+        }
         for method in methods if len(trial.true_theta) else ():
             own = set(names.get((trial.coordinates["replicate"], method), ()))
             counts = {"n_true": len(true), "n_found": len(own), "n_right": len(own & true)}

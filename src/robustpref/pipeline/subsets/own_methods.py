@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import InputError
+from robustpref.subsets.data.alternatives import for_users
 from robustpref.subsets.experiments.answers import answer
 from robustpref.subsets.experiments.trial import Trial, Verdicts
 from robustpref.subsets.fitted.protocol import Fitted, LackingError
@@ -26,7 +27,7 @@ class OwnFit(Fitted):
     model: Any
     faults: list[str] = field(default_factory=list)
 
-    def verdicts(self, a: Bools, b: Bools) -> Ints:
+    def verdicts(self, a: Rows, b: Rows) -> Ints:
         if not callable(getattr(self.model, "compare", None)):
             raise InputError("fit must return an object with a method compare(a, b)")
         verdicts = self._ask("compare", a, b)
@@ -34,7 +35,7 @@ class OwnFit(Fitted):
             raise InputError(f"compare must give +1, -1 or 0 for each pair, but gave {odd[0]}")
         return verdicts.astype(np.int64)
 
-    def probability(self, a: Bools, b: Bools) -> Floats:
+    def probability(self, a: Rows, b: Rows) -> Floats:
         """A model needs only `compare`, and may mean something else by this name. So a fault here
         costs the probabilities and brings a warning, but leaves the verdicts."""
         try:
@@ -49,8 +50,8 @@ class OwnFit(Fitted):
             self.faults.append(f"{type(error).__name__}: {error}")
         return super().probability(a, b)
 
-    def _ask(self, name: str, a: Bools, b: Bools) -> np.ndarray:
-        given = np.asarray(getattr(self.model, name)(a.astype(int), b.astype(int)))
+    def _ask(self, name: str, a: Rows, b: Rows) -> np.ndarray:
+        given = np.asarray(getattr(self.model, name)(for_users(a), for_users(b)))
         if given.shape != (len(a),) or given.dtype.kind not in "if":
             raise InputError(
                 f"{name} must give a number for each of {len(a)} pairs, but gave {given.dtype} "

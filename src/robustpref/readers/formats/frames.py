@@ -12,16 +12,21 @@ from robustpref.readers.formats.grid import Row, refuse_unpacked
 
 
 def frame_rows(frame: Any, first_number: int) -> list[Row]:
-    """The header, and then each row that holds anything. An index with a name is a column."""
+    """The header, and then each row that holds anything."""
+    columns = frame_columns(frame)
+    lines = [[name for name, _ in columns], *zip(*(cells for _, cells in columns), strict=True)]
+    numbered = enumerate(lines, first_number - 1)
+    return [(number, list(cells)) for number, cells in numbered if any(cells)]
+
+
+def frame_columns(frame: Any) -> list[tuple[str, list[str]]]:
+    """Each with its name. An index with a name is a column."""
     levels = [
         (name, frame.index.get_level_values(place).to_series())
         for place, name in enumerate(frame.index.names)
         if name is not None and name not in frame.columns
     ]
-    columns = [each for name, column in [*levels, *frame.items()] for each in _flat(name, column)]
-    lines = [[name for name, _ in columns], *zip(*(cells for _, cells in columns), strict=True)]
-    numbered = enumerate(lines, first_number - 1)
-    return [(number, list(cells)) for number, cells in numbered if any(cells)]
+    return [each for name, column in [*levels, *frame.items()] for each in _flat(name, column)]
 
 
 def parquet_rows(content: bytes) -> list[Row]:

@@ -2,12 +2,9 @@
 
 from collections import defaultdict
 
-import numpy as np
-
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
-from robustpref.subsets.data.alternatives import members
-from robustpref.subsets.data.attributes import Flag, standing_alone, with_columns
+from robustpref.subsets.data.attributes import standing_alone, with_columns
 from robustpref.subsets.data.bundles import find_item
 from robustpref.subsets.data.exclusions import Group, exclusive_groups, rules_for
 from robustpref.subsets.data.preferences import Preferences
@@ -22,18 +19,20 @@ def read_rules(
     """And a note. An empty group asks that none be looked for."""
     items, given = preferences.items, layout.exclusive or ()
     bundles = ~preferences.table[:, standing_alone(preferences.attributes)].any(axis=1)
-    table = preferences.table[bundles]
+    table = preferences.table[bundles] != 0
     groups = [tuple(sorted({find_item(name, items) for name in names})) for names in given if names]
     for group in groups:
         if len(group) < 2:
             raise InputError(f"exclusive needs two items or more, not {items[group[0]]!r} alone")
+        if numbers := [
+            n.name for place, n in preferences.numbers.items() if place in group and not n.binary
+        ]:
+            raise InputError(f"exclusive takes items, but {numbers[0]!r} is a number")
         if (several := table[:, group].sum(axis=1) > 1).any():
-            both = members(table[several.argmax()] & np.isin(range(len(items)), group), items)
+            both = [items[place] for place in group if table[several.argmax(), place]]
             row = preferences.rows[bundles][several.argmax()]
             raise InputError(f"row {row} has both {both[0]!r} and {both[1]!r}, under exclusive")
-    flags = [
-        own.start for each, own in with_columns(preferences.attributes) if isinstance(each, Flag)
-    ]
+    flags = [own.start for each, own in with_columns(preferences.attributes) if each.adds_to_size]
     seen = [] if () in given else [*exclusive_groups(table, flags), *_levels(preferences, flags)]
     noticed = [new for new in dict.fromkeys(seen) if not any(set(new) <= set(g) for g in groups)]
     rules = rules_for(table, [*groups, *noticed])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Rows
 from robustpref.errors import InputError
 from robustpref.options import FileLayout
 from robustpref.readers.formats.grid import naming, read_bytes
@@ -15,10 +15,10 @@ from robustpref.subsets.data.preferences import Preferences
 
 def read_pairs(
     path: Path, columns: tuple[str, str], sheet: str | None, known: Preferences
-) -> tuple[list[int], Bools, Bools]:
+) -> tuple[list[int], Rows, Rows]:
     """Each row's number and its two alternatives. Any refusal names the cell."""
 
-    def convert(cell: str) -> Bools:
+    def convert(cell: str) -> Rows:
         try:
             return as_bundle(cell, known.attributes)
         except InputError as error:

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, replace
+from shlex import quote
 from typing import Any, cast
 
 import numpy as np
@@ -12,6 +13,7 @@ from robustpref.names import fold
 from robustpref.options import validated
 from robustpref.readers.notes import ignored_notes, some
 from robustpref.readers.sources import Source, load, named_in_refusals, open_table
+from robustpref.readers.subsets.bundles.columns import Kind
 from robustpref.readers.subsets.choices.best_worst import with_worst
 from robustpref.readers.subsets.choices.long import read_choices, tasks_in
 from robustpref.readers.subsets.choices.wide import read_wide
@@ -74,12 +76,21 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
         f"Items: {', '.join(preferences.items)}.",
         *found.notes,
         *ignored_notes(found.ignored),
+        *_number_advice(found.ignored),
         *notes,
         *(_extremes(preferences) if layout.score or layout.profiles else ()),
     )
     roles |= {name: f"ignored ({reason})" for name, reason in found.ignored.items()}
     columns = {name: roles[name] for name in [*table.header, *roles] if name in roles}
     return SubsetsFile(replace(preferences, reading=reading), columns)
+
+
+def _number_advice(ignored: dict[str, str]) -> list[str]:
+    names = [name for name, reason in ignored.items() if reason == Kind.NUMBERS.value]
+    flags = [f"--numbers {quote(f'{name}=higher')}" for name in names[:1]]
+    return [
+        f"To use a number, say which end is better: {flag}, or lower, or any." for flag in flags
+    ]
 
 
 def _read_layout(table: Table, layout: SubsetsLayout, profiles: Source) -> Stated:
@@ -135,7 +146,7 @@ def _extremes(preferences: Preferences) -> list[str]:
     means = np.bincount(labels, scores.values / sizes)[labels]
     notes = []
     for end, entry in (("Best", means.argmax()), ("Worst", means.argmin())):
-        name, score = describe(preferences.table[entry], preferences.items), means[entry]
+        name, score = describe(preferences.table[entry], preferences.attributes), means[entry]
         if sizes[entry] == 1:
             notes.append(
                 f"{end} is row {scores.rows[entry]}: {name}, at {scores.describe_score(score)}."

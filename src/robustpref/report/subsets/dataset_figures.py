@@ -72,7 +72,7 @@ def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
         axes.yaxis.grid(False)
         axes.invert_yaxis()
     panels[-1].set_xlabel(
-        "Weight: what the term adds to the utility when all its items are present"
+        "Weight: what the term adds with all its items present, or across a number's range"
     )
     add_footnote(
         figure,

@@ -13,7 +13,7 @@ from robustpref.errors import SolverError
 from robustpref.seeds import generator
 from robustpref.subsets.data.preferences import Preferences, refuse_if_too_large
 from robustpref.subsets.utility.linear import Linear
-from robustpref.subsets.utility.terms import count_terms, differences, terms_up_to
+from robustpref.subsets.utility.terms import count_terms, differences, terms_to_try
 
 _FOLDS = 5
 _STRENGTHS = np.logspace(-1.5, 2, 11)  # C, the inverse of the penalty.
@@ -26,7 +26,7 @@ def fit_lasso(preferences: Preferences, max_terms: int, seed: int) -> Linear:
     refuse_if_too_large(preferences)
     n_items = len(preferences.items)
     degree = max(d for d in range(1, n_items + 1) if d == 1 or count_terms(n_items, d) <= max_terms)
-    theta = terms_up_to(n_items, degree)
+    theta = terms_to_try(preferences, degree)
     scales = np.where(theta.sum(axis=1) == 1, _ITEM_DISCOUNT, 1.0)
     rows = sparse.csr_matrix(differences(preferences, theta) * scales)
     counts = preferences.strict.weights
@@ -37,7 +37,7 @@ def fit_lasso(preferences: Preferences, max_terms: int, seed: int) -> Linear:
             losses[place] += counts[test] @ np.logaddexp(0, -(rows[test] @ weights))
     strength = _STRENGTHS[losses.argmin()] if losses.any() else 1.0
     weights = _regress(rows, counts, strength) * scales
-    return Linear(theta[weights != 0], weights[weights != 0])
+    return Linear(theta[weights != 0], weights[weights != 0], preferences.scaled)
 
 
 def _folds(preferences: Preferences, rng: np.random.Generator) -> Iterator[tuple[Bools, Bools]]:

@@ -19,7 +19,7 @@ _TOLERANCE = 1e-6
 def fit_svc(preferences: Preferences, theta: Bools, c: float) -> Linear:
     """Each preference also enters mirrored, so the best intercept is zero."""
     if len(theta) == 0:
-        return Linear(theta, np.empty(0))
+        return Linear(theta, np.empty(0), preferences.scaled)
     rows = differences(preferences, theta)
     svc = LinearSVC(
         C=c,
@@ -35,4 +35,4 @@ def fit_svc(preferences: Preferences, theta: Bools, c: float) -> Linear:
             svc.fit(np.vstack([rows, -rows]), labels, sample_weight=counts)
         except ConvergenceWarning:
             raise SolverError("the SVC did not converge; try a smaller svc_c") from None
-    return Linear(theta, svc.coef_[0])
+    return Linear(theta, svc.coef_[0], preferences.scaled)

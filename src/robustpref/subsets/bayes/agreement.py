@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
+from robustpref.arrays import Floats, Rows
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.layout import Observations
 from robustpref.subsets.bayes.diagnostics import effective_size, r_hat
@@ -15,7 +15,7 @@ _PROBES = 40  # Alternatives whose utilities are watched.
 
 
 def measure_agreement(
-    data: Observations, pooled: Pool, reference: Bools, chains: int, sweeps: int
+    data: Observations, pooled: Pool, reference: Rows, chains: int, sweeps: int
 ) -> Agreement:
     """The worst of each kind of quantity. The pool has equally many draws of each chain in turn."""
     utilities = pooled.utilities(reference[:_PROBES])

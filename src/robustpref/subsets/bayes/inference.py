@@ -1,8 +1,10 @@
 """Run several chains until they agree or their budget ends, and pool them into a posterior."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import SolverError
 from robustpref.seeds import generator
 from robustpref.subsets.bayes import scale
@@ -13,13 +15,16 @@ from robustpref.subsets.bayes.chain.layout import Observations
 from robustpref.subsets.bayes.chain.likelihood import lapse_rate
 from robustpref.subsets.bayes.chain.sampler import Draw, Sampler
 from robustpref.subsets.bayes.chain.start import MAX_INTERACTIONS
+from robustpref.subsets.bayes.effects import trends
 from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.bayes.pooling import Pool, pool
 from robustpref.subsets.bayes.population import alternatives_like
 from robustpref.subsets.bayes.posterior import MOST_DISAGREEMENT, QUANTUM, Agreement, Posterior
 from robustpref.subsets.bayes.running import Chains, Progress, lengths_to_try
-from robustpref.subsets.bayes.scores import scores_of, standardise
+from robustpref.subsets.bayes.scores import in_log_odds, scores_of, standardise
+from robustpref.subsets.bayes.shapes import Shapes, knotted
 from robustpref.subsets.data.attributes import Flag
+from robustpref.subsets.data.grading import Grading, tents
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.utility.terms import features
 
@@ -38,7 +43,10 @@ def fit_posterior(
     progress: Progress | None = None,
 ) -> Posterior:
     """The chains may run on to `budget` times the `sweeps`."""
-    data, attributes = observe(preferences), preferences.attributes
+    attributes, grading = preferences.attributes, knotted(preferences)
+    data = observe(replace(preferences, table=grading(preferences.table)))
+    if shapes := Shapes(data, attributes, grading) if grading.scales else None:
+        data = shapes.data
     rng = generator(seed, "reference")
     reference = alternatives_like(preferences.table, attributes, _REFERENCE_SIZE, rng)
     # The absence of a category's value is the presence of another, which terms can already name.
@@ -48,10 +56,10 @@ def fit_posterior(
         Sampler(data, negatable, size, generator(seed, f"chain {i}")) for i in range(chains)
     ]
     lengths = lengths_to_try(sweeps, budget, len(data.members))
-    running = Chains(samplers, lengths, progress)
+    running = Chains(samplers, lengths, progress, shapes.draw if shapes else Sampler.draw)
     running.share(pool(running.run_to(2 * sweeps // 5)).commonest())
     for length in lengths:
-        pooled = pool(draws := running.run_to(length))
+        pooled = pool(draws := running.run_to(length), grading)
         if not np.isfinite(pooled.weights).all():
             raise SolverError("the sampler's weights are not finite")
         agreement = measure_agreement(data, pooled, reference, chains, length)
@@ -60,19 +68,26 @@ def fit_posterior(
         running.share(pooled.commonest())
     if progress:
         progress(1)
-    return _posterior(preferences, data, reference, draws, pooled, agreement)
+    posterior = _posterior(preferences, data, reference, draws, pooled, agreement)
+    if not shapes:
+        return posterior
+    free = pool([draw.free or draw for draw in draws], grading)
+    unbound = _posterior(preferences, data, reference, draws, free, agreement)
+    return replace(shapes.tightened(posterior), trends=trends(preferences, unbound))
 
 
 def _posterior(
     preferences: Preferences,
     data: Observations,
-    reference: Bools,
+    reference: Rows,
     draws: list[Draw],
     pooled: Pool,
     agreement: Agreement,
 ) -> Posterior:
     utilities, settings = pooled.utilities(reference), pooled.settings
     units, scores = scale.draw_units(data, utilities), scores_of(preferences)
+    if in_log_odds(preferences):
+        units = np.exp(settings[:, at.NOISE])
     noise = np.exp(settings[:, at.NOISE]) / units
     tier_scores, tier_cuts = scale.tiers(scores, data, settings)
     n_interactions = np.mean([len(draw.terms) for draw in draws]) - len(data.held) - 1
@@ -82,11 +97,13 @@ def _posterior(
         lengths=np.bincount(pooled.owners),
         columns=pooled.columns,
         faint=pooled.faint,
-        quanta=np.rint(pooled.weights / units[pooled.owners] / QUANTUM).astype(np.int64),
+        quanta=_in_quanta(pooled.weights / units[pooled.owners]),
         reference=reference,
         noise=noise,
         lapse=np.array([lapse_rate(logit) for logit in settings[:, at.LAPSE]]),
-        blur=np.maximum(noise * np.sqrt(2 * _lasting_share(data, draws)), _LEAST_BLUR),
+        blur=np.maximum(
+            noise * np.sqrt(2 * _lasting_share(data, draws, pooled.grading)), _LEAST_BLUR
+        ),
         tier_cuts=tier_cuts,
         tier_scores=tier_scores,
         tie_width=scale.tie_width(data, settings, units),
@@ -96,11 +113,18 @@ def _posterior(
         agreement=agreement,
         disagreement=float(agreement.r_hats.max()),
         fullness=float(n_interactions / MAX_INTERACTIONS),
+        grading=pooled.grading,
+        bends=_in_quanta(pooled.bends.T / units),
     )
 
 
-def _lasting_share(data: Observations, draws: list[Draw]) -> float:
+def _in_quanta(weights: Floats) -> Ints:
+    return np.rint(weights / QUANTUM).astype(np.int64)
+
+
+def _lasting_share(data: Observations, draws: list[Draw], grading: Grading) -> float:
     some = draws[:: -(-len(draws) // _DRAWS_FOR_NOISE)]
-    alternatives = data.held.T.astype(bool)
-    utilities = (features(alternatives, draw.terms) @ draw.weights for draw in some)
+    graded = data.held.T.astype(float if grading.scales else bool)
+    bent = tents(graded, grading)
+    utilities = (features(graded, d.terms) @ d.weights + bent @ d.bends for d in some)
     return scale.lasting_share(data, (draw.settings for draw in some), utilities)

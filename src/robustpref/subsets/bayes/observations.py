@@ -5,7 +5,7 @@ from functools import singledispatch
 import numpy as np
 from scipy.special import ndtri
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.subsets.bayes.chain.layout import (
     BEST,
@@ -31,6 +31,7 @@ _LEAST_LISTED = 8  # Fewer alternatives could be compared in the pattern of a ti
 
 
 def observe(preferences: Preferences) -> Observations:
+    """Any numbers must have been graded."""
     return _observe(preferences.block, preferences)
 
 
@@ -98,7 +99,7 @@ def implied_tiers(block: Comparisons, preferences: Preferences) -> Floats | None
     return tiers.astype(float) if listed else None
 
 
-def _scores(alternatives: Bools, index: Ints, scores: Floats, weights: Floats) -> Observations:
+def _scores(alternatives: Rows, index: Ints, scores: Floats, weights: Floats) -> Observations:
     standard = standardise(scores)[0]
     values, levels = np.unique(standard, return_inverse=True)
     step = max(np.diff(values).min(), _FINEST_STEP)
@@ -130,14 +131,16 @@ def _evening(knots: Floats, scores: Floats) -> Floats:
 
 def _pack(
     kind: int,
-    alternatives: Bools,
+    alternatives: Rows,
     sizes: Ints,
     members: Ints,
     levels: Ints,
     counts: Floats | Ints,
     guesses: Floats,
 ) -> Observations:
-    held = np.ascontiguousarray(alternatives.T, dtype=np.uint8)
+    held = np.ascontiguousarray(
+        alternatives.T, np.uint8 if alternatives.dtype == bool else np.float32
+    )
     starts, times = np.append(0, np.cumsum(sizes)), counts.astype(float)
     unused = np.zeros((2, 2)), np.zeros(1), np.zeros(0), 0.0
-    return Observations(kind, held, starts, members, levels, times, times, guesses, *unused)
+    return Observations(kind, held, held, starts, members, levels, times, times, guesses, *unused)

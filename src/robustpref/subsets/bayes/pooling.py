@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from robustpref.arrays import Bools, Floats, Ints, Signs
+from robustpref.arrays import Bools, Floats, Ints, Rows, Signs
 from robustpref.subsets.bayes.chain.sampler import Draw
+from robustpref.subsets.data.grading import Grading, tents
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.utility.terms import features
 
@@ -15,16 +16,19 @@ _MOST_COMMON, _LEAST_SHARE = 100, 0.01
 
 class Pool(NamedTuple):
     terms: Signs  # Distinct, and smallest first.
-    settings: Floats  # A row per draw.
+    grading: Grading
+    settings: Floats  # These two have a row per draw.
+    bends: Floats
     owners: Ints  # This and the rest have an entry for each term of each draw.
     columns: Ints
     weights: Floats
     faint: Bools
 
-    def utilities(self, alternatives: Bools) -> Floats:
+    def utilities(self, alternatives: Rows) -> Floats:
         """[draw, alternative]"""
         weights = csr_array((self.weights, (self.owners, self.columns)))
-        return weights @ features(alternatives, self.terms).T
+        graded = self.grading(alternatives)
+        return weights @ features(graded, self.terms).T + self.bends @ tents(graded, self.grading).T
 
     def commonest(self) -> Signs:
         """Of the clear interactions."""
@@ -34,7 +38,7 @@ class Pool(NamedTuple):
         return self.terms[top[counts[top] > _LEAST_SHARE * len(self.settings)]]
 
 
-def pool(draws: list[Draw]) -> Pool:
+def pool(draws: list[Draw], grading: Grading | None = None) -> Pool:
     terms, faint, weights = (np.concatenate(each) for each in list(zip(*draws, strict=True))[:3])
     lengths = np.array([len(draw.terms) for draw in draws])
     owners = np.repeat(np.arange(len(draws)), lengths)
@@ -46,11 +50,9 @@ def pool(draws: list[Draw]) -> Pool:
     codes, where = np.unique(owners * len(order) + np.argsort(order)[columns], return_inverse=True)
     signs = (held - 2 * absent).astype(np.int8)[order]
     sums, only_faint = np.bincount(where, weights).astype(float), np.bincount(where, ~faint) == 0
-    settings, (owners, columns) = (
-        np.array([d.settings for d in draws]),
-        np.divmod(codes, len(order)),
-    )
-    return Pool(signs, settings, owners, columns, sums, only_faint)
+    settings, bends = np.array([d.settings for d in draws]), np.array([d.bends for d in draws])
+    owners, columns = np.divmod(codes, len(order))
+    return Pool(signs, grading or Grading(), settings, bends, owners, columns, sums, only_faint)
 
 
 def _write_pairs_by_presence(terms: Signs, weights: Floats, constants: Ints) -> None:

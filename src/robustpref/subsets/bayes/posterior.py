@@ -1,13 +1,16 @@
 """The posterior as a set of draws, and what follows from them. Nothing here needs the sampler."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Signs
+from robustpref.arrays import Bools, Floats, Ints, Rows, Signs
+from robustpref.subsets.data.grading import Grading, tents
 from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.utility.linear import Curve, Linear
 from robustpref.subsets.utility.terms import features
 
 # Weights are whole multiples of this. Their sums are then exact in any order, so that a verdict
@@ -38,15 +41,26 @@ class Agreement:
         }
 
 
+@dataclass(frozen=True)
+class Trend:
+    """What the data alone say of a number, whatever its stated direction."""
+
+    rising: float  # The chance that utility typically rises with its grade.
+    falling: float  # The greatest chance that it falls from one knot to a later one...
+    start: int  # ...and those two.
+    end: int
+
+
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """Utilities are in standard deviations: of the scores, or else of the reference's utility."""
+    """Utilities are in standard deviations: of the scores, or else of the reference's utility. But
+    comparisons and choices that have numbers get log-odds, in which a price's effect is quoted."""
 
     theta: Bools  # Every term that a draw holds: the constant, the single items, the interactions.
     lengths: Ints  # How many of them each draw holds...
     columns: Ints  # ...which...
     quanta: Ints  # ...and their weights.
-    reference: Bools  # Random alternatives like the user's.
+    reference: Rows  # Random alternatives like the user's.
     noise: Floats  # Per draw: the scale of the judge's logistic noise...
     lapse: Floats  # ...the share of answers that are guesses...
     blur: Floats  # ...the scale of what the terms may miss in a gap...
@@ -62,6 +76,10 @@ class Posterior:
     faint: Bools = field(default_factory=lambda: np.empty(0, bool))  # Like `columns`: remainder.
     bend: float = 0.0  # The farthest that the link moves a score.
     agreement: Agreement = field(default_factory=Agreement)
+    # These are empty without numbers.
+    grading: Grading = field(default_factory=Grading)
+    bends: Ints = field(default_factory=lambda: np.empty((0, 0), np.int64))  # [inner knot, draw]
+    trends: tuple[Trend, ...] = ()
 
     @cached_property
     def terms(self) -> Signs:
@@ -73,9 +91,27 @@ class Posterior:
         """The chance that a term is there in its own right, and not in the remainder."""
         return np.bincount(self.columns[self._clear], minlength=len(self.theta)) / len(self.lengths)
 
-    @property
-    def means(self) -> Floats:
-        return np.bincount(self.columns, self.quanta) * QUANTUM / len(self.lengths)
+    def mean_utility(self) -> Linear:
+        """In the user's units."""
+        return self._summed(self._averaged)
+
+    def mean_utilities(self, alternatives: Rows) -> Floats:
+        """With numbers the sum comes first. It is exact, so no rounding reverses a direction."""
+        if self.grading.scales:
+            return self._averaged(self._summed(np.asarray).values(alternatives))
+        return self.mean_utility().values(alternatives)
+
+    def _averaged(self, quanta: Floats) -> Floats:
+        return quanta * QUANTUM / len(self.lengths) * self.unit
+
+    def _summed(self, convert: Callable[[Floats], Floats]) -> Linear:
+        scales, weights = self.grading.scales, np.bincount(self.columns, self.quanta).astype(float)
+        bends = np.split(self.bends.sum(axis=1) * 1.0, np.cumsum([s.pieces - 1 for s in scales]))
+        curves = (
+            Curve(s.place, s.steps, np.pad(convert(own), 1))
+            for s, own in zip(scales, bends, strict=False)
+        )
+        return Linear(self.terms, convert(weights), self.grading, tuple(curves))
 
     @cached_property
     def _clear(self) -> Bools:
@@ -98,15 +134,21 @@ class Posterior:
         """In the draws that hold it in its own right."""
         return self.quanta[(self.columns == term) & self._clear] * QUANTUM
 
-    def leads(self, a: Bools, b: Bools) -> Floats:
+    def leads(self, a: Rows, b: Rows) -> Floats:
         """The mean lead alone."""
         return self.gaps(a, b)[0]
 
-    def utilities(self, alternatives: Bools) -> Floats:
+    def utilities(self, alternatives: Rows) -> Floats:
         """[alternative, draw]"""
-        return np.hstack([features(alternatives, terms) @ own for terms, own in self._blocks])
+        graded = self.grading(alternatives)
+        summed = np.hstack([features(graded, terms) @ own for terms, own in self._blocks])
+        return (
+            summed + tents(graded, self.grading) @ self.bends * QUANTUM
+            if self.bends.size
+            else summed
+        )
 
-    def gaps(self, a: Bools, b: Bools) -> tuple[Floats, Floats]:
+    def gaps(self, a: Rows, b: Rows) -> tuple[Floats, Floats]:
         """Per pair: the mean lead of a over b, and the probability that it leads."""
         lead, chance = np.empty(len(a)), np.empty(len(a))
         step = _CELLS_AT_ONCE // max(len(self.lengths), *(len(terms) for terms, _ in self._blocks))
@@ -127,7 +169,7 @@ class Posterior:
         """The same from a row of draws per pair."""
         return gaps.mean(axis=1), (1 + np.tanh(gaps / (2 * self.blur)).mean(axis=1)) / 2
 
-    def tier_ranges(self, alternatives: Bools, error: float) -> Ints:
+    def tier_ranges(self, alternatives: Rows, error: float) -> Ints:
         """Per alternative: its lowest, middle and highest tier, with `error` left outside."""
         places = np.empty((len(alternatives), 3), np.int64)
         for row, alternative in enumerate(alternatives):

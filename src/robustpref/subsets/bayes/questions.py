@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.bayes.posterior import Posterior
 
 _REACHES = (1, 2, 3, 5, 8, 13, 21, 34, 55)  # How far apart in the mean order a pair may stand.
 
 
-def choose_questions(posterior: Posterior, pool: Bools, asked: Ints, size: int) -> Ints:
+def choose_questions(posterior: Posterior, pool: Rows, asked: Ints, size: int) -> Ints:
     """Indices into `pool`, in the form of `asked`: single ones to rate, or pairs to compare.
 
     Those in `asked` come again only when no others are left.
@@ -17,7 +17,7 @@ def choose_questions(posterior: Posterior, pool: Bools, asked: Ints, size: int) 
     return choose(posterior, pool, asked, size)
 
 
-def _pairs_to_compare(posterior: Posterior, pool: Bools, asked: Ints, size: int) -> Ints:
+def _pairs_to_compare(posterior: Posterior, pool: Rows, asked: Ints, size: int) -> Ints:
     utilities = posterior.utilities(pool)
     order = np.argsort(utilities.mean(axis=1), kind="stable")
     pairs = np.sort(np.vstack([np.column_stack([order[:-r], order[r:]]) for r in _REACHES]))
@@ -32,7 +32,7 @@ def _pairs_to_compare(posterior: Posterior, pool: Bools, asked: Ints, size: int)
     return pairs[_most_telling(utilities, answers, doubt, fresh, size)]
 
 
-def _alternatives_to_rate(posterior: Posterior, pool: Bools, asked: Ints, size: int) -> Ints:
+def _alternatives_to_rate(posterior: Posterior, pool: Rows, asked: Ints, size: int) -> Ints:
     answers = utilities = posterior.utilities(pool)
     if posterior.tier_cuts.size:  # Beyond the ends of the scale, a rating tells nothing more.
         lowest, highest = posterior.tier_cuts[:, [0, -1]].T

@@ -31,8 +31,14 @@ def lengths_to_try(sweeps: int, budget: float | None, n_entries: int) -> list[in
 class Chains:
     """They warm up at once, for the first of the `lengths`."""
 
-    def __init__(self, samplers: list[Sampler], lengths: list[int], progress: Progress | None):
-        self._samplers, self._progress = samplers, progress
+    def __init__(
+        self,
+        samplers: list[Sampler],
+        lengths: list[int],
+        progress: Progress | None,
+        draw: Callable[[Sampler], Draw] = Sampler.draw,
+    ) -> None:
+        self._samplers, self._progress, self._draw = samplers, progress, draw
         self._done, self._stop = [0] * len(samplers), Event()
         self._draws: list[dict[int, Draw]] = [{} for _ in samplers]  # By sweep.
         shares = np.linspace(_FIRST_SHARE, 1, len(lengths)) if len(lengths) > 1 else [1.0]
@@ -81,7 +87,7 @@ class Chains:
             sampler.sweep(due)
             self._count(chain, due)
             if self._done[chain] % every == 0:
-                self._draws[chain][self._done[chain]] = sampler.draw()
+                self._draws[chain][self._done[chain]] = self._draw(sampler)
 
     def _count(self, chain: int, sweeps: int) -> None:
         self._done[chain] += sweeps

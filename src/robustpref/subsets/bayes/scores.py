@@ -44,8 +44,14 @@ def named_tiers(preferences: Preferences) -> tuple[str, ...]:
     return block.tiers if isinstance(block := preferences.block, Scores) else ()
 
 
+def in_log_odds(preferences: Preferences) -> bool:
+    return bool(preferences.numbers) and len(scores_of(preferences)) == 0
+
+
 def unit_name(preferences: Preferences) -> str:
     """What a posterior's utilities are in, once they are multiplied by its `unit`."""
+    if in_log_odds(preferences):
+        return "log-odds"
     if len(scores := scores_of(preferences)) == 0 or is_skewed(scores):
         return "standard deviations"
     return "tiers" if named_tiers(preferences) else "points"

@@ -3,24 +3,42 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, ClassVar
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Bools, Rows
+from robustpref.names import DIRECTIONS
 
 # Draws whether each alternative holds an item, given that it holds no earlier one of its attribute.
-DrawItem = Callable[[int], Bools]
+DrawItem = Callable[[int], Rows]
+
+LARGEST_NUMBER = 1e100
 
 
 @dataclass(frozen=True)
 class Attribute(ABC):
     name: str
 
-    adds_to_size: ClassVar[bool]  # Whether a limit on the size of a bundle counts its items.
     stands_alone: ClassVar[bool] = False  # Whether its item is a whole alternative, and no bundle.
 
     @property
     @abstractmethod
     def items(self) -> tuple[str, ...]: ...
+
+    @property
+    def adds_to_size(self) -> bool:
+        """Whether a limit on the size of a bundle counts its items."""
+        return False
+
+    def names(self, own: Rows) -> list[str]:
+        """What an alternative with these cells has, in words."""
+        return list(compress(self.items, own))
+
+    def conditions(self, signs: Rows) -> list[tuple[str, bool]]:
+        """What a term with these signs asks for, and whether that must be present."""
+        return [
+            (item, bool(sign > 0)) for item, sign in zip(self.items, signs, strict=True) if sign
+        ]
 
     def rules(self, held: Sequence[Any] | Bools) -> dict[str, Any]:
         """What an alternative must meet, in words and as a linear condition on these items.
@@ -30,7 +48,7 @@ class Attribute(ABC):
         return {}
 
     @abstractmethod
-    def draw(self, draw_item: DrawItem, held: Bools) -> None:
+    def draw(self, draw_item: DrawItem, held: Rows) -> None:
         """Fill in its columns of some random alternatives, so that they meet the rules."""
 
 
@@ -38,13 +56,15 @@ class Attribute(ABC):
 class Flag(Attribute):
     """An item that is present or absent."""
 
-    adds_to_size = True
-
     @property
     def items(self) -> tuple[str, ...]:
         return (self.name,)
 
-    def draw(self, draw_item: DrawItem, held: Bools) -> None:
+    @property
+    def adds_to_size(self) -> bool:
+        return True
+
+    def draw(self, draw_item: DrawItem, held: Rows) -> None:
         held[:, 0] = draw_item(0)
 
 
@@ -54,8 +74,6 @@ class Category(Attribute):
 
     values: tuple[str, ...]
 
-    adds_to_size = False
-
     @property
     def items(self) -> tuple[str, ...]:
         return tuple(f"{self.name}={value}" for value in self.values)
@@ -63,9 +81,9 @@ class Category(Attribute):
     def rules(self, held: Sequence[Any] | Bools) -> dict[str, Any]:
         return {f"exactly one of {', '.join(self.items)}": sum(held) == 1}
 
-    def draw(self, draw_item: DrawItem, held: Bools) -> None:
+    def draw(self, draw_item: DrawItem, held: Rows) -> None:
         for value in range(len(self.values) - 1):
-            held[:, value] = draw_item(value) & ~held.any(axis=1)
+            held[:, value] = draw_item(value).astype(bool) & ~held.any(axis=1)
         held[:, -1] = ~held.any(axis=1)
 
 
@@ -73,7 +91,7 @@ class Category(Attribute):
 class NoneOption(Attribute):
     """Taking none of the bundles on offer. It has a utility of its own, and is never proposed."""
 
-    adds_to_size, stands_alone = False, True
+    stands_alone = True
 
     @property
     def items(self) -> tuple[str, ...]:
@@ -82,8 +100,45 @@ class NoneOption(Attribute):
     def rules(self, held: Sequence[Any] | Bools) -> dict[str, Any]:
         return {f"either {self.name} alone, or other items without it": held[0] == 0}
 
-    def draw(self, draw_item: DrawItem, held: Bools) -> None:
+    def draw(self, draw_item: DrawItem, held: Rows) -> None:
         held[:] = False
+
+
+@dataclass(frozen=True)
+class Number(Attribute):
+    """One column that holds the number itself, in the user's units."""
+
+    direction: int = 0  # A value of DIRECTIONS.
+    linear: bool = False
+    binary: bool = False  # It is an item with a direction, so it is written like any other item.
+    span: tuple[float, ...] = ()  # The range to ask about, if the user gave one.
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def adds_to_size(self) -> bool:
+        return self.binary
+
+    @property
+    def stated(self) -> str:
+        """As the user would give it."""
+        return f"{self.name}={next(w for w, sign in DIRECTIONS.items() if sign == self.direction)}"
+
+    def names(self, own: Rows) -> list[str]:
+        if self.binary and own[0] in (0, 1):
+            return super().names(own)
+        return [f"{self.name}={repr(float(own[0]) + 0).removesuffix('.0')}"]
+
+    def conditions(self, signs: Rows) -> list[tuple[str, bool]]:
+        """A term grows toward the better end."""
+        if self.binary:
+            return [(self.name, self.direction >= 0)] * bool(signs[0])
+        return [(f"{'low' if self.direction < 0 else 'high'} {self.name}", True)] * bool(signs[0])
+
+    def draw(self, draw_item: DrawItem, held: Rows) -> None:
+        held[:, 0] = draw_item(0)
 
 
 def flags(names: Iterable[str]) -> tuple[Attribute, ...]:
@@ -104,3 +159,8 @@ def with_columns(attributes: Iterable[Attribute]) -> Iterator[tuple[Attribute, s
     start = 0
     for attribute in attributes:
         yield attribute, slice(start, start := start + len(attribute.items))
+
+
+def numbers_in(attributes: Iterable[Attribute]) -> dict[int, Number]:
+    """By their places among the items."""
+    return {own.start: each for each, own in with_columns(attributes) if isinstance(each, Number)}

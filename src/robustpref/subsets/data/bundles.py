@@ -3,15 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Bools, Rows
 from robustpref.errors import InputError, quoted, suggestion
 from robustpref.names import NOTHING, QUOTED, fold, in_quotes, split_names, unquoted
-from robustpref.subsets.data.attributes import Attribute, items_of, standing_alone, with_columns
+from robustpref.subsets.data.attributes import (
+    LARGEST_NUMBER,
+    Attribute,
+    Number,
+    items_of,
+    numbers_in,
+    standing_alone,
+    with_columns,
+)
 
 _BIT = re.compile(r"[01](\.0?)?|true|false", re.IGNORECASE)
+_UNITS = "[$€£¥₹%]"
 _MOST_COMMAS = 10  # In a name without quotation marks.
 
 
@@ -25,7 +35,7 @@ def find_item(name: str, items: Sequence[str]) -> int:
     found = found or [place for place, key in enumerate(keys) if key.partition("=")[2] == wanted]
     if len(found) > 1:
         raise InputError(f"{name!r} could be {' or '.join(repr(items[place]) for place in found)}")
-    if not found:
+    if not (found := found or _in_ranges(wanted, keys)):
         siblings = [item for item in items if fold(item).startswith(wanted.partition("=")[0] + "=")]
         advice = f"choose from {', '.join(siblings)}" if siblings else suggestion(name, items)
         raise InputError(f"no item is named {quoted(name)}; {advice}")
@@ -44,14 +54,45 @@ def find_items(names: str | Iterable[str], items: Sequence[str]) -> Bools:
     return held
 
 
-def as_bundle(names: str | Iterable[str], attributes: Sequence[Attribute]) -> Bools:
-    """The same, for a whole alternative, which must meet its attributes' rules."""
-    alone, items = np.array(standing_alone(attributes)), items_of(attributes)
+def find_values(names: str | Iterable[str], attributes: Sequence[Attribute]) -> dict[int, float]:
+    """The same where there may be numbers, as in `price=7.5`: the named cells, by place."""
+    items, numbers = items_of(attributes), numbers_in(attributes)
+    if not numbers:
+        return dict.fromkeys(np.flatnonzero(find_items(names, items)).tolist(), 1.0)
+    places, cells = (
+        {fold(number.name): place for place, number in numbers.items()},
+        dict[int, float](),
+    )
+    parts = _split(names.strip(), items) if isinstance(names, str) else list(map(str, names))
+    for part, following in zip(parts, [*parts[1:], ""], strict=False):
+        name, _, text = part.rpartition("=")
+        if part not in items and fold(name) in places:
+            place = find_item(name.strip(), items)
+            if following.isdecimal() and f"{part},{following}" in names:
+                raise InputError(f"write {part},{following} with a decimal point, and no comma")
+            value = _number(text, numbers[place])
+        else:
+            place, value = find_item(part, items), 1.0
+            if place in numbers and not numbers[place].binary:
+                raise InputError(f"{items[place]!r} needs a number, as in {items[place]}=10")
+        if cells.setdefault(place, value) != value:
+            raise InputError(f"{items[place]!r} is given two different numbers")
+    return cells
+
+
+def as_bundle(names: str | Iterable[str], attributes: Sequence[Attribute]) -> Rows:
+    """A whole alternative, which must meet its attributes' rules."""
+    alone, numbers = np.array(standing_alone(attributes)), numbers_in(attributes)
+    held = np.zeros(len(alone), float if numbers else bool)
     if alone.any() and isinstance(names, str) and fold(names) == "none":
-        return alone
-    held = find_items(names, items)
+        return held + alone
+    cells = find_values(names, attributes)
+    held[list(cells)] = list(cells.values())
     if alone.any() and (held == alone).all():
         return held
+    if lacking := [n.name for place, n in numbers.items() if place not in cells and not n.binary]:
+        named = " and ".join(map(repr, lacking))
+        raise InputError(f"an alternative needs a number for {named}, as in {lacking[0]}=10")
     for attribute, own in with_columns(attributes):
         for rule, met in attribute.rules(held[own]).items():
             if not met:
@@ -66,6 +107,26 @@ def written(names: Sequence[str], items: Sequence[str]) -> str:
     parts = (in_quotes(n, alike[fold(n)] > 1 or bool(_BIT.fullmatch(n))) for n in names)
     text = ", ".join(parts)
     return f"{{ {text} }}" if f"{{{text}}}" in items else f"{{{text}}}"
+
+
+def _number(text: str, number: Number) -> float:
+    with suppress(ValueError):
+        if abs(value := float(re.sub(_UNITS, "", text.replace("−", "-")))) <= LARGEST_NUMBER:
+            return value
+    raise InputError(f"{number.name!r} needs a number, not {quoted(text.strip())}")
+
+
+def _in_ranges(wanted: str, keys: Sequence[str]) -> list[int]:
+    """A number stands for the category's value that equals it, or is a range that holds it."""
+    name, _, text = wanted.rpartition("=")
+    found = []
+    for place, (own, _, value) in enumerate(key.rpartition("=") for key in keys):
+        with suppress(ValueError):
+            ends = value.split("..")
+            found += [place] * (
+                own == name != "" and float(ends[0]) <= float(text) <= float(ends[-1])
+            )
+    return found
 
 
 def _split(text: str, items: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
+from robustpref.arrays import Bools, Ints, Rows
 from robustpref.subsets.data.judgements import OUTCOMES, Answer, Judgements
 
 
@@ -49,8 +49,8 @@ class Choices(Judgements):
         return OUTCOMES[self.chosen[entries].argmax()]
 
     def with_answers(
-        self, table: Bools, shown: Bools, given: Sequence[Any], rows: Ints
-    ) -> tuple[Bools, Self]:
+        self, table: Rows, shown: Rows, given: Sequence[Any], rows: Ints
+    ) -> tuple[Rows, Self]:
         groups = len(self) + np.arange(len(given))
         chosen = [answer == side for answer in given for side in self.answers]
         more = {"rows": rows.repeat(2), "groups": groups.repeat(2), "chosen": chosen}

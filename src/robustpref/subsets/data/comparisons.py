@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.data.judgements import OUTCOMES, Answer, Judgements
 
 
@@ -62,8 +62,8 @@ class Comparisons(Judgements):
         return OUTCOMES[self.outcomes[entries[0]].argmax()]
 
     def with_answers(
-        self, table: Bools, shown: Bools, given: Sequence[Any], rows: Ints
-    ) -> tuple[Bools, Self]:
+        self, table: Rows, shown: Rows, given: Sequence[Any], rows: Ints
+    ) -> tuple[Rows, Self]:
         (firsts, seconds), (first_rows, second_rows) = np.split(table, 2), np.split(self.rows, 2)
         outcomes = np.eye(3, dtype=np.int64)[[OUTCOMES.index(answer) for answer in given]]
         block = self._extended(len(given), outcomes=outcomes)

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
+from robustpref.arrays import Bools, Ints, Rows
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 
 
 @dataclass(frozen=True)
 class Questions:
-    a: Bools
-    b: Bools
+    a: Rows
+    b: Rows
     answers: Ints  # Per pair, how often a was in truth better, worse and tied.
 
 

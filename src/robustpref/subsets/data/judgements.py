@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.names import fold
 
@@ -80,14 +80,14 @@ class Judgements(ABC):
         common share their luck."""
         return np.unique(pairs, axis=0, return_inverse=True)[1].reshape(-1, 1)
 
-    def varying(self, table: Bools) -> Bools:
+    def varying(self, table: Rows) -> Bools:
         """Per item, whether it differs between two entries of which one beats the other."""
         ends, outcomes = self.comparisons()
         first, second = table[ends[outcomes[:, :2].any(axis=1)].T]
         return np.asarray((first != second).any(axis=0))
 
-    def evidence(self, held: Bools) -> Ints:
-        """Per term of `held[entry, term]`: the comparisons in which only one side holds it."""
+    def evidence(self, held: Rows) -> Ints:
+        """Per term of `held[entry, term]`: the comparisons in which its two sides differ."""
         ends, outcomes = self.comparisons()
         return outcomes.sum(axis=1) @ (held[ends[:, 0]] != held[ends[:, 1]])
 
@@ -150,8 +150,8 @@ class Judgements(ABC):
 
     @abstractmethod
     def with_answers(
-        self, table: Bools, shown: Bools, given: Sequence[Any], rows: Ints
-    ) -> tuple[Bools, Self]:
+        self, table: Rows, shown: Rows, given: Sequence[Any], rows: Ints
+    ) -> tuple[Rows, Self]:
         """Its table and itself, with a judgement for each question in `shown`."""
 
     def _extended(self, n_judgements: int, **more: Any) -> Self:

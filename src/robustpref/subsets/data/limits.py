@@ -10,6 +10,7 @@ MAX_GENERATED_ITEMS = 60  # A generated subset is the bits of an integer.
 MAX_ALTERNATIVES = 2_000  # The Gaussian process is cubic in them.
 MAX_PAIRS = 50_000  # Each is a dense row of the linear programs.
 MAX_SCORED_ROWS = 2_000  # Their pairs are listed.
+MAX_STEPS = 1_000  # Between the values of numbers. Each is an unknown of the linear programs.
 MAX_MISTAKES = 10  # The search for them is exponential at worst.
 USE_SPARSE = " for this method; use sparse or additive"
 

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from robustpref.arrays import Ints
+from robustpref.arrays import Ints, Rows
 from robustpref.errors import InputError
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.judgements import NOBODY
@@ -19,10 +19,12 @@ NAMED_IN_NOTES = 5
 def data_notes(preferences: Preferences) -> list[str]:
     """What no method can learn from these preferences."""
     notes, together = [], defaultdict(list)
-    for item, held, varies in zip(
-        preferences.items, preferences.table.T, preferences.varying(), strict=True
-    ):
-        if varies:
+    columns = zip(preferences.items, preferences.table.T, preferences.varying(), strict=True)
+    for place, (item, held, varies) in enumerate(columns):
+        number, seen = preferences.numbers.get(place), preferences.bundles[:, place]
+        if number and not number.binary and np.ptp(seen) == 0:
+            notes.append(f"No evidence on {item!r}: it is always {seen[0]:.12g}.")
+        elif varies:
             together[held.tobytes()].append(repr(item))
         elif held.all() or not held.any():
             notes.append(
@@ -37,11 +39,25 @@ def data_notes(preferences: Preferences) -> list[str]:
     ]
     found = [ends for ends, _ in self_contradictions(preferences)]
     for better, worse in found[:NAMED_IN_NOTES]:
-        name, rows = describe(preferences.table[better], preferences.items), preferences.rows
+        name, rows = describe(preferences.table[better], preferences.attributes), preferences.rows
         where = describe_rows(rows[better], rows[worse])
         notes.append(f"An alternative is set above itself: {name} over {name} ({where}).")
     if len(found) > NAMED_IN_NOTES:
         notes.append(f"{len(found) - NAMED_IN_NOTES} more alternatives are set above themselves.")
+    return notes
+
+
+def range_notes(preferences: Preferences, *tables: Rows) -> list[str]:
+    """On the numbers of a question that lie beyond those seen."""
+    notes = []
+    for scale in preferences.scaled.scales:
+        number, (low, high) = preferences.numbers[scale.place], sorted(scale.knots)
+        asked = np.concatenate([t[preferences.scaled.bundles(t), scale.place] for t in tables])
+        if len(outside := asked[(asked < low) | (asked > high)]):
+            notes.append(
+                f"{number.name}={outside[0]:.12g} is beyond the range seen, {low:.12g} to "
+                f"{high:.12g}, so the answer is an extrapolation."
+            )
     return notes
 
 
@@ -85,8 +101,8 @@ def describe_pair(preferences: Preferences, pair: int) -> str:
     strict = preferences.strict
     better, worse = strict.alternatives[strict.pairs[pair]]
     where = describe_rows(*strict.stated_rows[np.argmax(strict.stated_pair == pair)])
-    items = preferences.items
-    return f"{describe(better, items)} over {describe(worse, items)} ({where})"
+    attributes = preferences.attributes
+    return f"{describe(better, attributes)} over {describe(worse, attributes)} ({where})"
 
 
 def describe_rows(first: int, second: int) -> str:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
 
 
 @dataclass(frozen=True)
 class Pairs:
-    alternatives: Bools  # Distinct, and each appears in a preference.
+    alternatives: Rows  # Distinct, and each appears in a preference.
     pairs: Ints  # A row per distinct preference: the better alternative, then the worse.
     counts: Ints  # How often each pair was stated, which is what dropping it costs...
     weights: Floats  # ...and the same with the judgements' weights, for a likelihood.
@@ -18,7 +18,7 @@ class Pairs:
 
 
 def merge_comparisons(
-    table: Bools, rows: Ints, compared: Ints, outcomes: Ints, weights: Floats
+    table: Rows, rows: Ints, compared: Ints, outcomes: Ints, weights: Floats
 ) -> Pairs:
     """From pairs of indices into `table`, which stands in the user's `rows`. Ties are left out."""
     comparison, lost = outcomes[:, :2].nonzero()
@@ -34,9 +34,13 @@ def merge_comparisons(
     return Pairs(alternatives, pairs, totals, weighted, stated_pair, rows[statements])
 
 
-def distinct(table: Bools) -> tuple[Bools, Ints]:
+def distinct(table: Rows) -> tuple[Rows, Ints]:
     """The distinct rows, sorted, and where each row is among them."""
-    packed = np.ascontiguousarray(np.packbits(table, axis=1))
+    if table.dtype == bool:
+        packed = np.ascontiguousarray(np.packbits(table, axis=1))
+    else:  # Ranks as bytes sort as the numbers do, and several times as fast.
+        ranks = [np.unique(column, return_inverse=True)[1] for column in table.T]
+        packed = np.ascontiguousarray(np.transpose(ranks), dtype=">u4").view(np.uint8)
     rows = packed.view(f"V{packed.shape[1]}").ravel()
     _, first, index = np.unique(rows, return_index=True, return_inverse=True)
     return table[first], index

@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Bools, Ints
+from robustpref.arrays import Bools, Ints, Rows
 from robustpref.errors import InputError, suggestion
-from robustpref.subsets.data.alternatives import as_alternatives, item_names
-from robustpref.subsets.data.attributes import Attribute, flags, items_of
+from robustpref.subsets.data.alternatives import as_alternatives, for_users, item_names
+from robustpref.subsets.data.attributes import Attribute, Number, flags, items_of, numbers_in
 from robustpref.subsets.data.choices import BestWorst, Choices
 from robustpref.subsets.data.comparisons import Comparisons
+from robustpref.subsets.data.grading import Grading, grading_of
 from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.limits import (
     MAX_ALTERNATIVES,
@@ -37,7 +38,7 @@ class Preferences:
     """
 
     attributes: tuple[Attribute, ...]
-    table: Bools  # A row for each entry of each block in turn, and a column per item.
+    table: Rows  # A row for each entry of each block in turn, and a column per item.
     blocks: tuple[Judgements, ...]
     people: tuple[str, ...] = ()  # The respondents, as the user names them.
     reading: tuple[str, ...] = ()  # How the file was read.
@@ -138,14 +139,29 @@ class Preferences:
             raise InputError(f"group {labels[wrong.argmax()]} may have one worst, and not its best")
         return cls(flags(names), table, (BestWorst(rows, numbers, taken, last),))
 
-    def to_pairs(self) -> tuple[Ints, Ints, Ints]:
+    def to_pairs(self) -> tuple[Rows, Rows, Ints]:
         """Each distinct preference's better and worse alternative, and how often it was stated."""
-        better, worse = self.alternatives.astype(np.int64)[self.pairs.T]
+        better, worse = for_users(self.alternatives)[self.pairs.T]
         return better, worse, self.counts.copy()
 
     @cached_property
     def items(self) -> tuple[str, ...]:
         return items_of(self.attributes)
+
+    @cached_property
+    def numbers(self) -> dict[int, Number]:
+        """By their places among the items."""
+        return numbers_in(self.attributes)
+
+    @cached_property
+    def scaled(self) -> Grading:
+        """Puts each number on a straight scale from 0 to 1."""
+        return grading_of(self.table, self.attributes)
+
+    @cached_property
+    def bundles(self) -> Rows:
+        """The table without the option of none."""
+        return self.table[self.scaled.bundles(self.table)]
 
     @cached_property
     def rows(self) -> Ints:
@@ -193,7 +209,7 @@ class Preferences:
         )
 
     @property
-    def alternatives(self) -> Bools:
+    def alternatives(self) -> Rows:
         return self.strict.alternatives
 
     @property

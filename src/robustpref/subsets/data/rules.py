@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Bools, Rows
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class OnlyWith(Rule):
         return f"{items[self.item]} only with one of {self._names(items)}"
 
 
-def possible(table: Bools, rules: Sequence[Rule]) -> Bools:
+def possible(table: Rows, rules: Sequence[Rule]) -> Bools:
     """Per row."""
-    held = table.T.astype(np.int64)
+    held = (table.T != 0).astype(np.int64)
     return np.all([np.ones(len(table), bool), *(rule.condition(held) for rule in rules)], axis=0)

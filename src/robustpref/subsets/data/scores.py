@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.subsets.data.comparisons import outcomes_of
 from robustpref.subsets.data.judgements import Answer, Judgements
@@ -62,12 +62,15 @@ class Scores(Judgements):
         """The scores of its two alternatives."""
         return pairs
 
-    def varying(self, table: Bools) -> Bools:
-        return np.asarray(table.any(axis=0) & ~table.all(axis=0))
+    def varying(self, table: Rows) -> Bools:
+        return np.asarray((table != table[:1]).any(axis=0))
 
-    def evidence(self, held: Bools) -> Ints:
-        """The rows that hold the term or those that lack it, whichever are fewer."""
-        return np.minimum(held.sum(axis=0), (~held).sum(axis=0))
+    def evidence(self, held: Rows) -> Ints:
+        """The rows in which the term is above its least value or those in which it is below its
+        greatest, whichever are fewer."""
+        return np.minimum(
+            (held > held.min(axis=0)).sum(axis=0), (held < held.max(axis=0)).sum(axis=0)
+        )
 
     def above_themselves(self, labels: Ints) -> Ints:
         order = np.lexsort((self.values, labels))
@@ -110,7 +113,7 @@ class Scores(Judgements):
         return self.as_stated(self.values[entries[0]])
 
     def with_answers(
-        self, table: Bools, shown: Bools, given: Sequence[Any], rows: Ints
-    ) -> tuple[Bools, Self]:
+        self, table: Rows, shown: Rows, given: Sequence[Any], rows: Ints
+    ) -> tuple[Rows, Self]:
         values = [self.tiers.index(g) if self.tiers else -g if self.negated else g for g in given]
         return np.vstack([table, *shown]), self._extended(len(given), rows=rows, values=values)

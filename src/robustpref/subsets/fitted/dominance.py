@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from robustpref.arrays import Bools, Ints
+import numpy as np
+
+from robustpref.arrays import Bools, Ints, Rows
 from robustpref.subsets.fitted import notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
 from robustpref.subsets.fitted.term_tables import selected_terms, simplest_terms
@@ -12,7 +14,6 @@ from robustpref.subsets.ror.proofs import forcing_rows, witness
 from robustpref.subsets.ror.records import Repair
 from robustpref.subsets.theta.records import Candidates, Selection, Simplest
 from robustpref.subsets.utility.linear import Linear
-from robustpref.subsets.utility.terms import gap
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,23 +33,28 @@ class DominanceFit(Fitted):
     def _thetas(self) -> list[Bools]:
         return [self.repair.theta]
 
-    def verdicts(self, a: Bools, b: Bools) -> Ints:
+    def verdicts(self, a: Rows, b: Rows) -> Ints:
         return unanimous(self.orders, a, b)
 
     def utility(self) -> Linear:
         """One of those that fit."""
-        return Linear(self.orders[0].theta, self.orders[0].cone.utility)
+        return self.orders[0].design.utility(self.orders[0].cone.utility)
 
-    def explain(self, a: Bools, b: Bools, verdict: int) -> Reasons:
+    def explain(self, a: Rows, b: Rows, verdict: int) -> Reasons:
         if verdict:
             reason = "Given the terms, these rows force it, and none of them can be spared:"
             if self.mistakes:
                 reason = f"Others stand in for any {self.mistakes} that may be wrong. {reason}"
             better, worse = (a, b) if verdict > 0 else (b, a)
-            return Reasons(reason, rows=forcing_rows(self.preferences, self.orders, better, worse))
-        if not any(gap(order.theta, a, b).any() for order in self.orders):
+            rows = forcing_rows(self.preferences, self.orders, better, worse)
+            return Reasons(reason if rows else "The directions of the numbers force it.", rows=rows)
+        if not self.orders[0].design.worst_case(np.array([a, b]), np.array([b, a])).bounded.all():
+            return Reasons("One has a number that was never seen, and nothing limits its worth.")
+        if not any(
+            order.design.gap(a, b).any() or order.design.gap(b, a).any() for order in self.orders
+        ):
             return Reasons("No selected term tells them apart.")
-        utilities = [witness(self.preferences, self.orders, a, b, sign) for sign in (1, -1)]
+        utilities = [witness(self.orders, a, b, sign) for sign in (1, -1)]
         but = f", but for up to {self.mistakes} mistakes," * bool(self.mistakes)
         reason = f"These two utilities fit all the preferences that were kept{but} and disagree:"
         return Reasons(reason, utilities=utilities)
@@ -62,6 +68,7 @@ class DominanceFit(Fitted):
     def notes(self) -> list[str]:
         dropped = notes.left_out_notes(self.preferences, self.repair)
         return [
+            *self.warnings(),
             *notes.degree_notes(self.preferences, self.candidates),
             *self._theta_notes(),
             *dropped,

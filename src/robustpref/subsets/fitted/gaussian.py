@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
+from robustpref.subsets.fitted.directions import withheld
 from robustpref.subsets.fitted.protocol import Fitted
 from robustpref.subsets.utility.gp import GaussianProcess, Posterior
 from robustpref.subsets.utility.linear import past_threshold
@@ -14,13 +15,15 @@ class GaussianFit(Fitted):
     process: GaussianProcess
     threshold: float
 
-    def verdicts(self, a: Bools, b: Bools) -> Ints:
-        return past_threshold(self.probability(a, b), self.threshold)
+    def verdicts(self, a: Rows, b: Rows) -> Ints:
+        return withheld(
+            self.preferences, a, b, past_threshold(self.probability(a, b), self.threshold)
+        )
 
-    def probability(self, a: Bools, b: Bools) -> Floats:
+    def probability(self, a: Rows, b: Rows) -> Floats:
         return self._posterior.probability(a, b)
 
-    def means(self, alternatives: Bools) -> Floats:
+    def means(self, alternatives: Rows) -> Floats:
         return self._posterior.means(alternatives)
 
     @cached_property

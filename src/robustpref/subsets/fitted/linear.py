@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
-from robustpref.subsets.data.alternatives import describe
+from robustpref.arrays import Floats, Ints, Rows
+from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.fitted.directions import WITHHELD, withheld
 from robustpref.subsets.fitted.notes import degree_notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons, Record
 from robustpref.subsets.fitted.term_tables import linear_terms, selected_terms
 from robustpref.subsets.theta.records import Candidates, Selection
 from robustpref.subsets.utility.linear import Linear, past_threshold
-from robustpref.subsets.utility.terms import gap
 
 _LEAST_PROBABILITY = 0.1  # An explanation sums less likely terms into one line.
 
@@ -23,7 +23,10 @@ class LinearFit(Fitted):
 
     linear: Linear
 
-    def verdicts(self, a: Bools, b: Bools) -> Ints:
+    def verdicts(self, a: Rows, b: Rows) -> Ints:
+        return withheld(self.preferences, a, b, self._favoured(a, b))
+
+    def _favoured(self, a: Rows, b: Rows) -> Ints:
         return self.linear.signs(a, b)
 
     def utility(self) -> Linear:
@@ -32,8 +35,11 @@ class LinearFit(Fitted):
     def terms(self) -> Columns:
         return linear_terms(self.preferences, self.linear)
 
-    def explain(self, a: Bools, b: Bools, verdict: int) -> Reasons:
-        return contributions(self, a, b)
+    def explain(self, a: Rows, b: Rows, verdict: int) -> Reasons:
+        reasons = contributions(self, a, b)
+        if verdict != self._favoured(a[None], b[None])[0]:
+            return reasons._replace(reason=f"{WITHHELD} {reasons.reason}")
+        return reasons
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +48,10 @@ class LogisticFit(LinearFit):
 
     threshold: float
 
-    def verdicts(self, a: Bools, b: Bools) -> Ints:
+    def _favoured(self, a: Rows, b: Rows) -> Ints:
         return past_threshold(self.probability(a, b), self.threshold)
 
-    def probability(self, a: Bools, b: Bools) -> Floats:
+    def probability(self, a: Rows, b: Rows) -> Floats:
         return self.linear.probability(a, b)
 
 
@@ -60,7 +66,7 @@ class SelectedLinearFit(LinearFit):
         return selected_terms(self.preferences, self.selection)
 
     def notes(self) -> list[str]:
-        return degree_notes(self.preferences, self.candidates)
+        return self.warnings() + degree_notes(self.preferences, self.candidates)
 
 
 def classify(
@@ -72,14 +78,18 @@ def classify(
     return SelectedLinearFit(method, preferences, linear, candidates, selection)
 
 
-def contributions(fitted: Fitted, a: Bools, b: Bools, likely: Floats | None = None) -> Reasons:
+def contributions(fitted: Fitted, a: Rows, b: Rows, likely: Floats | None = None) -> Reasons:
     """What each term adds to the lead. `likely` is its probability of existing, if known."""
     utility = fitted.utility()
-    shares = gap(utility.theta, a, b) * utility.weights
+    first, second = utility.features(pair := np.array([a, b]))
+    shares = (first - second) * utility.weights
+    for curve in utility.curves:
+        [own] = np.flatnonzero((utility.theta == (np.arange(len(a)) == curve.place)).all(axis=1))
+        shares[own] += np.subtract(*curve(utility.grading(pair)))
     shown = (shares != 0) & (True if likely is None else likely >= _LEAST_PROBABILITY)
     terms: list[Record] = [
         {
-            "term": describe(utility.theta[j], fitted.preferences.items),
+            "term": describe_term(utility.theta[j], fitted.preferences.attributes),
             "contribution": float(shares[j]),
             "probability": None if likely is None else float(likely[j]),
         }

@@ -8,15 +8,16 @@ from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.notes import NAMED_IN_NOTES, describe_pair
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns
+from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.records import Fate, Repair
 from robustpref.subsets.theta.records import Candidates, Simplest
-from robustpref.subsets.utility.terms import differences
 
 _REASONS = {
     Fate.SAME_ALTERNATIVE: "the same items on both sides",
     Fate.CYCLE: "closes a cycle with likelier preferences",
     Fate.OUTSIDE_THETA: "the terms cannot fit it along with likelier preferences",
     Fate.OUTNUMBERED: "keeping it would cost at least as many others",
+    Fate.AGAINST_DIRECTIONS: "goes against the direction of a number",
 }
 _MANY_GUESSES = 0.05  # They get a note once the share is surely above this.
 _NEARLY_FULL = 0.95
@@ -49,11 +50,13 @@ def posterior_notes(preferences: Preferences, posterior: Posterior) -> list[str]
     notes = (
         [skewed] if is_skewed(scores_of(preferences)) else [bent] * (posterior.bend > _STRONG_BEND)
     )
-    return chain_notes(posterior) + notes + [guessed] * many
+    return notes + [guessed] * many
 
 
 def degree_notes(preferences: Preferences, candidates: Candidates) -> list[str]:
     capped = f"The degree is above {candidates.degree}, but max_terms stops it there."
+    if preferences.numbers:
+        capped = f"Terms of up to {candidates.degree} attributes cannot fit all the preferences."
     return [capped] * candidates.capped
 
 
@@ -78,10 +81,9 @@ def repair_notes(preferences: Preferences, repair: Repair) -> list[str]:
 
 def _span_notes(preferences: Preferences, repair: Repair) -> list[str]:
     """The usual reason why a dominance method answers little."""
-    n_terms = len(repair.theta)
-    if n_terms == 0:
+    rows = Design(preferences, repair.theta).rows(repair.kept)
+    if (n_terms := rows.shape[1]) == 0:
         return ["No term was selected, so every pair is undecided."]
-    rows = differences(preferences, repair.theta)[repair.kept]
     if (rank := np.linalg.matrix_rank(rows.T @ rows, hermitian=True)) == n_terms:
         return []
     return [
@@ -103,7 +105,9 @@ def left_out_columns(preferences: Preferences, repair: Repair) -> Columns:
     fates = repair.fates
     dropped = fates[preferences.strict.stated_pair] != Fate.KEPT
     pairs, rows = preferences.strict.stated_pair[dropped], preferences.strict.stated_rows[dropped]
-    names = np.array([describe(row, preferences.items) for row in preferences.alternatives], object)
+    names = np.array(
+        [describe(row, preferences.attributes) for row in preferences.alternatives], object
+    )
     return {
         "better": names[preferences.pairs[pairs, 0]],
         "worse": names[preferences.pairs[pairs, 1]],

@@ -6,11 +6,12 @@ from math import ceil, isnan
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import scores_of, unit_name
 from robustpref.subsets.bayes.verdicts import Calibration, Rule, expected_errors, noticeable_gap
 from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.fitted.directions import trend_notes
 from robustpref.subsets.fitted.linear import contributions
 from robustpref.subsets.fitted.new_answers import NO_VERDICTS, ErrorCurve, OutOfFold, error_curve
 from robustpref.subsets.fitted.notes import chain_notes, posterior_notes
@@ -26,24 +27,26 @@ class PosteriorFit(Fitted):
     max_error: float
     curve: ErrorCurve = field(default_factory=ErrorCurve)
 
-    def verdicts(self, a: Bools, b: Bools) -> Ints:
+    def verdicts(self, a: Rows, b: Rows) -> Ints:
         return self.rule.verdicts(*self.posterior.gaps(a, b))
 
-    def verdicts_within(self, errors: Sequence[float], a: Bools, b: Bools) -> Ints:
+    def verdicts_within(self, errors: Sequence[float], a: Rows, b: Rows) -> Ints:
         rule, gaps = _rules(self.posterior, self.rule.width, self.curve), self.posterior.gaps(a, b)
         return np.array([rule(error).verdicts(*gaps) for error in errors])
 
-    def probability(self, a: Bools, b: Bools) -> Floats:
+    def probability(self, a: Rows, b: Rows) -> Floats:
         return self.posterior.gaps(a, b)[1]
 
     def utility(self) -> Linear:
-        """The mean."""
-        return Linear(self.posterior.terms, self.posterior.means * self.posterior.unit)
+        return self.posterior.mean_utility()
+
+    def means(self, alternatives: Rows) -> Floats:
+        return self.posterior.mean_utilities(alternatives)
 
     def terms(self) -> Columns:
         return posterior_terms(self.preferences, self.posterior)
 
-    def explain(self, a: Bools, b: Bools, verdict: int) -> Reasons:
+    def explain(self, a: Rows, b: Rows, verdict: int) -> Reasons:
         reasons = contributions(self, a, b, self.posterior.inclusion)
         if verdict:
             return reasons
@@ -98,10 +101,10 @@ class PosteriorFit(Fitted):
         return said + other * (not isnan(new)) + small
 
     def warnings(self) -> list[str]:
-        return chain_notes(self.posterior)
+        return chain_notes(self.posterior) + trend_notes(self.preferences, self.posterior)
 
     def notes(self) -> list[str]:
-        return posterior_notes(self.preferences, self.posterior)
+        return self.warnings() + posterior_notes(self.preferences, self.posterior)
 
 
 def calibrate(

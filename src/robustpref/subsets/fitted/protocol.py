@@ -8,17 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.fitted.directions import regression_notes
 from robustpref.subsets.utility.linear import Linear
-from robustpref.subsets.utility.terms import features
 
 Columns = dict[str, Any]  # A table, by the names of its columns.
 Record = dict[str, Any]
-
-_ALTERNATIVES_AT_ONCE = 500
 
 
 class LackingError(InputError):
@@ -43,10 +41,10 @@ class Fitted(ABC):
     preferences: Preferences
 
     @abstractmethod
-    def verdicts(self, a: Bools, b: Bools) -> Ints:
+    def verdicts(self, a: Rows, b: Rows) -> Ints:
         """Per row: +1 if a is better, −1 if worse, 0 if undecided."""
 
-    def probability(self, a: Bools, b: Bools) -> Floats:
+    def probability(self, a: Rows, b: Rows) -> Floats:
         raise LackingError(f"{self.method} has no probabilities; sparse, gp and lasso do")
 
     def utility(self) -> Linear:
@@ -57,7 +55,7 @@ class Fitted(ABC):
         """The columns of `Model.terms`, and under `held` the terms themselves."""
         raise LackingError(f"{self.method} selects no terms; sparse and ror_analytic do")
 
-    def explain(self, a: Bools, b: Bools, verdict: int) -> Reasons:
+    def explain(self, a: Rows, b: Rows, verdict: int) -> Reasons:
         """For two single alternatives that differ."""
         raise LackingError(
             f"{self.method} has no terms to explain a verdict by; fit with the method sparse"
@@ -68,20 +66,18 @@ class Fitted(ABC):
 
     # What follows from those, or has a default that suits most.
 
-    def probability_if_any(self, a: Bools, b: Bools) -> Floats | None:
+    def probability_if_any(self, a: Rows, b: Rows) -> Floats | None:
         with suppress(LackingError):
             return self.probability(a, b)
         return None
 
-    def verdicts_within(self, errors: Sequence[float], a: Bools, b: Bools) -> Ints:
+    def verdicts_within(self, errors: Sequence[float], a: Rows, b: Rows) -> Ints:
         """[error, pair]: those that other values of `max_error` would give, if it has one."""
         return np.empty(0, np.int64)
 
-    def means(self, alternatives: Bools) -> Floats:
+    def means(self, alternatives: Rows) -> Floats:
         """A utility for each, which no verdict goes against."""
-        utility = self.utility()
-        parts = np.array_split(alternatives, 1 + len(alternatives) // _ALTERNATIVES_AT_ONCE)
-        return np.concatenate([features(part, utility.theta) @ utility.weights for part in parts])
+        return self.utility().values(alternatives)
 
     @property
     def unit_name(self) -> str:
@@ -96,7 +92,7 @@ class Fitted(ABC):
 
     def warnings(self) -> list[str]:
         """The notes that cast doubt on the fit."""
-        return []
+        return regression_notes(self.preferences)
 
     def notes(self) -> list[str]:
         return self.warnings()

@@ -4,7 +4,7 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints, Signs
 from robustpref.subsets.bayes.posterior import LEAST_INCLUSION, Posterior
-from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.attributes import Category, with_columns
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns
@@ -50,7 +50,7 @@ def posterior_terms(preferences: Preferences, posterior: Posterior) -> Columns:
     ]
     means = np.array([each.mean() for each in weights])
     low, high = np.reshape([np.quantile(each, [0.025, 0.975]) for each in weights], (-1, 2)).T
-    numbers = {"sign": np.sign(means).astype(np.int64), "weight": means, "low": low, "high": high}
+    numbers = {"sign": means, "weight": means, "low": low, "high": high}
     theta, inclusion = posterior.terms[shown], posterior.inclusion[shown]
     return _table(preferences, theta, probability=inclusion, **numbers)
 
@@ -77,8 +77,26 @@ def _table(
 ) -> Columns:
     """Unless it is given, a term's `evidence` is the number of judgements that bear on it."""
     if "evidence" not in columns:
-        held = features(preferences.table, theta).astype(bool)
+        held = features(preferences.scaled(preferences.table), theta)
         by_block = [block.evidence(held[own]) for block, own in preferences.with_entries()]
         columns["evidence"] = np.sum(by_block, axis=0)
-    names = [describe(term, preferences.items) for term in theta]
+    columns |= _per_unit(preferences, theta, columns)
+    if "sign" in columns:
+        columns["sign"] = np.sign(columns["weight"]).astype(np.int64)
+    names = [describe_term(term, preferences.attributes) for term in theta]
     return {"term": names, "held": theta, "size": (theta != 0).sum(axis=1), **columns}
+
+
+def _per_unit(preferences: Preferences, theta: Bools | Signs, columns: Columns) -> Columns:
+    """A number's own weight is for its whole range. The user gets it per unit of the number."""
+    lengths, lone = np.ones(len(theta)), np.count_nonzero(theta, axis=1) == 1
+    for scale in preferences.scaled.scales:
+        lengths[lone & (theta[:, scale.place] != 0)] = scale.length or scale.sign
+    found = {"weight": columns["weight"] / lengths}
+    if preferences.numbers:
+        found["span"] = np.abs(lengths)
+    if "low" in columns:
+        found["low"], found["high"] = np.sort(
+            [columns[end] / lengths for end in ("low", "high")], axis=0
+        )
+    return found

@@ -1,139 +1,156 @@
-"""The best bundles within some constraints, by an integer program."""
+"""The best bundles within some constraints: by an integer program, or among given rows."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 import pulp
 
-from robustpref.arrays import Bools, Floats
+from robustpref.arrays import Floats, Rows
 from robustpref.errors import InputError
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import Attribute, with_columns
-from robustpref.subsets.data.bundles import find_item, find_items
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.data.rules import Rule
 from robustpref.subsets.fitted.posterior import PosteriorFit
-from robustpref.subsets.fitted.protocol import Fitted
+from robustpref.subsets.fitted.protocol import Columns, Fitted
+from robustpref.subsets.queries.constraints import Constraints
 from robustpref.subsets.utility.linear import Linear
 from robustpref.subsets.utility.program import UtilityProgram
-from robustpref.subsets.utility.terms import features
 
 _MOST_INTERACTIONS = 60
 _MOST_BUNDLES = 100
+_MOST_LEVELS = 200  # Of a number, evenly among the values seen.
 _SPARES = 5
 
 
-@dataclass(frozen=True)
-class Constraints:
-    required: Bools
-    forbidden: Bools
-    max_size: int | None
-    costs: Floats
-    budget: float | None
-
-
-def constraints(
-    items: Sequence[str],
-    require: str | Iterable[str],
-    forbid: str | Iterable[str],
-    max_size: int | None,
-    costs: Mapping[str, float],
-    budget: float | None,
-) -> Constraints:
-    required, forbidden = find_items(require, items), find_items(forbid, items)
-    if both := members(required & forbidden, items):
-        raise InputError(f"{both[0]!r} is both required and forbidden")
-    if max_size is not None and not (isinstance(max_size, int | np.integer) and max_size >= 0):
-        raise InputError(f"max_size is {max_size!r}: should be a whole number, 0 or more")
-    if budget is not None and not len(costs):
-        raise InputError("a budget needs costs")
-    prices = np.zeros(len(items))
-    for name, cost in dict(costs).items():
-        prices[find_item(name, items)] = _amount(cost, f"the cost of {name!r}")
-    limit = None if budget is None else _amount(budget, "the budget")
-    return Constraints(required, forbidden, max_size, prices, limit)
-
-
-def _amount(value: object, what: str) -> float:
-    if isinstance(value, int | float | np.integer | np.floating) and abs(float(value)) < 1e15:
-        return float(value)
-    raise InputError(f"{what} is {value!r}: should be a number")
-
-
-def best_bundles(fitted: Fitted, limits: Constraints, n: int) -> tuple[Bools, Floats]:
-    """Up to n, best first, with their utilities."""
+def best(fitted: Fitted, limits: Constraints, n: int, among: Rows | None) -> Columns:
+    """Up to n, best first. Under `row` are their places `among` the given ones."""
     if not (isinstance(n, int | np.integer) and 1 <= n <= _MOST_BUNDLES):
         raise InputError(f"the number of bundles is {n!r}: should be from 1 to {_MOST_BUNDLES}")
-    whole = fitted.utility()
-    searched, spares = whole, 0
-    if (
-        isinstance(fitted, PosteriorFit)
-        and (np.count_nonzero(whole.theta, axis=1) > 1).sum() > _MOST_INTERACTIONS
-    ):
-        searched, spares = _shorten(whole, fitted.posterior.reference), n + _SPARES
-    attributes, rules = fitted.preferences.attributes, fitted.preferences.rules
-    found = list(islice(_descending(searched, limits, attributes, rules), n + spares))
-    if not found and rules:  # The user asks for what the file never has, and knows best.
-        kept = _compatible(searched, limits, attributes, rules)
-        found = list(islice(_descending(searched, limits, attributes, kept), n + spares))
-    if not found:
+    candidates, preferences = (
+        _search(fitted, limits, n) if among is None else among,
+        fitted.preferences,
+    )
+    utilities = fitted.means(candidates)
+    allowed = (
+        row for row in np.argsort(-utilities, kind="stable") if limits.allows(candidates[row])
+    )
+    if len(top := np.array([*islice(allowed, n)], np.int64)) == 0:
         raise InputError("no bundle meets all of these constraints")
-    utilities = features(np.array(found), whole.theta) @ whole.weights
-    order = np.argsort(-utilities, kind="stable")[:n]
-    return np.array(found)[order], utilities[order]
+    bundles, (first, second) = candidates[top], np.triu_indices(len(top), k=1)
+    tied = np.zeros((len(top), len(top)), dtype=bool)
+    tied[first, second] = fitted.verdicts(bundles[first], bundles[second]) == 0
+    return {
+        "rank": np.arange(len(top)) + 1,
+        "items": [members(bundle, preferences.attributes) for bundle in bundles],
+        "behind": utilities[top[0]] - utilities[top],
+        "cost": [float(limits.cost(bundle)) for bundle in bundles],
+        "undecided_with": [tuple((np.flatnonzero(row) + 1).tolist()) for row in tied | tied.T],
+        "never_together": [never_together(preferences, bundle) for bundle in bundles],
+    } | ({} if among is None else {"row": top})
 
 
-def never_together(preferences: Preferences, bundle: Bools) -> tuple[tuple[str, str], ...]:
+def never_together(preferences: Preferences, bundle: Rows) -> tuple[tuple[str, str], ...]:
     """Pairs of its items that no judged alternative has. They may well exclude each other."""
-    held = preferences.table[:, bundle].astype(np.float32)
-    names = members(bundle, preferences.items)
+    numbers = [place for place, number in preferences.numbers.items() if not number.binary]
+    places = np.setdiff1d(np.flatnonzero(bundle), numbers)
+    held, names = (
+        preferences.table[:, places].astype(np.float32),
+        np.array(preferences.items, object)[places],
+    )
     apart = np.triu(held.T @ held == 0, k=1) & np.outer(held.any(axis=0), held.any(axis=0))
     return tuple((names[i], names[j]) for i, j in np.argwhere(apart))
 
 
-def _shorten(utility: Linear, reference: Bools) -> Linear:
+def _search(fitted: Fitted, limits: Constraints, n: int) -> Rows:
+    utility, preferences = fitted.utility(), fitted.preferences
+    levels = {place: _levels(preferences, place, limits, n) for place in preferences.numbers}
+    if (
+        isinstance(fitted, PosteriorFit)
+        and (np.count_nonzero(utility.theta, axis=1) > 1).sum() > _MOST_INTERACTIONS
+    ):
+        utility, n = _shorten(utility, fitted.posterior.reference), 2 * n + _SPARES
+    descending = partial(_descending, utility, levels, limits, preferences.attributes)
+    found = list(islice(descending(preferences.rules), n))
+    if (
+        not found and preferences.rules
+    ):  # The user asks for what the file never has, and knows best.
+        kept: list[Rule] = []
+        for rule in preferences.rules:
+            kept += [rule] * (next(descending([*kept, rule]), None) is not None)
+        found = list(islice(descending(kept), n))
+    return np.array(found, preferences.table.dtype).reshape(-1, len(preferences.items))
+
+
+def _levels(preferences: Preferences, place: int, limits: Constraints, n: int) -> Floats:
+    """The values of a number that the best n bundles may have."""
+    number = preferences.numbers[place]
+    if place in limits.required:
+        return np.array([limits.required[place]])
+    seen = np.setdiff1d(preferences.bundles[:, place], limits.forbidden.get(place, []))
+    if (
+        number.direction
+        and not number.binary
+        and (limits.budget is None or not limits.costs[place])
+    ):
+        return seen[:: -number.direction][:n]
+    return np.unique(
+        seen[np.linspace(0, len(seen) - 1, min(len(seen), _MOST_LEVELS)).round().astype(int)]
+    )
+
+
+def _shorten(utility: Linear, reference: Rows) -> Linear:
     """A posterior mean has thousands of slight terms. The heaviest stand in for the rest."""
     heft = np.where(np.count_nonzero(utility.theta, axis=1) > 1, np.abs(utility.weights), np.inf)
     kept = np.argsort(-heft, kind="stable")[: np.isinf(heft).sum() + _MOST_INTERACTIONS]
-    held = features(reference, utility.theta)
+    held = utility.features(reference)
     missed = held @ utility.weights - held[:, kept] @ utility.weights[kept]
     gram = held[:, kept].T @ held[:, kept] + np.eye(len(kept))
     made_up = np.linalg.solve(gram, missed @ held[:, kept])
-    return Linear(utility.theta[kept], utility.weights[kept] + made_up)
-
-
-def _compatible(
-    utility: Linear, limits: Constraints, attributes: Sequence[Attribute], rules: Sequence[Rule]
-) -> list[Rule]:
-    """Each rule in turn, unless it would leave no bundle."""
-    kept: list[Rule] = []
-    for rule in rules:
-        if next(_descending(utility, limits, attributes, [*kept, rule]), None) is not None:
-            kept.append(rule)
-    return kept
+    return replace(utility, theta=utility.theta[kept], weights=utility.weights[kept] + made_up)
 
 
 def _descending(
-    utility: Linear, limits: Constraints, attributes: Sequence[Attribute], rules: Sequence[Rule]
-) -> Iterator[Bools]:
-    program = UtilityProgram(utility)
+    utility: Linear,
+    levels: dict[int, Floats],
+    limits: Constraints,
+    attributes: Sequence[Attribute],
+    rules: Sequence[Rule],
+) -> Iterator[Rows]:
+    if not all(map(len, levels.values())):
+        return
+    program = UtilityProgram(utility, levels)
     problem, items = program.problem, program.items
-    for item, required, forbidden in zip(items, limits.required, limits.forbidden, strict=True):
-        problem += item >= int(required)
-        problem += item <= int(not forbidden)
-    counted = []
+    for cells, wanted in ((limits.required, 1), (limits.forbidden, 0)):
+        for place, value in cells.items():
+            problem += program.has(place, value) == wanted
     for attribute, own in with_columns(attributes):
-        counted += items[own] if attribute.adds_to_size else []
         for condition in attribute.rules(items[own]).values():
             problem += condition
     for rule in rules:
         problem += rule.condition(items)
-    if limits.max_size is not None and counted:
-        problem += pulp.lpSum(counted) <= limits.max_size
+    if limits.max_size is not None and limits.counted:
+        problem += pulp.lpSum(items[place] for place in limits.counted) <= limits.max_size
     if limits.budget is not None:
         problem += pulp.lpDot(limits.costs.tolist(), items) <= limits.budget
     while (bundle := program.maximise()) is not None:
-        yield bundle
-        problem += pulp.lpSum(1 - x if on else x for x, on in zip(items, bundle, strict=True)) >= 1
+        if limits.affords(bundle):
+            yield bundle
+            program.exclude(bundle, range(len(bundle)))
+        else:  # By less than the solver's tolerance.
+            program.exclude(bundle, _too_dear(bundle, levels, limits))
+
+
+def _too_dear(bundle: Rows, levels: dict[int, Floats], limits: Constraints) -> list[int]:
+    """The places whose cells pass the budget by themselves, however cheap the others are."""
+    row, needed = bundle.astype(float), []
+    for place in np.argsort(np.abs(limits.costs), kind="stable").tolist():
+        values = levels.get(place, np.array([0.0, 1.0]))
+        row[place] = values[np.argmin(values * limits.costs[place])]
+        if limits.affords(row):
+            row[place] = bundle[place]
+            needed.append(place)
+    return needed

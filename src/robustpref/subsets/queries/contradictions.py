@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.notes import find_cycle, self_contradictions
@@ -42,7 +42,7 @@ def _dropped(left_out: Columns) -> Iterator[Finding]:
 def _searched(fitted: Fitted) -> Iterator[Finding]:
     preferences = fitted.preferences
     for ends, conflict in islice(self_contradictions(preferences), _MOST):
-        name = describe(preferences.table[ends[0]], preferences.items)
+        name = describe(preferences.table[ends[0]], preferences.attributes)
         yield Finding(preferences.rows[ends].tolist(), f"{name} {conflict}.")
     if len(preferences.people) > 1:  # The rest would be ordinary disagreement.
         return
@@ -63,11 +63,11 @@ def _one_cycle(preferences: Preferences) -> Iterator[Finding]:
         stated = strict.pairs[strict.stated_pair]
         first_statements = [(stated == step).all(axis=1).argmax() for step in pairwise(cycle)]
         losers_rows = strict.stated_rows[first_statements, 1].tolist()
-        names = (describe(strict.alternatives[place], preferences.items) for place in cycle)
+        names = (describe(strict.alternatives[place], preferences.attributes) for place in cycle)
         yield Finding(losers_rows, f"These go round in a circle: {' over '.join(names)}.")
 
 
-def _overruled(fitted: Fitted, block: Judgements, table: Bools) -> Iterator[Finding]:
+def _overruled(fitted: Fitted, block: Judgements, table: Rows) -> Iterator[Finding]:
     """Comparisons whose usual winner the model finds worse, the widest gaps first."""
     ends, outcomes = block.comparisons()
     wins, losses, _ = outcomes.T
@@ -75,12 +75,12 @@ def _overruled(fitted: Fitted, block: Judgements, table: Bools) -> Iterator[Find
     winners_means, losers_means = fitted.means(table)[winner_first.T]
     suspects = winner_first[np.argsort(winners_means - losers_means, kind="stable")[:_MOST]]
     for ends in suspects[fitted.verdicts(*table[suspects.T]) < 0]:
-        winner, loser = (describe(row, fitted.preferences.items) for row in table[ends])
+        winner, loser = (describe(row, fitted.preferences.attributes) for row in table[ends])
         text = f"{winner} is set over {loser}, but the other answers say that it is worse."
         yield Finding(block.rows[ends].tolist(), text)
 
 
-def _surprising_scores(fitted: Fitted, scores: Scores, table: Bools) -> Iterator[Finding]:
+def _surprising_scores(fitted: Fitted, scores: Scores, table: Rows) -> Iterator[Finding]:
     """Rows whose score the model puts on the wrong side of a tenth or more of the yardsticks."""
     yardsticks = _evenly_spread(scores.values)
     score_leads, model_leads = (
@@ -94,7 +94,7 @@ def _surprising_scores(fitted: Fitted, scores: Scores, table: Bools) -> Iterator
         rivals = table[yardsticks[disputed[entry]]]
         verdicts = fitted.verdicts(table[[entry] * len(rivals)], rivals)
         if 10 * np.count_nonzero(verdicts) >= len(yardsticks):
-            name = describe(table[entry], fitted.preferences.items)
+            name = describe(table[entry], fitted.preferences.attributes)
             score = scores.describe_score(scores.values[entry])
             side = "low" if verdicts.sum() > 0 else "high"
             text = f"{name} is rated {score}, which is {side} given the other rows."

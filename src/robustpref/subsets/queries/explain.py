@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Rows
 from robustpref.subsets.data.alternatives import describe
-from robustpref.subsets.data.notes import describe_rows
+from robustpref.subsets.data.notes import describe_rows, range_notes
 from robustpref.subsets.fitted.protocol import Fitted, Record
 
 VERDICTS = {1: "better", -1: "worse", 0: "undecided"}
@@ -22,6 +22,7 @@ class Explanation:
     terms: list[Record] = field(default_factory=list)  # term, contribution, probability
     rows: list[Record] = field(default_factory=list)  # better, worse, better_row, worse_row
     utilities: list[Record] = field(default_factory=list)  # lead, weights
+    notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
@@ -38,7 +39,7 @@ class Explanation:
         for utility in self.utilities:
             weights = ", ".join(f"{term} {w:+.4g}" for term, w in utility["weights"].items())
             lines.append(f"  The first leads by {utility['lead']:+.3g} with: {weights}")
-        return lines
+        return lines + self.notes
 
 
 def sentence(a: str, b: str, verdict: str, probability: float | None) -> str:
@@ -56,12 +57,14 @@ def percent(share: float) -> str:
     return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
 
 
-def explain(fitted: Fitted, a: Bools, b: Bools) -> Explanation:
-    pair, items = (a[None], b[None]), fitted.preferences.items
+def explain(fitted: Fitted, a: Rows, b: Rows) -> Explanation:
+    pair, attributes = (a[None], b[None]), fitted.preferences.attributes
     verdict, chances = int(fitted.verdicts(*pair)[0]), fitted.probability_if_any(*pair)
     probability = None if chances is None else float(chances[0])
-    head = describe(a, items), describe(b, items), VERDICTS[verdict], probability
+    head = describe(a, attributes), describe(b, attributes), VERDICTS[verdict], probability
     if (a == b).all():
         return Explanation(*head, "They hold the same items.")
     reason, terms, rows, utilities = fitted.explain(a, b, verdict)
-    return Explanation(*head, reason, [*terms], [*rows], [*utilities])
+    return Explanation(
+        *head, reason, [*terms], [*rows], [*utilities], range_notes(fitted.preferences, *pair)
+    )

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Rows
 from robustpref.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.questions import choose_questions
-from robustpref.subsets.data.attributes import standing_alone
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.data.rules import possible
@@ -16,8 +15,8 @@ _MOST_CANDIDATES = 1_000
 
 
 def next_questions(
-    preferences: Preferences, posterior: Posterior, pool: Bools | None, n: int
-) -> Bools:
+    preferences: Preferences, posterior: Posterior, pool: Rows | None, n: int
+) -> Rows:
     if not isinstance(n, int | np.integer) or not 1 <= n <= MOST_QUESTIONS:
         raise InputError(f"the number of questions is {n!r}: should be from 1 to {MOST_QUESTIONS}")
     pool = distinct(_like_the_users(preferences, posterior) if pool is None else pool)[0]
@@ -31,8 +30,9 @@ def next_questions(
     return pool[choose_questions(posterior, pool, asked, n)]
 
 
-def _like_the_users(preferences: Preferences, posterior: Posterior) -> Bools:
+def _like_the_users(preferences: Preferences, posterior: Posterior) -> Rows:
     """If the rules rule out some of the random alternatives, the user's own make up for them."""
     allowed = possible(posterior.reference, preferences.rules)
-    own = preferences.table[~preferences.table[:, standing_alone(preferences.attributes)].any(1)]
-    return np.vstack([posterior.reference[allowed], distinct(own)[0][: (~allowed).sum()]])
+    return np.vstack(
+        [posterior.reference[allowed], distinct(preferences.bundles)[0][: (~allowed).sum()]]
+    )

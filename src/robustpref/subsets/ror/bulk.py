@@ -3,18 +3,15 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.ror.cone import REFUTATION_MARGIN
 
 _AT_ONCE = 128
 _MOST_UTILITIES = 1_000  # The latest are kept.
 
 
-def decide_in_bulk(
-    held: NDArray[np.int8], pairs: Ints, refute: Callable[[Floats], Floats | None]
-) -> Bools:
+def decide_in_bulk(held: Rows, pairs: Ints, refute: Callable[[Floats], Floats | None]) -> Bools:
     """Whether the first of each pair of rows of `held` dominates the second.
 
     Give each pair after those that lie within it, from which it may follow by transitivity.

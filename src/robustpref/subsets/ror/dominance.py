@@ -1,27 +1,30 @@
 """θ-ordinal dominance (§2.2): A beats B under every utility that satisfies the preferences.
 
 With M the differences of a consistent R, that holds iff Ā − B̄ is a non-zero, non-negative
-combination of M's rows.
+combination of M's rows. The directions of numbers are further rows of M.
 """
 
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import sparse
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.subsets.data.alternatives import as_alternatives, as_pairs
+from robustpref.subsets.data.grading import STEP
 from robustpref.subsets.data.limits import MAX_MISTAKES
 from robustpref.subsets.data.notes import refuse_contradictions
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.ror.bulk import decide_in_bulk
 from robustpref.subsets.ror.cone import Cone, Overturning
+from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.feasibility import MIN_MARGIN, find_utility
-from robustpref.subsets.utility.terms import Term, as_theta, differences, features
+from robustpref.subsets.utility.terms import Term, as_theta
 
+_LEVEL = 2
 _ALTERNATIVES_AT_ONCE = 4096
 _MUCH_WORK = 10_000  # Questions times rows, from which the compiled solver is worth loading.
 _MANY_TERMS = 1_000  # Its memory and its steps grow with their square.
@@ -40,18 +43,19 @@ class RobustOrder:
         if not isinstance(mistakes, int | np.integer) or not 0 <= mistakes <= MAX_MISTAKES:
             raise InputError(f"mistakes is {mistakes!r}: should be from 0 to {MAX_MISTAKES}")
         refuse_contradictions(preferences)
-        self._items: tuple[str, ...] = preferences.items
+        self._preferences: Preferences = preferences
         self._dominance: Dominance = Dominance(
             preferences, as_theta(theta, preferences.items), None, mistakes
         )
 
     def compare(self, a: ArrayLike, b: ArrayLike) -> Ints:
         """Per row of two 0/1 arrays: +1 if a is better, −1 if worse, 0 if undecided."""
-        return self._dominance.compare(*as_pairs(a, b, self._items))
+        return self._dominance.compare(*as_pairs(a, b, self._preferences.attributes))
 
     def relation(self, alternatives: ArrayLike) -> Bools:
         """[i, j] is true when alternative i dominates alternative j."""
-        table = as_alternatives(alternatives, self._items, "alternatives")
+        known = self._preferences
+        table = as_alternatives(alternatives, known.items, "alternatives", known.numbers)
         first, second = np.triu_indices(len(table), k=1)
         verdicts = np.zeros((len(table), len(table)), dtype=np.int64)
         verdicts[first, second] = self._dominance.compare(table[first], table[second])
@@ -65,7 +69,8 @@ class Dominance:
         self, preferences: Preferences, theta: Bools, kept: Bools | None = None, mistakes: int = 0
     ) -> None:
         chosen = np.arange(len(preferences.pairs)) if kept is None else np.flatnonzero(kept)
-        rows = differences(preferences, theta)[chosen]
+        self.design = Design(preferences, theta)
+        rows, self.n_signs = self.design.rows(chosen), int(self.design.signed.sum())
         utility = find_utility(rows)
         if utility is None:
             raise InputError(
@@ -73,36 +78,55 @@ class Dominance:
                 "satisfies them all. Add terms, or let fit() choose them"
             )
         self.theta, self.pairs, self.mistakes = theta, chosen, mistakes
-        self.cone, self.costs = Cone(rows, utility), preferences.counts[chosen]
+        self.cone, self._has_numbers = Cone(rows, utility), bool(preferences.numbers)
+        # A direction is never a mistake.
+        self.costs = np.append(np.full(self.n_signs, mistakes + 1), preferences.counts[chosen])
         implied = _implied(preferences.pairs[chosen], len(preferences.alternatives))
-        self._quick_cone = Cone(rows[~implied], utility)
+        self._quick_cone = Cone(rows[np.append(np.ones(self.n_signs, bool), ~implied)], utility)
 
-    def compare(self, a: Bools, b: Bools) -> Ints:
+    def compare(self, a: Rows, b: Rows) -> Ints:
+        if not self.design.is_stepped:
+            return self._signs(self.design.placed(a), self.design.placed(b), either_way=True)
+        return self._surely_beats(a, b).astype(np.int64) - self._surely_beats(b, a)
+
+    def _surely_beats(self, a: Rows, b: Rows) -> Bools:
+        first, second, bounded, spare = self.design.worst_case(a, b)
+        beats = bounded.copy()
+        signs = self._signs(first[bounded], second[bounded], either_way=False)
+        beats[bounded] = (signs == 1) | ((signs == _LEVEL) & spare[bounded])
+        return beats
+
+    def _signs(self, a: Rows, b: Rows, either_way: bool) -> Ints:
+        """Of alternatives that the design has placed. One way only, those alike are _LEVEL."""
         alternatives, index = distinct(np.vstack([a, b]))
         if len(alternatives) > _ALTERNATIVES_AT_ONCE:
             halves = zip(np.array_split(a, 2), np.array_split(b, 2), strict=True)
-            return np.concatenate([self.compare(*half) for half in halves])
-        if len(self.theta) == 0 or len(a) == 0:
-            return np.zeros(len(a), dtype=np.int64)
-        held, kinds = distinct(features(alternatives, self.theta).astype(bool))
+            return np.concatenate([self._signs(*half, either_way) for half in halves])
+        if len(self.cone.utility) == 0 or len(a) == 0:
+            return np.full(len(a), 0 if either_way else _LEVEL)
+        held = self.design.columns(alternatives)
+        held, kinds = distinct(held if self._has_numbers else held.astype(bool))
         ends, utility = kinds[index].reshape(2, -1), held @ self.cone.utility
-        # One utility is known to fit, so only the direction that it favours can hold. A gap in the
-        # cone takes coefficients that sum to 1 or more, hence a full margin.
+        # One utility is known to fit, so only the direction that it favours can hold. A gap of
+        # whole numbers takes coefficients that sum to 1 or more, hence a full margin.
         lead = utility[ends[0]] - utility[ends[1]]
-        verdicts = np.where(np.abs(lead) < MIN_MARGIN / 2, 0, np.sign(lead)).astype(np.int64)
+        least = MIN_MARGIN / 2 * (STEP / len(held.T) if self._has_numbers else 1)
+        verdicts = (lead >= least).astype(np.int64) - either_way * (lead <= -least)
         [asked] = verdicts.nonzero()
         better, worse = np.where(lead > 0, ends, ends[::-1])[:, asked]
         codes, first, again = np.unique(better * len(held) + worse, True, True)
         inner_first = np.lexsort((-utility[worse[first]], utility[better[first]]))
         inside = np.empty(len(codes), dtype=bool)
         pairs = np.column_stack(np.divmod(codes[inner_first], len(held)))
-        inside[inner_first] = self._inside(held.astype(np.int8), pairs)
+        inside[inner_first] = self._inside(
+            held if self._has_numbers else held.astype(np.int8), pairs
+        )
         verdicts[asked] *= inside[again]
-        return verdicts
+        return verdicts if either_way else np.where(ends[0] == ends[1], _LEVEL, verdicts)
 
-    def _inside(self, held: NDArray[np.int8], pairs: Ints) -> Bools:
+    def _inside(self, held: Rows, pairs: Ints) -> Bools:
         rows = self._quick_cone.rows
-        if len(pairs) * len(rows) < _MUCH_WORK or len(self.theta) > _MANY_TERMS:
+        if len(pairs) * len(rows) < _MUCH_WORK or rows.shape[1] > _MANY_TERMS:
             return decide_in_bulk(held, pairs, self.refute)
         from robustpref.subsets.ror import simplex
 
@@ -120,7 +144,7 @@ class Dominance:
         return utility
 
 
-def unanimous(orders: Iterable[Dominance], a: Bools, b: Bools) -> Ints:
+def unanimous(orders: Iterable[Dominance], a: Rows, b: Rows) -> Ints:
     """The verdicts that all of them give."""
     first, *others = orders
     verdicts = first.compare(a, b)

@@ -12,6 +12,7 @@ class Fate(IntEnum):
     CYCLE = 2
     OUTSIDE_THETA = 3
     OUTNUMBERED = 4
+    AGAINST_DIRECTIONS = 5
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from time import monotonic
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
+from robustpref.subsets.data.grading import no_better
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.ror.cover import Cover
+from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.feasibility import MIN_MARGIN, Feasibility, find_utility
 from robustpref.subsets.ror.records import Fate, Repair
-from robustpref.subsets.utility.terms import differences
 
 
 def repair(
@@ -21,18 +22,25 @@ def repair(
 ) -> Repair:
     """Fit the pairs in `order` to θ. Those missing from `order` were contradictions."""
     better, worse = preferences.pairs.T
-    fates = np.where(better == worse, Fate.SAME_ALTERNATIVE, Fate.CYCLE)
-    rows = differences(preferences, theta)
-    fates[order] = np.where(keep_greedily(rows[order]), Fate.KEPT, Fate.OUTSIDE_THETA)
+    winners, losers = preferences.alternatives[preferences.pairs.T]
+    hopeless = no_better(winners, losers, preferences.attributes)
+    fates = np.select(
+        [better == worse, hopeless], [Fate.SAME_ALTERNATIVE, Fate.AGAINST_DIRECTIONS], Fate.CYCLE
+    )
+    design = Design(preferences, theta)
+    n_signs = int(design.signed.sum())  # Their rows come first, and are always kept.
+    kept = keep_greedily(design.rows(order))[n_signs:]
+    fates[order] = np.where(kept, Fate.KEPT, Fate.OUTSIDE_THETA)
     if kind == "greedy":
         return Repair(theta, fates)
     order = np.concatenate([order, np.flatnonzero(fates == Fate.CYCLE)])
-    start = fates[order] == Fate.KEPT
-    kept, bound = keep_most(rows[order], preferences.counts[order], start, seconds)
-    fates[order] = np.where(kept, Fate.KEPT, Fate.OUTNUMBERED)
-    if bound == preferences.counts[order] @ ~kept:
+    start = np.append(np.ones(n_signs, bool), fates[order] == Fate.KEPT)
+    costs = np.append(np.full(n_signs, preferences.counts.sum() + 1), preferences.counts[order])
+    kept, bound = keep_most(design.rows(order), costs, start, seconds)
+    fates[order] = np.where(kept[n_signs:], Fate.KEPT, Fate.OUTNUMBERED)
+    if bound == costs @ ~kept:
         return Repair(theta, fates)
-    return Repair(theta, fates, bound + int(preferences.counts @ (better == worse)))
+    return Repair(theta, fates, bound + int(preferences.counts @ hopeless))
 
 
 def keep_greedily(rows: Floats) -> Bools:

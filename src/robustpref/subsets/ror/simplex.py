@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.compiled import compiled, inlined, vectorised
 from robustpref.subsets.ror.cone import COMBINATION_TOLERANCE, REFUTATION_MARGIN
 
@@ -33,7 +33,7 @@ class Vertices(NamedTuple):
     slack: Floats
 
 
-def settle(rows: Floats, utility: Floats, held: NDArray[np.int8], pairs: Ints) -> Ints:
+def settle(rows: Floats, utility: Floats, held: Rows, pairs: Ints) -> Ints:
     """For each pair of rows of `held`, where their gap lies. `utility` satisfies every row.
 
     Give each pair after those that lie within it, from which it may follow by transitivity.
@@ -44,7 +44,7 @@ def settle(rows: Floats, utility: Floats, held: NDArray[np.int8], pairs: Ints) -
     parts = np.full(size, -1), np.eye(size), start, rows @ start - bounds
     vertices = Vertices(*(np.repeat(part[None], kept, axis=0) for part in parts))
     values = np.repeat((held @ start)[:, None], kept, axis=1)
-    # Their entries are 0 or ±1, which single precision holds exactly.
+    # Their entries are 0, ±1 or grades, which single precision holds exactly.
     columns, terms = (np.array(table.T, dtype=np.float32, order="C") for table in (rows, held))
     return _settle(np.ascontiguousarray(rows), columns, terms, pairs, vertices, values)
 

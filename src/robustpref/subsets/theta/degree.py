@@ -4,12 +4,14 @@ import numpy as np
 
 from robustpref.arrays import Ints
 from robustpref.errors import InputError
+from robustpref.subsets.data.grading import no_better
 from robustpref.subsets.data.notes import refuse_contradictions
 from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.feasibility import find_utility
 from robustpref.subsets.theta.records import Candidates
 from robustpref.subsets.utility.gp import GaussianProcess, Posterior
-from robustpref.subsets.utility.terms import count_terms, differences, terms_up_to
+from robustpref.subsets.utility.terms import count_terms, terms_to_try
 
 _MAX_TERMS_FOR_DEGREE = 25_000
 
@@ -18,6 +20,11 @@ def degree(preferences: Preferences) -> int:
     """The least k such that some k-additive utility satisfies every preference strictly."""
     refuse_contradictions(preferences)
     found = _raise_degree(preferences, np.arange(len(preferences.pairs)), _MAX_TERMS_FOR_DEGREE)
+    if found.capped and preferences.numbers:
+        raise InputError(
+            "no utility satisfies the preferences and the directions, if a number may interact "
+            "with only one attribute at a time"
+        )
     if found.capped:
         raise InputError(
             f"the degree is above {found.degree}, and the next has over "
@@ -39,17 +46,22 @@ def find_candidates(
 
 def _raise_degree(preferences: Preferences, order: Ints, max_terms: int) -> Candidates:
     n_items, size = len(preferences.items), 1
+    highest = max(n_items - len(preferences.numbers), min(n_items, 2))
     while True:
-        theta = terms_up_to(n_items, size)
-        fits = find_utility(differences(preferences, theta)[order]) is not None
-        if fits or size == n_items or count_terms(n_items, size + 1) > max_terms:
+        theta = terms_to_try(preferences, size)
+        fits = find_utility(Design(preferences, theta).rows(order)) is not None
+        if fits or size == highest or count_terms(n_items, size + 1) > max_terms:
             return Candidates(theta, size, not fits, order)
         size += 1
 
 
 def break_cycles(preferences: Preferences, order: Ints) -> Ints:
-    """`order`, without each pair that would close a cycle with those kept before it."""
-    at_least = np.eye(len(preferences.alternatives), dtype=bool)
+    """`order`, without each pair that would close a cycle with those kept before it, or with
+    the directions of the numbers."""
+    table = preferences.alternatives
+    at_least = np.eye(len(table), dtype=bool)
+    for place, row in enumerate(table if preferences.numbers else ()):
+        at_least[place] = no_better(table, row[None], preferences.attributes)
     kept = []
     for pair in order:
         better, worse = preferences.pairs[pair]

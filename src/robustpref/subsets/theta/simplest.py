@@ -9,10 +9,10 @@ import numpy as np
 from robustpref.arrays import Bools, Floats
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.ror.cover import Cover
+from robustpref.subsets.ror.design import ALWAYS, Design
 from robustpref.subsets.ror.feasibility import Feasibility
 from robustpref.subsets.ror.records import Repair
 from robustpref.subsets.theta.records import Simplest
-from robustpref.subsets.utility.terms import differences
 
 _MOST_NODES = 20  # Per integer program. A limit on time would make results depend on the machine.
 _HELPS = 1e-9
@@ -20,7 +20,7 @@ _HELPS = 1e-9
 
 def find_simplest(preferences: Preferences, repair: Repair, most_proofs: int) -> Simplest:
     """`repair` holds θ_d, and the preferences that it fits."""
-    search = _Search(differences(preferences, repair.theta)[repair.kept], repair.theta)
+    search = _Search(Design(preferences, repair.theta), repair)
     found: list[Bools] = []
     complete = False
     for _ in range(most_proofs):
@@ -37,11 +37,14 @@ def find_simplest(preferences: Preferences, repair: Repair, most_proofs: int) ->
             found.append(fitting)
             search.cover.forbid(np.flatnonzero(fitting))
     costs = np.array(found) @ search.costs
-    return Simplest(repair.theta, np.array(found)[costs == costs.min()], complete)
+    return Simplest(repair.theta, np.array(found)[costs == costs.min()] | search.given, complete)
 
 
 class _Search:
-    def __init__(self, rows: Floats, theta: Bools) -> None:
+    def __init__(self, design: Design, repair: Repair) -> None:
+        theta, rows = repair.theta, design.rows(repair.kept)
+        self._owners, self._signed = design.owners, design.signed
+        self.given = ~np.isin(np.arange(len(theta)), design.owners)  # The numbers on their own.
         self.costs = theta.sum(axis=1) + theta.sum()  # One more term outweighs any sizes.
         self.cover = Cover(self.costs, _MOST_NODES)
         self._rows, self._program = rows, Feasibility(rows)
@@ -54,7 +57,7 @@ class _Search:
 
     def prune(self, chosen: Bools) -> Bools:
         """Drop what can be dropped, lightest first."""
-        for term in np.argsort(np.abs(self._weights), kind="stable"):
+        for term in np.argsort(self._weights, kind="stable"):
             fewer = chosen & (np.arange(len(chosen)) != term)
             if chosen[term] and self._misfit(fewer) is None:
                 chosen = fewer
@@ -62,10 +65,16 @@ class _Search:
 
     def _misfit(self, chosen: Bools) -> Floats | None:
         """None if these terms fit. Otherwise, how much each other term would help."""
-        self._program.allow(chosen)
-        if (weights := self._program.utility(np.ones(len(self._rows), dtype=bool))) is not None:
-            self._weights = weights
+        self._program.allow(allowed := chosen[self._owners] | (self._owners == ALWAYS))
+        rows = np.append(allowed[self._signed], np.ones(len(self._rows) - self._signed.sum(), bool))
+        if (weights := self._program.utility(rows)) is not None:
+            self._weights = self._by_term(weights)
             return None
-        pull = np.abs(self._program.mixture @ self._rows[self._program.conflict]) * ~chosen
+        pull = self._by_term(self._program.mixture @ self._rows[self._program.conflict]) * ~chosen
         self.cover.require(np.flatnonzero(pull > _HELPS))
         return pull
+
+    def _by_term(self, values: Floats) -> Floats:
+        """Their sizes, from one value per unknown."""
+        own = self._owners != ALWAYS
+        return np.bincount(self._owners[own], np.abs(values[own]), len(self.costs)).astype(float)

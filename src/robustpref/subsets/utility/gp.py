@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse, special
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import SolverError
 from robustpref.subsets.data.preferences import Preferences, refuse_if_too_large
 
@@ -27,8 +27,9 @@ class GaussianProcess:
     log_evidence: float
 
 
-def kernel_matrix(a: Bools, b: Bools, kernel: float) -> Floats:
-    distances = a.astype(float) @ ~b.T + (~a).astype(float) @ b.T
+def kernel_matrix(a: Rows, b: Rows, kernel: float) -> Floats:
+    a, b = a.astype(float), b.astype(float)
+    distances = np.maximum((a**2).sum(axis=1)[:, None] + (b**2).sum(axis=1) - 2 * a @ b.T, 0)
     return np.exp(-kernel / 2 * distances)
 
 
@@ -69,9 +70,9 @@ def fit_gp(
     """The fit with the highest evidence on the grid of σ_f and k."""
     refuse_if_too_large(preferences)
     likelihoods = {noise: Likelihood(preferences, noise) for noise in sorted(noises, reverse=True)}
-    fits = []
+    fits, scaled = [], preferences.scaled(preferences.alternatives)
     for kernel in sorted(kernels):
-        prior = kernel_matrix(preferences.alternatives, preferences.alternatives, kernel)
+        prior = kernel_matrix(scaled, scaled, kernel)
         alpha = np.zeros(len(prior))
         for noise, likelihood in likelihoods.items():  # Each mode starts the next, sharper one.
             alpha, log_evidence = _laplace(likelihood, prior, alpha)
@@ -118,20 +119,21 @@ class Posterior:
         system = np.eye(len(self.mean)) + hessian @ self._prior
         self._explained = np.linalg.solve(system, hessian.toarray())
 
-    def means(self, alternatives: Bools) -> Floats:
+    def means(self, alternatives: Rows) -> Floats:
         return self._kernel_to(alternatives) @ self._gp.alpha
 
     def covariance(self) -> Floats:
         covariance = self._prior - self._prior @ self._explained @ self._prior
         return (covariance + covariance.T) / 2
 
-    def probability(self, a: Bools, b: Bools) -> Floats:
+    def probability(self, a: Rows, b: Rows) -> Floats:
         """The chance that a is preferred to b, the judge's noise included."""
-        z = np.empty(len(a))
+        z, scaled = np.empty(len(a)), self._preferences.scaled
         for start in range(0, len(a), _PAIRS_AT_ONCE):
             chunk = slice(start, start + _PAIRS_AT_ONCE)
             contrast = self._kernel_to(a[chunk]) - self._kernel_to(b[chunk])
-            prior = -2 * np.expm1(-self._gp.kernel / 2 * (a[chunk] != b[chunk]).sum(axis=1))
+            apart = np.subtract(scaled(a[chunk]), scaled(b[chunk]), dtype=float)
+            prior = -2 * np.expm1(-self._gp.kernel / 2 * (apart**2).sum(axis=1))
             variance = prior - ((contrast @ self._explained) * contrast).sum(axis=1)
             z[chunk] = self._standardise(contrast @ self._gp.alpha, variance)
         return special.ndtr(z)
@@ -148,5 +150,6 @@ class Posterior:
     def _standardise(self, mean: Floats, variance: Floats) -> Floats:
         return mean / np.sqrt(np.maximum(variance, 0) + 4 * self._gp.noise**2)
 
-    def _kernel_to(self, alternatives: Bools) -> Floats:
-        return kernel_matrix(alternatives, self._preferences.alternatives, self._gp.kernel)
+    def _kernel_to(self, alternatives: Rows) -> Floats:
+        scaled, known = self._preferences.scaled, self._preferences.alternatives
+        return kernel_matrix(scaled(alternatives), scaled(known), self._gp.kernel)

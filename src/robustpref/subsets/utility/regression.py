@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
+from robustpref.arrays import Bools, Floats, Rows
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.utility.gp import GaussianProcess, Posterior
 from robustpref.subsets.utility.terms import features
@@ -13,10 +13,10 @@ _NOISE_RANGE = (1e-4, 1e2)
 
 def fit_weights(preferences: Preferences, process: GaussianProcess, theta: Bools) -> Weights:
     f = Posterior(preferences, process)
-    return regress(preferences.alternatives, theta, f.mean, f.covariance())
+    return regress(preferences.scaled(preferences.alternatives), theta, f.mean, f.covariance())
 
 
-def regress(alternatives: Bools, theta: Bools, f_mean: Floats, f_covariance: Floats) -> Weights:
+def regress(alternatives: Rows, theta: Bools, f_mean: Floats, f_covariance: Floats) -> Weights:
     """Regress f on θ's terms under the prior w ~ N(0, I), with σ_w fitted once, on f's mean."""
     design = features(alternatives, theta)  # D
     left, singular, right = np.linalg.svd(design, full_matrices=False)

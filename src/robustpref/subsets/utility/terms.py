@@ -1,6 +1,7 @@
 """Terms of a θ-additive utility. A θ is a boolean matrix: a row per term, a column per item.
 
-The terms of a posterior may also hold −1, for an item that must be absent.
+The terms of a posterior may also hold −1, for an item that must be absent. With numbers, a term is
+met to the least of its members' grades, as in a Choquet integral.
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,7 +10,7 @@ from math import comb
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Signs
+from robustpref.arrays import Bools, Floats, Rows, Signs
 from robustpref.errors import InputError, suggestion
 from robustpref.subsets.data.preferences import Preferences
 
@@ -29,6 +30,12 @@ def terms_up_to(n_items: int, degree: int) -> Bools:
     return theta
 
 
+def terms_to_try(preferences: Preferences, degree: int) -> Bools:
+    """θ_d, in which a number interacts with one other attribute at a time."""
+    theta = terms_up_to(len(preferences.items), degree)
+    return theta[(theta.sum(axis=1) <= 2) | ~theta[:, list(preferences.numbers)].any(axis=1)]
+
+
 def as_theta(terms: Iterable[Term], items: Sequence[str]) -> Bools:
     """θ from collections of item names or indices. A lone name or index is a term of one item."""
     if isinstance(terms, str) or not isinstance(terms, Iterable):
@@ -43,21 +50,29 @@ def as_theta(terms: Iterable[Term], items: Sequence[str]) -> Bools:
     return np.array(rows, dtype=bool).reshape(-1, len(items))
 
 
-def features(alternatives: Bools, theta: Bools | Signs) -> Floats:
-    """[i, j] is 1 when alternative i meets term j."""
+def features(alternatives: Rows, theta: Bools | Signs) -> Floats:
+    """[i, j] is how far alternative i meets term j. Numbers must have been graded."""
+    if alternatives.dtype.kind == "f":
+        return _least_grades(alternatives, theta)
     met = alternatives.astype(np.float32) @ theta.T.astype(np.float32)
     return (met == (theta > 0).sum(axis=1, dtype=np.float32)).astype(float)
 
 
-def gap(theta: Bools | Signs, a: Bools, b: Bools) -> Floats:
-    """Per term: 1 if only the alternative a holds it, −1 if only b does, and otherwise 0."""
-    return (features(a[None], theta) - features(b[None], theta))[0]
+def _least_grades(grades: Floats, theta: Bools | Signs) -> Floats:
+    """Beyond the range seen, a number's own term goes on, and its interactions stay as they are."""
+    held, lone = np.ones((len(theta), len(grades))), np.count_nonzero(theta, axis=1) == 1
+    for own, signs in zip(grades.T, theta.T, strict=True):
+        within = np.clip(own, 0, 1)
+        for terms, grade in ((signs > 0, within), (signs < 0, 1 - within)):
+            held[terms] = np.minimum(held[terms], grade)
+        held[lone & (signs > 0)] = own
+    return held.T
 
 
 def differences(preferences: Preferences, theta: Bools) -> Floats:
     """M, with a row per preference. Weights w satisfy them all when Mw > 0."""
     better, worse = preferences.pairs.T
-    held = features(preferences.alternatives, theta)
+    held = features(preferences.scaled(preferences.alternatives), theta)
     return held[better] - held[worse]
 
 

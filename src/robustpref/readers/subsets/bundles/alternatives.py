@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools
+from robustpref.arrays import Rows
 from robustpref.errors import InputError, suggestion
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold
@@ -15,7 +15,7 @@ from robustpref.readers.numbers import is_number
 from robustpref.readers.subsets.bundles import attributes
 from robustpref.readers.subsets.bundles.attributes import Items
 from robustpref.readers.subsets.bundles.columns import Kind, detect, kind_of
-from robustpref.readers.subsets.bundles.lists import bit_strings_in
+from robustpref.readers.subsets.bundles.lists import bit_strings_in, lift_numbers
 from robustpref.readers.table import WEIGHT, Table
 from robustpref.subsets.data.attributes import Attribute, items_of
 from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
@@ -28,7 +28,7 @@ _ADVICE = "; if this column is no item, list it under ignore"
 @dataclass(frozen=True)
 class Alternatives:
     attributes: tuple[Attribute, ...]
-    table: Bools  # The first side's rows, and then any second side's.
+    table: Rows  # The first side's rows, and then any second side's.
     roles: dict[str, str]  # How each of their columns was read...
     ignored: dict[str, str]  # ...and why another was not.
     notes: Sequence[str]
@@ -40,6 +40,10 @@ def read_alternatives(
     """`others` are columns that the layout has found a use for."""
     taken = set(map(fold, [*layout.judging_columns, *others, WEIGHT]))
     columns, whole, reasons = _choose(table, layout, taken)
+    header = table.header
+    if whole and (unmatched := [name for name in layout.numbers or () if not table.has(name)]):
+        table, inside = lift_numbers(table, whole, unmatched, layout.separator)
+        layout, columns = layout.model_copy(update={"separator": "\n"}), columns | inside
     named = {fold(name) for name, own in columns.items() for name in (name, *own)}
     extra = {name: [name] for name in layout.requested if fold(name) not in named}
     if extra and layout.first:
@@ -51,7 +55,7 @@ def read_alternatives(
     if not columns and not whole:
         raise InputError(
             "no column holds 0 and 1, categories or lists of items. Name the columns under "
-            "alternative, categories or bins"
+            "alternative, numbers, categories or bins"
         )
     refuse_past(MAX_ITEMS, len(columns), "items")
 
@@ -60,11 +64,16 @@ def read_alternatives(
     described = tuple(attribute for _, each in found for attribute in each.attributes)
     if repeated := [name for name, count in Counter(items_of(described)).items() if count > 1]:
         raise InputError(f"two items are named {repeated[0]!r}")
-    roles = {table.spelt(column): each.role for own, each in found for column in own}
+    roles = {
+        table.spelt(column): each.role
+        for own, each in found
+        for column in own
+        if table.spelt(column) in header
+    }
     reasons |= {table.spelt(c): Kind.IGNORED.value for c in layout.ignore or () if table.has(c)}
     ignored = {
         name: reasons.get(name, "not named as an item or a side")
-        for name in table.header
+        for name in header
         if name not in roles and fold(name) not in taken
     }
     held = np.hstack([each.held for _, each in found])
@@ -137,6 +146,10 @@ def _whole(table: Table, columns: list[str], layout: SubsetsLayout) -> Items:
 
 def _attribute(table: Table, columns: list[str], name: str, layout: SubsetsLayout) -> Items:
     known_as = {fold(name), *map(fold, columns)}
+    for column, direction in (layout.numbers or {}).items():
+        if fold(column) in known_as:
+            linear = fold(column) in map(fold, layout.linear or ())
+            return attributes.number(table, columns, name, direction, linear, layout.missing)
     for column, n_bins in (layout.bins or {}).items():
         if fold(column) in known_as:
             return attributes.binned(table, columns, name, n_bins, layout.missing)
@@ -147,5 +160,7 @@ def _attribute(table: Table, columns: list[str], name: str, layout: SubsetsLayou
         ):
             return attributes.bits(table, columns, name, _ADVICE)
         if any(_is_numeric(table, column) for column in columns):
-            return attributes.bits(table, columns, name, "; list numbers under bins or categories")
+            return attributes.bits(
+                table, columns, name, "; list it under numbers, bins or categories"
+            )
     return attributes.categories(table, columns, name, layout.missing)

@@ -8,15 +8,15 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
+from robustpref.arrays import Bools, Floats, Rows
 from robustpref.errors import InputError, suggestion
-from robustpref.names import fold
+from robustpref.names import DIRECTIONS, fold
 from robustpref.readers.notes import some, twin_notes
 from robustpref.readers.numbers import is_number, to_amount
 from robustpref.readers.subsets.bundles.lists import Exact, separator_in, split_list
 from robustpref.readers.table import Table
 from robustpref.readers.words import is_absent, is_bit, is_present, key_of
-from robustpref.subsets.data.attributes import Attribute, Category, flags
+from robustpref.subsets.data.attributes import LARGEST_NUMBER, Attribute, Category, Number, flags
 from robustpref.subsets.data.limits import MAX_ITEMS
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ _NEVER_MISSING = (
 
 class Items(NamedTuple):
     attributes: tuple[Attribute, ...]
-    held: Bools
+    held: Rows
     role: str  # How its columns were read.
     notes: Sequence[str] = ()
 
@@ -91,6 +91,23 @@ def binned(table: Table, columns: Sequence[str], name: str, n_bins: int, missing
     return _exclusive(name, labels, codes, "numbers, in ranges")
 
 
+def number(
+    table: Table, columns: Sequence[str], name: str, direction: str, linear: bool, missing: Missing
+) -> Items:
+    cells = set(_cells(table, columns)) - {""}
+    better = {"higher": "more is better", "lower": "less is better", "any": "with no direction"}[
+        direction
+    ]
+    if cells and all(map(is_bit, cells)):
+        item = bits(table, columns, name, "")
+        attribute = Number(name, DIRECTIONS[direction], linear, binary=True)
+        return Items((attribute,), item.held.astype(float), f"{item.role}; {better}")
+    values = _numbers(table, columns, missing)
+    role = f"a number from {values.min():.12g} to {values.max():.12g}; {better}"
+    role += ", in a straight line" * linear
+    return Items((Number(name, DIRECTIONS[direction], linear),), values[:, None] + 0, role)
+
+
 def bit_strings(
     table: Table, columns: Sequence[str], digits: Mapping[str, str], items: Sequence[str] | None
 ) -> Items:
@@ -142,6 +159,8 @@ def listed(
 def _numbers(table: Table, columns: Sequence[str], missing: Missing) -> Floats:
     found = [np.array(table.numbers(column)) for column in columns]
     for column, numbers in zip(columns, found, strict=True):
+        if (huge := np.abs(numbers) > LARGEST_NUMBER).any():
+            table.refuse(column, int(huge.argmax()), f"a number up to {LARGEST_NUMBER:g}")
         coded = np.isin(numbers, _CODES)
         if coded.any() and (numbers[~coded] >= 0).all() and missing != ():
             table.refuse(column, int(coded.argmax()), f"a number like the others. {_NEVER_MISSING}")

@@ -32,7 +32,8 @@ class Kind(Enum):
     PHRASES = "a few values with commas"
     LISTS = "lists, beside columns of 0 and 1; name under alternative or categories to use"
     BLANK = "empty"
-    NUMBERS = "numbers; list under bins or categories to use"
+    NUMBERS = "numbers; list under numbers, bins or categories to use"
+    COUNTER = "numbers the rows"
     CONSTANT = "the same in every row"
     GAPS = "many empty cells"
     TEXT = "many different values" + _ON_REQUEST
@@ -62,6 +63,8 @@ def detect(
             kind = Kind.UNNAMED
         elif kind in (Kind.CATEGORY, Kind.PHRASES, Kind.BLANK, Kind.NUMBERS) and _about_row(name):
             kind = Kind.ROW
+        elif kind is Kind.NUMBERS and _counts_rows(cells):
+            kind = Kind.COUNTER
         kinds[name] = kind if kinds.get(name) is not Kind.BITS else Kind.BITS
 
     def of_kind(*wanted: Kind) -> list[str]:
@@ -131,6 +134,12 @@ def kind_of(cells: Sequence[str]) -> Kind:
 def blank_is_a_value(cells: Sequence[str]) -> bool:
     """Among ticks or lists, it is an item that is absent, or a bundle without any."""
     return (kind := kind_of(cells)) is Kind.LISTS or (kind is Kind.BITS and is_ticked(cells))
+
+
+def _counts_rows(cells: Sequence[str]) -> bool:
+    if not all(cell.isdecimal() and len(cell) < 20 for cell in cells):
+        return False
+    return len(set(cells)) == len(cells) == max(map(int, cells)) - min(map(int, cells)) + 1
 
 
 def _about_row(name: str) -> bool:

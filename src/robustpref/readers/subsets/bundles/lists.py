@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from robustpref.errors import InputError
 from robustpref.names import NOTHING, QUOTED, fold, split_names, unquoted
@@ -21,6 +22,7 @@ _ANY = "|".join(SEPARATORS.values())
 _NUMBER = r"[$€£¥]\s?\d+(?:,\d+)+|(?<![\w,])\d+(?:,\d+)+(?=\s?[%€$£a-zA-Z])|\b\d+(?:,0\d\d)+\b"
 _UNBROKEN = rf"\([^()]{{0,200}}\)|{_NUMBER}|."
 _QUOTED_PART = re.compile(rf"(?:^|(?<=[,;|+\n]))\s*(?:{QUOTED})")
+_BARE = "x"  # An item with a direction has no number.
 _DIGITS = {"0": "0", "1": "1", "0.0": "0", "1.0": "1", "0.": "0", "1.": "1"}
 _DIGITS |= {"false": "0", "true": "1"}
 
@@ -54,6 +56,51 @@ def separator_in(table: Table, columns: Sequence[str]) -> str:
     if len(seen) > 1:
         raise InputError(f"{' and '.join(seen.values())}. Set separator to the one between items")
     return SEPARATORS[next(iter(seen), ";")]
+
+
+def lift_numbers(
+    table: Table, columns: Sequence[str], names: Sequence[str], separator: str | None
+) -> tuple[Table, dict[str, list[str]]]:
+    """Move parts such as `price=7.5` out of those lists, into new columns, which are given by name.
+    What is left of each list has a line per item."""
+    pattern = re.escape(separator) if separator else separator_in(table, columns)
+    wanted, new = set(map(fold, names)), dict[str, Sequence[str]]()
+    homes = {name: [f"({name} in {column})" for column in columns] for name in names}
+    for side, column in enumerate(columns):
+        rests, values = [], []
+        for place, cell in enumerate(table.cells(column)):
+            parts = [
+                (p, *unquoted(p).partition("="))
+                for p in split_names(_unbracketed(cell), pattern, _UNBROKEN)
+            ]
+            rest = "\n".join(part for part, name, _, _ in parts if fold(name) not in wanted)
+            rests.append(f"{{{rest}}}" if cell.startswith("{") else rest)
+            found = [
+                (fold(n), v.strip() if sign else _BARE)
+                for _, n, sign, v in parts
+                if fold(n) in wanted
+            ]
+            if len(dict(found)) < len(found):
+                table.refuse(column, place, "each number once")
+            values.append(dict(found))
+        new[table.spelt(column)] = rests
+        new |= {
+            own[side]: [each.get(fold(name), "") for each in values] for name, own in homes.items()
+        }
+    homes = {name: own for name, own in homes.items() if any(any(new[c]) for c in own)}
+    cells = [new.get(name, own) for name, own in zip(table.header, table.columns, strict=True)]
+    added = {
+        c: [table.spelt(column)] * len(table.rows)
+        for own in homes.values()
+        for c, column in zip(own, columns, strict=True)
+    }
+    lifted = replace(
+        table,
+        header=[*table.header, *added],
+        columns=[*cells, *map(new.__getitem__, added)],
+        origins={**table.origins, **added},
+    )
+    return lifted, homes
 
 
 def are_phrases(cells: Collection[str]) -> bool:

@@ -154,7 +154,7 @@ def _never_chosen_without(found: Alternatives, groups: Ints, chosen: Bools) -> l
     return [
         f"No option without {name!r} was ever chosen. If it marks those on offer, set available."
         for name, place in flags
-        for held in [found.table[:, place]]
+        for held in [found.table[:, place] != 0]
         if held[chosen].all() and len(set(groups[~held].tolist())) >= _MANY_TASKS
     ]
 
@@ -165,7 +165,7 @@ def _with_none(found: Alternatives, name: str, is_none: Bools, before: list[str]
         raise InputError(f"{name!r} is both an item and the option of none; rename the item")
     later = found.roles.keys() - set(before)
     first = list(takewhile(lambda attribute: attribute.name not in later, found.attributes))
-    table = np.zeros((len(is_none), found.table.shape[1]), bool)
+    table = np.zeros((len(is_none), found.table.shape[1]), found.table.dtype)
     table[~is_none] = found.table
     return replace(
         found,

@@ -6,7 +6,7 @@ import numpy as np
 
 from robustpref.arrays import Floats
 from robustpref.compiled import inlined, vectorised
-from robustpref.subsets.bayes.chain.layout import Flags
+from robustpref.subsets.bayes.chain.layout import Grades
 
 
 @vectorised
@@ -20,7 +20,7 @@ def quick_exp(x: float) -> float:
 
 
 @vectorised
-def project(features: Flags, n_terms: int, values: Floats, result: Floats) -> None:
+def project(features: Grades, n_terms: int, values: Floats, result: Floats) -> None:
     """features @ values"""
     for j in range(n_terms):
         total = 0.0
@@ -30,7 +30,7 @@ def project(features: Flags, n_terms: int, values: Floats, result: Floats) -> No
 
 
 @vectorised
-def combine(features: Flags, n_terms: int, weights: Floats, result: Floats) -> None:
+def combine(features: Grades, n_terms: int, weights: Floats, result: Floats) -> None:
     """weights @ features"""
     for a in range(len(result)):
         result[a] = 0.0

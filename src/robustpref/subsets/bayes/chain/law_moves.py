@@ -32,10 +32,10 @@ class _Counts(NamedTuple):
 
 
 @inlined
-def move_law(chain: Chain, law: Law, rng: Generator) -> None:
+def move_law(chain: Chain, law: Law, n_singles: int, rng: Generator) -> None:
     """One habit at a time, by a step that keeps its normal prior, so that the ratio is that of the
     terms' density (Neal, "Regression and classification using Gaussian process priors", 1998)."""
-    counts, habits = _classify(chain, law, rng), law.habits
+    counts, habits = _classify(chain, law, n_singles, rng), law.habits
     density, n_shared = _log_density(chain, law, counts), len(habits) - 2 * len(law.relevances)
     for move in range(n_shared + _ITEM_HABITS):
         which = move if move < n_shared else n_shared + below(len(habits) - n_shared, rng)
@@ -50,17 +50,23 @@ def move_law(chain: Chain, law: Law, rng: Generator) -> None:
 
 
 @inlined
-def _classify(chain: Chain, law: Law, rng: Generator) -> _Counts:
+def draw_class(chain: Chain, j: int, rng: Generator) -> None:
+    """A Gibbs step: whether the term is faint, given its weight."""
+    clear = interaction_precision(chain.settings, False)
+    faint = interaction_precision(chain.settings, True)
+    odds, against = sqrt(faint / clear), exp((faint - clear) * chain.weights[j] ** 2 / 2)
+    chain.faint[j] = rng.random() * (odds + against) < odds
+
+
+@inlined
+def _classify(chain: Chain, law: Law, n_singles: int, rng: Generator) -> _Counts:
     """Gibbs steps: each interaction's style given its signs, and its class given its weight."""
     n_items, by_style = len(law.relevances), np.empty(3)
     sizes, items = np.zeros(len(law.abundances)), np.zeros(n_items)
     styles, leanings = np.zeros(3), np.zeros((2, n_items))
-    clear = interaction_precision(chain.settings, False)
-    faint = interaction_precision(chain.settings, True)
-    odds = sqrt(faint / clear)
-    for j in range(n_items + 1, chain.n_terms[0]):
-        term, against = chain.terms[j], exp((faint - clear) * chain.weights[j] ** 2 / 2)
-        chain.faint[j] = rng.random() * (odds + against) < odds
+    for j in range(n_singles + 1, chain.n_terms[0]):
+        term = chain.terms[j]
+        draw_class(chain, j, rng)
         chance_of_signs(law, term, by_style)
         style = pick(by_style, rng)
         sizes[size_of(term)] += 1

@@ -1,13 +1,13 @@
 """The arrays that the compiled sampler works on."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
 from robustpref.arrays import Bools, Floats, Ints, Signs
 
-Flags = NDArray[np.uint8]  # 0 and 1.
+# Bytes of 0 and 1, or single precision where there are numbers. Each kind is compiled on its own.
+Grades = NDArray[Any]
 
 PAIRS, CHOICES, SCORES = range(3)
 WIN, TIE = range(2)  # The levels of a pair...
@@ -30,7 +30,8 @@ class Observations(NamedTuple):
     """Distinct judgements. Each concerns one alternative, two, or the several of a choice."""
 
     kind: int
-    held: Flags  # [item, alternative]
+    held: Grades  # [item, alternative]: what interactions are made of.
+    singles: Grades  # The same for the terms that always exist: the items, and then any bends.
     starts: Ints  # Where each observation begins in `members`, and where the last ends.
     members: Ints  # The winner, or the one that was picked, comes first.
     levels: Ints  # WIN or TIE, BEST or WORST, or which score.
@@ -67,13 +68,14 @@ class Proposals(NamedTuple):
 class Chain(NamedTuple):
     """One chain's state. The per-term arrays have room to grow, and `n_terms[0]` are in use.
 
-    The constant comes first, then the single items, then the interactions.
+    The constant comes first, then the single items and the bends, then the interactions. A bend
+    lets a number depart from a straight line. It names no item, and has an interaction's prior.
     """
 
     n_terms: Ints
     terms: Signs  # [term, item]: 1 if it must be present, −1 if absent.
     faint: Bools  # Whether it is a part of the remainder.
-    features: Flags  # [term, alternative]
+    features: Grades  # [term, alternative]
     weights: Floats
     shrinkage: Floats  # The precision of each weight's prior, when the covariance was renewed.
     gram: Floats  # What the observations say about pairs of terms, before scaling by the noise.

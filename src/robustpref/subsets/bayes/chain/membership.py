@@ -1,7 +1,5 @@
 """Terms enter and leave a chain, and its matrices follow."""
 
-import numpy as np
-
 from robustpref.arrays import Floats
 from robustpref.compiled import inlined
 from robustpref.subsets.bayes.chain.algebra import add_outer, copy, dot, multiply, project
@@ -25,10 +23,13 @@ def prepare(
     for a in range(len(feature)):
         feature[a] = 1
     for item in range(len(held)):
-        if chain.terms[k, item]:
-            row, unwanted = held[item], np.uint8(chain.terms[k, item] < 0)
+        row = held[item]
+        if chain.terms[k, item] > 0:
             for a in range(len(feature)):
-                feature[a] &= row[a] ^ unwanted
+                feature[a] = min(feature[a], row[a])
+        elif chain.terms[k, item] < 0:
+            for a in range(len(feature)):
+                feature[a] *= row[a] == 0
     for a in range(len(feature)):
         values[a] = feature[a]
     contrast(data, values, contrasts)

@@ -60,7 +60,7 @@ def log_prior(
     scale = log(spread(settings, n_items))
     if exp(settings[at.NOISE]) < least_noise(data, exp(scale)):
         return -inf
-    if chain.n_terms[0] - n_items - 1 > most_interactions(data, settings):
+    if chain.n_terms[0] - len(data.singles) - 1 > most_interactions(data, settings):
         return -inf
     if lapse_rate(settings[at.LAPSE]) > most_lapses(data):
         return -inf

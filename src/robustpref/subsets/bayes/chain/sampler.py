@@ -16,7 +16,7 @@ from robustpref.arrays import Bools, Floats, Ints, Signs
 from robustpref.compiled import compiled
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.law import new_law
-from robustpref.subsets.bayes.chain.law_moves import move_law
+from robustpref.subsets.bayes.chain.law_moves import draw_class, move_law
 from robustpref.subsets.bayes.chain.layout import Chain, Law, Observations, Proposals
 from robustpref.subsets.bayes.chain.likelihood import emphasis_at
 from robustpref.subsets.bayes.chain.scale_moves import move_scales
@@ -35,6 +35,9 @@ class Draw(NamedTuple):
     faint: Bools
     weights: Floats
     settings: Floats
+    # A draw with numbers gets these from `Shapes`, before it is kept:
+    bends: Floats = np.empty(0)
+    free: "Draw | None" = None  # As it was before it was held to the directions.
 
 
 class Sampler:
@@ -110,4 +113,6 @@ def _sweep(
                 move_setting(data, chain, law, which, tuning, rng)
         if proposals.n_moves:
             move_terms(data, chain, law, proposals, rng)
-            move_law(chain, law, rng)
+            move_law(chain, law, len(data.singles), rng)
+        for bend in range(len(data.held) + 1, len(data.singles) + 1):
+            draw_class(chain, bend, rng)

@@ -25,7 +25,7 @@ def scout(data: Observations, chain: Chain, law: Law, residuals: Floats) -> Sign
     """The clear interactions, and the terms one item larger that the residuals point to."""
     k, n_items = chain.n_terms[0], len(data.held)
     some = slice(None, None, 1 + len(residuals) // _MOST_ALTERNATIVES)
-    [clear] = np.nonzero(~chain.faint[:k] & (np.arange(k) > n_items))
+    [clear] = np.nonzero(~chain.faint[:k] & (np.arange(k) > len(data.singles)))
     singles, held = np.eye(n_items, dtype=np.int8), data.held[:, some].astype(np.float32)
     literals = np.vstack([singles, -singles[law.negatable]])
     met = np.vstack([held, 1 - held[law.negatable]])
@@ -34,6 +34,7 @@ def scout(data: Observations, chain: Chain, law: Law, residuals: Floats) -> Sign
         np.vstack([met, chain.features[clear, some]]),
         residuals[some].astype(np.float32),
     )
+    # A product of grades will do here, in place of the lesser.
     # [parent, literal]: the residuals' sum where both are met, against what chance would give.
     signal = np.abs(features @ (met * pulls).T) / (np.sqrt(features @ (met * pulls**2).T) + 1e-20)
     signal[np.abs(parents) @ np.abs(literals).T > 0] = 0

@@ -16,16 +16,17 @@ MAX_INTERACTIONS = 150  # At once.
 def start_chain(data: Observations, law: Law, rng: Generator) -> Chain:
     """Without interactions, and with so much noise that no answer looks like a lapse."""
     n_items, n_alternatives = data.held.shape
-    room = n_items + 2 + MAX_INTERACTIONS * (len(law.abundances) > 2)
+    n_singles = len(data.singles)
+    room = n_singles + 2 + MAX_INTERACTIONS * (len(law.abundances) > 2)
     settings = np.zeros(at.FIRST_BEND + len(data.knots) - 1)
     settings[[at.NOISE, at.LAPSE, at.TIE_WIDTH, at.BEND_SCALE]] = -0.5, -5, -1, -2
     settings[[at.FAINT_RATIO, at.EVENING]] = -1.5, 0.5
     settings[at.ITEM_SCALE] = log(1.5 / sqrt(n_items))
     chain = Chain(
-        n_terms=np.array([n_items + 1]),
+        n_terms=np.array([n_singles + 1]),
         terms=np.eye(room, n_items, k=-1, dtype=np.int8),
         faint=np.zeros(room, bool),
-        features=np.zeros((room, n_alternatives), np.uint8),
+        features=np.zeros((room, n_alternatives), data.held.dtype),
         weights=np.zeros(room),
         shrinkage=np.zeros(room),
         gram=np.zeros((room, room)),
@@ -38,7 +39,7 @@ def start_chain(data: Observations, law: Law, rng: Generator) -> Chain:
         cuts=np.zeros((len(data.bounds), 3)),
         steps=np.full(at.LEAPFROG + 1, 0.3),
     )
-    chain.features[0], chain.features[1 : n_items + 1] = 1, data.held
+    chain.features[0], chain.features[1 : n_singles + 1] = 1, data.singles
     measure_terms(data, chain)
     place_cuts(data, chain.settings, chain.cuts)
     _climb(data, chain)

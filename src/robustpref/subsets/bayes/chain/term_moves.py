@@ -57,7 +57,7 @@ def move_terms(
     most = most_interactions(data, chain.settings)
     for _ in range(proposals.n_moves):
         k, choice = chain.n_terms[0], rng.random()
-        m = k - chain.terms.shape[1] - 1
+        m = k - len(data.singles) - 1
         adds, drops = choice >= _BIRTHS, choice < 1 - _BIRTHS
         if (drops and m == 0) or (not drops and (k + 1 == room or m + 1 > most)):
             continue
