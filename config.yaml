@@ -24,6 +24,8 @@ subsets:
   #   datasets:
   #     # Scored alternatives. The items are the columns of 0 and 1, unless `items` lists them.
   #     - {file: bundles.csv, score: Rating, best: highest, folds: 5}
+  #     # Numeric columns are used on request, each with the end that is better: higher, lower or any.
+  #     - {file: phones.csv, score: Rating, numbers: {price: lower, size: any}, linear: [price]}
   #     # Comparisons with counts. A side is a column of bit strings, or a list of 0/1 columns.
   #     - {file: duels.csv, first: left, second: right, wins: won, losses: lost, ties: drawn,
   #        items: [wifi, pool, gym]}

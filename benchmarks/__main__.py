@@ -5,7 +5,17 @@ import sys
 
 from benchmarks.measuring import in_a_new_process, lines_of
 
-NAMES = ("dominance", "stages", "gaussian", "rankings", "cores", "scale", "commands", "release")
+NAMES = (
+    "dominance",
+    "stages",
+    "gaussian",
+    "rankings",
+    "cores",
+    "scale",
+    "criteria",
+    "commands",
+    "release",
+)
 
 
 def main() -> None:

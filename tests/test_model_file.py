@@ -95,3 +95,13 @@ def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         rp.load(SAMPLE).save(path)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("m.json", "old")]
+
+
+@pytest.mark.parametrize("name", ["sparse", "lasso", "ror_analytic"])
+def test_the_samples_with_numbers_still_give_their_utilities(name):
+    """Generated models, with what they said of ten new phones when they were saved."""
+    said = json.loads((SAMPLES / "model-2/numbers.json").read_bytes())
+    model, rows = rp.load(SAMPLES / f"model-2/numbers-{name}.json"), np.array(said["rows"])
+    assert model.compare(rows, rows[::-1]).tolist() == said[name]["verdicts"]
+    if name != "ror_analytic":  # Which of the utilities that fit is found depends on the solver.
+        np.testing.assert_allclose(model.utility(rows), said[name]["utilities"])

@@ -104,3 +104,43 @@ def test_a_large_model_gives_its_questions_without_another_fit(tmp_path, monkeyp
     assert (len(set(asked)), fits) == (15, [])
     interview.question()  # By now the answers are over 2% of all judgements.
     assert len(fits[0].block) == 615
+
+
+def test_an_interview_starts_from_levels_and_ranges_and_resumes_from_its_file(tmp_path):
+    def worth(bundle):
+        return 40 * ("view=sea" in bundle) - float(bundle[-1].removeprefix("price="))
+
+    start = {"levels": {"view": ["park", "sea"]}, "ranges": {"price": (80, 200)}}
+    interview = rp.Interview(
+        path := tmp_path / "a.json", numbers={"price": "lower"}, linear=["price"], **start
+    )
+    for number in range(20):
+        interview = rp.Interview(path) if number == 5 else interview
+        first, second = map(worth, interview.question())
+        interview.answer("first" if first > second else "second" if first < second else "tie")
+    interview.model().save(tmp_path / "model.json")
+    model = rp.load(tmp_path / "model.json")
+    assert set(model.preferences.table[:, -1]) <= set(range(80, 201, 10))
+    assert model.willingness_to_pay("price").willingness_to_pay[0] == pytest.approx(40, abs=12)
+    assert len(rp.Interview(tmp_path / "other.json", model).question()) == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        ({"numbers": {"price": "lower"}}, "'price' needs a range"),
+        ({"ranges": {"price": (9, 1)}}, "from a lower number to a higher"),
+        ({"levels": {"view": ["sea", "Sea"]}}, "two levels or more"),
+        ({"items": ["price"], "ranges": {"price": (1, 9)}}, "two items are named"),
+    ],
+)
+def test_a_faulty_start_writes_nothing(start, message, tmp_path):
+    with pytest.raises(rp.InputError, match=message):
+        rp.Interview(tmp_path / "a.json", **start)
+    assert not any(tmp_path.iterdir())
+
+
+def test_answers_with_numbers_still_open(tmp_path):
+    path = shutil.copy(ROOT / "tests/samples/answers-2.json", tmp_path / "a.json")
+    assert len(rp.Interview(path)) == 3
+    assert path.read_bytes() == (ROOT / "tests/samples/answers-2.json").read_bytes()

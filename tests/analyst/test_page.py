@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,9 @@ import robustpref as rp
 from robustpref.analyst import page
 from robustpref.analyst.held_out import held_out
 from robustpref.subsets.data.attributes import flags
+from robustpref.subsets.data.notes import range_notes
 
-from support import ROOT, every_subset, generated, in_a_browser, quick, stated
+from support import PHONES, ROOT, every_subset, generated, in_a_browser, phones, quick, stated
 
 NAMES = ("<i>a</i>", "</script><i>", "{{ 7 * 7 }}", '=1+1 & "q"', "寿司" * 30)
 PROBE = """<iframe src="report.html" width="400"></iframe><pre></pre><script>
@@ -17,7 +19,10 @@ onload = () => {
   const page = frames[0].document, all = (selector) => [...page.querySelectorAll(selector)];
   const shown = PAIRS.map((pair) => {
     ["a", "b"].forEach((side, s) => all(`[data-side=${side}]`).forEach((box) => {
-      if (box.checked !== pair[s].includes(Number(box.value))) box.click();
+      if (box.type === "number") {
+        box.value = pair[s].find((cell) => box.ariaLabel.endsWith(cell[0]))[1];
+        box.dispatchEvent(new Event("input", { bubbles: true }));
+      } else if (box.checked !== pair[s].includes(Number(box.value))) box.click();
     }));
     const output = page.getElementById("verdict");
     return { ...output.dataset, text: output.innerText };
@@ -60,6 +65,37 @@ def test_ticking_two_bundles_agrees_with_compare(method, tmp_path):
         np.testing.assert_allclose(shown, model.probability(a, b), atol=1e-9)
     assert (seen["elsewhere"], seen["italics"], seen["overflows"]) == (0, 0, False)
     assert all(name in seen["text"] for name in NAMES)
+
+
+@pytest.mark.parametrize("method", ["sparse", "lasso"])
+@pytest.mark.slow
+def test_typing_numbers_agrees_with_compare(method, tmp_path):
+    numbers = PHONES | {"battery": "lower" if method == "lasso" else "higher"}
+    with pytest.warns(UserWarning, match="go against") if method == "lasso" else nullcontext():
+        model = rp.fit(
+            rp.read_preferences(phones(60)[0], score="score", numbers=numbers),
+            method,
+            **quick(method),
+        )
+    (tmp_path / "report.html").write_text(text := page.render(model, None))
+    rng, a = np.random.default_rng(0), model._table(phones(200, seed=1)[0], "a")
+    b = np.where(rng.random((200, 1)) < 0.5, a, a[::-1])
+    b[:, 3:6] += rng.normal(0, [40, 5, 0.4], (200, 3)).round(2) * (rng.random((200, 3)) < 0.5)
+    typed = [
+        [
+            [*np.flatnonzero(row).tolist(), *zip(model.items[3:6], row[3:6], strict=True)]
+            for row in pair
+        ]
+        for pair in zip(a, b, strict=True)
+    ]
+    seen = in_a_browser(tmp_path, PROBE.replace("PAIRS", json.dumps(typed)))
+    assert [int(each["verdict"]) for each in seen["shown"]] == model._fitted.verdicts(a, b).tolist()
+    shown = [float(each["probability"]) for each in seen["shown"]]
+    np.testing.assert_allclose(shown, model._fitted.probability(a, b), atol=1e-9)
+    noted = [bool(range_notes(model.preferences, a[[i]], b[[i]])) for i in range(200)]
+    assert ["extrapolation" in each["text"] for each in seen["shown"]] == noted
+    assert any(noted)
+    assert (text.count("<polygon"), seen["overflows"]) == (3 * (method == "sparse"), False)
 
 
 @pytest.mark.slow

@@ -196,3 +196,21 @@ def test_compare_loads_only_numpy(folder):
         "print({'numba', 'pandas', 'scipy', 'pydantic', 'highspy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=folder).endswith(b"set()\n")
+
+
+def test_the_tutorial_on_prices_finds_what_its_shoppers_would_pay(tmp_path):
+    page, printed = (ROOT / "docs/prices.md").read_text(), {}
+    for line in "".join(re.findall(r"```sh\n(.*?)```", page, re.S)).splitlines():
+        result = robustpref(*(arguments := shlex.split(line)[1:]), cwd=tmp_path)
+        assert (result.returncode, result.stderr.count("Warning")) == (0, 0), result.stderr
+        printed[arguments[0]] = result.stdout
+    assert "noise cancelling" in printed["willingness-to-pay"]
+    assert printed["importance"].splitlines()[1].split()[0] == "price"
+    assert "is worse than" in printed["compare"]
+    row = int(re.search(r"row (\d+); costs", printed["best"])[1])
+    cells = (tmp_path / "headphones.csv").read_text().splitlines()[row - 1].split(",")
+    assert printed["best"].startswith("1. {{brand={}, price={}, battery={}".format(*cells[1:4]))
+    found = answer("willingness-to-pay", "model.json", "price", cwd=tmp_path)["willingness_to_pay"]
+    intervals = {each["item"]: (each["low"], each["high"]) for each in found}
+    for item, truth in {"brand=Bass": 25, "brand=Coda": -15, "noise cancelling": 40}.items():
+        assert intervals[item][0] < truth < intervals[item][1]

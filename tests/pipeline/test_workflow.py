@@ -178,6 +178,19 @@ def test_the_public_data_runs_with_every_method_that_applies(tmp_path):
     assert "{chocolate, peanutyalmondy}" in set(pd.read_csv(tables / "interactions.csv")["term"])
 
 
+def test_a_file_with_numbers_runs_beside_a_peer(tmp_path):
+    config = yaml.safe_load((ROOT / "workflow/configs/criteria.yaml").read_text())
+    config["data_dir"], subsets = str(public_file("esl.csv", "criteria").parent), config["subsets"]
+    subsets["datasets"] = [subsets["datasets"][1] | {"folds": 2, "training_rows": 60}]
+    subsets["own_methods"] = [
+        subsets["own_methods"][-1] | {"file": str(ROOT / "workflow/peers/regression.py")}
+    ]
+    subsets |= {"methods": ["sparse"], "sparse_sweeps": 300, "sparse_budget": 1}
+    run_workflow(tmp_path, config)
+    means = pd.read_csv(tmp_path / "results/tables/datasets.csv").set_index("method")
+    assert means.loc[["sparse", "ramps"], "correctness"].min() > 0.93
+
+
 def test_profiles_are_an_input_and_check_shows_how_they_are_read(tmp_path):
     (data := tmp_path / "data").mkdir()
     cards = "card,wifi,pool,gym\n" + "".join(f"c{k},{','.join(f'{k:03b}')}\n" for k in range(8))

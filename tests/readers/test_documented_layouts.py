@@ -24,6 +24,7 @@ EXAMPLES = {
 NINE = "tea is best, then juice, then coffee"
 FIRST_JUDGEMENTS = {
     "ratings.csv": "{wifi, view=sea} is rated 7",
+    "rooms.csv": "{wifi, price=79.5} is rated 7",
     "tiers.csv": "{pool, wifi} is rated S",
     "people.csv": "{wifi} is rated 8",
     "duels.csv": "{pool, wifi} beats {gym}",
@@ -120,12 +121,12 @@ def test_an_examples_own_command_runs(name, run):
 
 
 SURVEYS = {
-    "camera.csv": "5,312 choices, with 15 items.",
-    "electricity.csv": "4,308 choices, with 10 items.",
+    "camera.csv": "5,312 choices, with 11 items.",
+    "electricity.csv": "4,308 choices, with 6 items.",
     "electricity_wide.csv": "4,308 choices, with 10 items.",
     "maxdiff_issues.csv": "4,550 best-worst tasks, with 13 items.",
     "tea_ratings.csv": "1,300 ratings, with 10 items.",
-    "yogurt.csv": "2,412 choices, with 9 items.",
+    "yogurt.csv": "2,412 choices, with 6 items.",
 }
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import floor, log10
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, model_validator
 
 from robustpref.arrays import Floats, Rows
 from robustpref.layout import Directions
@@ -14,6 +14,7 @@ from robustpref.options import Listed, Name, Section, validated
 from robustpref.options import Number as Amount
 from robustpref.subsets.data.alternatives import item_names
 from robustpref.subsets.data.attributes import (
+    LARGEST_NUMBER,
     Attribute,
     Category,
     Flag,
@@ -30,15 +31,18 @@ class _Start(Section):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     items: tuple[Name, ...]
-    levels: dict[Name, Annotated[tuple[Name, ...], Field(min_length=2)]]
+    levels: dict[Name, tuple[Name, ...]]
     ranges: dict[Name, tuple[Amount, Amount]]
     numbers: Directions
     linear: Listed[Name] | tuple[()]
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        for name, values in self.levels.items():
+            if len(set(map(fold, values))) < max(len(values), 2):
+                raise ValueError(f"{name!r} needs two levels or more, each of them once")
         for name, (low, high) in self.ranges.items():
-            if not low < high:
+            if not -LARGEST_NUMBER <= low < high <= LARGEST_NUMBER:
                 raise ValueError(f"the range of {name!r} must go from a lower number to a higher")
         for name in [*self.numbers, *self.linear]:
             if fold(name) not in map(fold, [*self.ranges, *self.items]):
@@ -96,7 +100,7 @@ def random_alternatives(
         if isinstance(attribute, Category):
             drawn[:, own] = chances[:, own] == chances[:, own].max(axis=1, keepdims=True)
         elif isinstance(attribute, Number) and attribute.span:
-            values = _round_values(*attribute.span)
+            values = _round_values(*map(float, attribute.span))
             drawn[:, own] = values[(chances[:, own] * len(values)).astype(int)]
     return drawn
 

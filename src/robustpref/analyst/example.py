@@ -1,5 +1,6 @@
-"""The tutorial's generated example: 60 hotel packages of 12 features, rated in five tiers."""
+"""The tutorials' generated examples."""
 
+from math import log
 from random import Random
 
 _WORTH = {
@@ -19,8 +20,13 @@ _WORTH = {
 _TOGETHER = {("pool", "spa"): 5.0, ("balcony", "sea view"): 4.0, ("parking", "shuttle"): -4.0}
 _NOISE = 0.5  # At most, either way.
 
+_BRANDS = {"Alto": 0, "Bass": 25, "Coda": -15}  # In money, as is all that a headphone is worth.
+_CANCELLING, _PER_DOUBLED_BATTERY = 40, 30
+_SHOPPERS_NOISE = 25
 
-def example_csv() -> str:
+
+def bundles_csv() -> str:
+    """60 hotel packages of 12 features, rated in five tiers."""
     draw = Random(0).random  # The one stream that Python keeps the same in every version.
     bundles = [{item for item in _WORTH if draw() < 0.5} for _ in range(60)]
     worths = [
@@ -33,4 +39,36 @@ def example_csv() -> str:
     for number, (bundle, worth) in enumerate(zip(bundles, worths, strict=True), 1):
         tier = "SABCD"[sum(other > worth for other in worths) // 12]
         lines.append(",".join([f"P{number}", *("x" * (item in bundle) for item in _WORTH), tier]))
+    return "\n".join(lines) + "\n"
+
+
+def headphones_csv() -> str:
+    """400 choices among three headphones with prices, by a multinomial logit."""
+    draw = Random(0).random
+    lines = [
+        "A generated example: nobody made these choices",
+        "task,brand,price,battery,noise cancelling,chosen",
+    ]
+    for task in range(1, 401):
+        offers = [
+            (
+                [*_BRANDS][int(3 * draw())],
+                59 + 10 * int(15 * draw()),
+                10 + 5 * int(11 * draw()),
+                draw() < 0.5,
+            )
+            for _ in range(3)
+        ]
+        worths = [
+            _BRANDS[brand]
+            - price
+            + _PER_DOUBLED_BATTERY * log(hours, 2)
+            + _CANCELLING * cancels
+            - _SHOPPERS_NOISE * log(-log(draw()))
+            for brand, price, hours, cancels in offers
+        ]
+        lines += [
+            f"{task},{brand},{price},{hours},{cancels:d},{worth == max(worths):d}"
+            for (brand, price, hours, cancels), worth in zip(offers, worths, strict=True)
+        ]
     return "\n".join(lines) + "\n"

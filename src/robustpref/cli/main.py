@@ -23,6 +23,10 @@ _EXAMPLE = """examples:
   robustpref check survey.csv --choice chosen --group task
   robustpref init && robustpref run --cores 2
 """
+_EXAMPLE_FLAGS = {
+    "bundles": "--score Tier --tiers S,A,B,C,D",
+    "headphones": "--choice chosen --group task --numbers price=lower,battery=higher",
+}
 
 
 def workflow_folder() -> Path:
@@ -32,11 +36,11 @@ def workflow_folder() -> Path:
 
 
 def init(arguments: Namespace) -> None:
-    if arguments.example:
-        from robustpref.analyst.example import example_csv
+    if name := arguments.example:
+        from robustpref.analyst import example
 
-        path, text = Path("bundles.csv"), example_csv()
-        advice = "It is generated. Try: robustpref fit bundles.csv --score Tier --tiers S,A,B,C,D"
+        path, text = Path(f"{name}.csv"), getattr(example, f"{name}_csv")()
+        advice = f"It is generated. Try: robustpref fit {path} {_EXAMPLE_FLAGS[name]}"
     else:
         path = Path("config.yaml")
         text = (workflow_folder() / path).read_text(encoding="utf-8")
@@ -77,7 +81,13 @@ def main() -> None:
     starter = commands.add_parser(
         "init", help=writes, description=writes, epilog="example: robustpref init --example"
     )
-    starter.add_argument("--example", action="store_true", help="write the tutorial's data instead")
+    starter.add_argument(
+        "--example",
+        nargs="?",
+        const="bundles",
+        choices=_EXAMPLE_FLAGS,
+        help="write a tutorial's data instead",
+    )
     starter.set_defaults(job="main:init")
     commands.add_parser("run", help="run the pipeline in this folder; arguments go to Snakemake")
     if isinstance(sys.stdout, TextIOWrapper):

@@ -61,7 +61,7 @@ def test_numbers_are_suggested_but_ids_are_not():
     assert "--numbers" not in "".join(rp.read_preferences(table, score="score").reading)
     preferences = rp.read_preferences(table.assign(zoom=[3, 8, 5]), score="score")
     assert preferences.items == ("wifi",)
-    assert "--numbers zoom=higher" in "".join(preferences.reading)
+    assert "--numbers zoom=lower" in "".join(preferences.reading)
 
 
 def test_the_option_of_none_has_no_price():

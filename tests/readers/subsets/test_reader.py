@@ -84,7 +84,8 @@ def test_the_notes_say_how_the_file_was_read():
         "Items: wifi, café.",
         "Ignored columns: name (many different values; list under categories to use).",
         "Ignored columns: price (numbers; list under numbers, bins or categories to use).",
-        "To use a number, say which end is better: --numbers price=higher, or lower, or any.",
+        "To use a number, say which end is better: --numbers price=lower, price=higher or "
+        "price=any.",
         "Best is row 4: {wifi, café}, at -2.25.",
         "Worst is row 2: {wifi}, at 3.5.",
     )

@@ -73,7 +73,7 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
         notes.append(note)
     reading = (
         *table.notes,
-        f"Items: {', '.join(preferences.items)}.",
+        *_attribute_notes(preferences),
         *found.notes,
         *ignored_notes(found.ignored),
         *_number_advice(found.ignored),
@@ -85,12 +85,21 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
     return SubsetsFile(replace(preferences, reading=reading), columns)
 
 
-def _number_advice(ignored: dict[str, str]) -> list[str]:
-    names = [name for name, reason in ignored.items() if reason == Kind.NUMBERS.value]
-    flags = [f"--numbers {quote(f'{name}=higher')}" for name in names[:1]]
+def _attribute_notes(preferences: Preferences) -> list[str]:
+    numbers = preferences.numbers
+    items = [name for place, name in enumerate(preferences.items) if place not in numbers]
+    stated = [number.stated + " (linear)" * number.linear for number in numbers.values()]
     return [
-        f"To use a number, say which end is better: {flag}, or lower, or any." for flag in flags
+        f"{kind}: {', '.join(names)}."
+        for kind, names in (("Items", items), ("Numbers", stated))
+        if names
     ]
+
+
+def _number_advice(ignored: dict[str, str]) -> list[str]:
+    names = [quote(name) for name, reason in ignored.items() if reason == Kind.NUMBERS.value]
+    advice = "To use a number, say which end is better: --numbers {0}=lower, {0}=higher or {0}=any."
+    return list(map(advice.format, names[:1]))
 
 
 def _read_layout(table: Table, layout: SubsetsLayout, profiles: Source) -> Stated:

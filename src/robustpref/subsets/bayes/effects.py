@@ -15,12 +15,13 @@ from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.utility.terms import features
 
 _CONTEXTS = 100  # The alternatives that are averaged over.
+_ROWS_FOR_SLOPES = 2_000
+_SLIGHT = 1e-6  # It decides only where the other attributes fix the number.
 
 
 def worths(preferences: Preferences, posterior: Posterior, own: slice, levels: Rows) -> Floats:
     """[level, draw]: the mean utility with those columns at each level, less the first's."""
-    bundles, grading = preferences.bundles, posterior.grading
-    contexts, means = bundles[np.random.default_rng(0).permutation(len(bundles))[:_CONTEXTS]], []
+    contexts, grading, means = _some(preferences.bundles, _CONTEXTS), posterior.grading, []
     [concerned] = np.nonzero(posterior.theta[:, own].any(axis=1))
     for level in levels:
         contexts[:, own] = level
@@ -38,11 +39,24 @@ def value_function(preferences: Preferences, posterior: Posterior, scale: Scale)
 
 
 def typical_rise(preferences: Preferences, scale: Scale, heights: Floats) -> Floats:
-    """Per draw, the rise over the whole range of the straight line that best fits a value function
-    at the numbers seen. Divide it by the scale's length for a slope."""
-    shares = scale.shares(preferences.bundles[:, scale.place])
-    along = (line := scale.line @ shares) - line.mean()
-    return np.asarray(shares @ along @ heights / (along @ along or 1))
+    """Per draw, a value function's mean slope, as a rise over the scale's whole length.
+
+    Each piece counts as it would in a regression of the utility on all the attributes. So one that
+    the data cannot tell from another attribute, such as the price 0 of a special tariff, drops out.
+    """
+    rows, lengths = _some(preferences.bundles, _ROWS_FOR_SLOPES), np.diff(scale.line)
+    climbed = np.clip(
+        scale.pieces * scale.grades(rows[:, scale.place]) - np.c_[: scale.pieces], 0, 1
+    )
+    others, line = preferences.scaled(rows), lengths @ climbed
+    others[:, scale.place] = 1
+    own = line - others @ np.linalg.lstsq(others, line)[0] + _SLIGHT * (line - line.mean())
+    counts = np.maximum(climbed @ own, 0)
+    return np.asarray(counts @ np.diff(heights, axis=0) / (counts @ lengths or 1))
+
+
+def _some(rows: Rows, most: int) -> Rows:
+    return rows[np.random.default_rng(0).permutation(len(rows))[:most]]
 
 
 def trends(preferences: Preferences, free: Posterior) -> tuple[Trend, ...]:
