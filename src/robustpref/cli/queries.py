@@ -116,9 +116,11 @@ def best(arguments: Namespace) -> None:
 def _among(model: Model, arguments: Namespace) -> tuple[Sequence[int], Rows | None]:
     if not arguments.among:
         return (), None
+    from robustpref.options import FileLayout
     from robustpref.readers.subsets.rows import rows_in_file
 
-    return rows_in_file(arguments.among, arguments.sheet, model.preferences.attributes)
+    layout = FileLayout(sheet=arguments.sheet, decimal=arguments.decimal)
+    return rows_in_file(arguments.among, layout, model.preferences.attributes)
 
 
 def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str]:

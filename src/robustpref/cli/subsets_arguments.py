@@ -71,6 +71,7 @@ def add_commands(commands: Any) -> None:
     add("--costs", type=_costs, metavar="A=3,B=5", help="per unit for a number; the rest are free")
     add("--budget", type=float, help="the most that a bundle may cost")
     add("--among", type=Path, metavar="FILE", help="consider only the rows of this table")
+    add("--decimal", choices=["point", "comma"], help="its decimal mark, where 1,200 leaves doubt")
     add("--sheet", help="of a workbook that has several")
 
     command("importance", "worth:importance", "say how much each attribute matters", "model.json")

@@ -31,15 +31,15 @@ def rows_in_frame(frame: Any, attributes: Sequence[Attribute], role: str) -> Row
     """One for each of its rows, even an empty one."""
     names, cells = zip(*frame_columns(frame), strict=True)
     with naming(role):
-        return _rows(Table([*names], [*cells], range(len(frame)), decimal="point"), attributes)
+        return _rows(Table([*names], [*cells], range(len(frame))), attributes)
 
 
 def rows_in_file(
-    path: Path, sheet: str | None, attributes: Sequence[Attribute]
+    path: Path, layout: FileLayout, attributes: Sequence[Attribute]
 ) -> tuple[Sequence[int], Rows]:
     """With the numbers of their rows."""
     with naming(path):
-        content, layout = read_bytes(path), FileLayout(sheet=sheet)
+        content = read_bytes(path)
         try:
             table = open_table(
                 content, [each.name for each in attributes if not each.stands_alone], layout

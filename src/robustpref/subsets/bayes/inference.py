@@ -51,7 +51,7 @@ def fit_posterior(
     reference = alternatives_like(preferences.table, attributes, _REFERENCE_SIZE, rng)
     # The absence of a category's value is the presence of another, which terms can already name.
     negatable = np.array([isinstance(each, Flag) for each in attributes for _ in each.items])
-    size = MAX_TERM_SIZE if interactions else 1
+    size = _largest_term(preferences) if interactions else 1
     samplers = [
         Sampler(data, negatable, size, generator(seed, f"chain {i}")) for i in range(chains)
     ]
@@ -74,6 +74,14 @@ def fit_posterior(
     free = pool([draw.free or draw for draw in draws], grading)
     unbound = _posterior(preferences, data, reference, draws, free, agreement)
     return replace(shapes.tightened(posterior), trends=trends(preferences, unbound))
+
+
+def _largest_term(preferences: Preferences) -> int:
+    """There is room for two numbers. The least of three is so like the least of two of them that
+    the chains would hardly tell such terms apart."""
+    if n_numbers := sum(not number.binary for number in preferences.numbers.values()):
+        return min(len(preferences.attributes) - n_numbers + min(n_numbers, 2), MAX_TERM_SIZE)
+    return MAX_TERM_SIZE
 
 
 def _posterior(

@@ -13,7 +13,7 @@ from scipy import sparse
 from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.subsets.data.alternatives import as_alternatives, as_pairs
-from robustpref.subsets.data.grading import STEP
+from robustpref.subsets.data.grading import STEP, no_better
 from robustpref.subsets.data.limits import MAX_MISTAKES
 from robustpref.subsets.data.notes import refuse_contradictions
 from robustpref.subsets.data.pairs import distinct
@@ -69,7 +69,7 @@ class Dominance:
         self, preferences: Preferences, theta: Bools, kept: Bools | None = None, mistakes: int = 0
     ) -> None:
         chosen = np.arange(len(preferences.pairs)) if kept is None else np.flatnonzero(kept)
-        self.design = Design(preferences, theta)
+        self.design, self._attributes = Design(preferences, theta), preferences.attributes
         rows, self.n_signs = self.design.rows(chosen), int(self.design.signed.sum())
         utility = find_utility(rows)
         if utility is None:
@@ -91,9 +91,10 @@ class Dominance:
 
     def _surely_beats(self, a: Rows, b: Rows) -> Bools:
         first, second, bounded, spare = self.design.worst_case(a, b)
-        beats = bounded.copy()
-        signs = self._signs(first[bounded], second[bounded], either_way=False)
-        beats[bounded] = (signs == 1) | ((signs == _LEVEL) & spare[bounded])
+        beats = no_better(b, a, self._attributes) & spare  # That takes no solver.
+        asked = bounded & ~beats
+        signs = self._signs(first[asked], second[asked], either_way=False)
+        beats[asked] = (signs == 1) | ((signs == _LEVEL) & spare[asked])
         return beats
 
     def _signs(self, a: Rows, b: Rows, either_way: bool) -> Ints:
