@@ -71,9 +71,7 @@ def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
         axes.margins(x=0.25)
         axes.yaxis.grid(False)
         axes.invert_yaxis()
-    panels[-1].set_xlabel(
-        "Weight: what the term adds with all its items present, or across a number's range"
-    )
+    panels[-1].set_xlabel("What the term adds when it is met, or across a number's range")
     add_footnote(
         figure,
         "Dark bars are interactions. Beside each bar: the share of the chain's steps that held the "
