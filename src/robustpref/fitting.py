@@ -10,9 +10,9 @@ from robustpref.errors import InputError, suggestion
 from robustpref.method_options import Options
 from robustpref.model import Model
 from robustpref.options import validated
-from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.data.preferences import Preferences, refuse_many_steps
 from robustpref.subsets.declarations import Stage, call
-from robustpref.subsets.methods import METHODS
+from robustpref.subsets.methods import DEGREE, METHODS
 
 Progress = Callable[[float], None]
 Refit = Callable[..., Model]
@@ -39,7 +39,9 @@ def fit(
         warnings.warn(note, stacklevel=2)
     at_hand = {"preferences": preferences, "seed": int(seed), "progress": progress}
     records: dict[Stage, Any] = {}
-    for stage in METHODS[method].stages(settings):
+    if DEGREE in (stages := METHODS[method].stages(settings)):
+        refuse_many_steps(preferences)  # Before the Gaussian process takes its time.
+    for stage in stages:
         inputs = {name: records[earlier] for name, earlier in stage.inputs(settings).items()}
         records[stage] = fitted = call(stage.function, inputs, stage.values(settings), **at_hand)
     for note in fitted.warnings():

@@ -68,7 +68,7 @@ class SubsetsLayout(FileLayout):
     categories: Listed[Name] | None = None
     bins: dict[Name, Annotated[Integer, Field(ge=2, le=20)]] | None = None
     numbers: Directions | None = None
-    linear: Listed[Name] | None = None
+    linear: Listed[Name] | tuple[()] | None = None
     ignore: Listed[Name] | None = None
     separator: Annotated[str, Field(min_length=1, max_length=5)] | None = None
     exclusive: Annotated[tuple[tuple[Name, ...], ...], BeforeValidator(_groups)] | None = None

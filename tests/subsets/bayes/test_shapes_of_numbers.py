@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -6,6 +7,11 @@ import pandas as pd
 import pytest
 
 import robustpref as rp
+from robustpref.subsets.bayes.chain.sampler import Sampler
+from robustpref.subsets.bayes.observations import observe
+from robustpref.subsets.bayes.shapes import Shapes, knotted
+from robustpref.subsets.data.grading import tents
+from robustpref.subsets.utility.terms import features
 
 from support import PHONES, phones, public_file
 
@@ -30,6 +36,31 @@ def test_curves_and_an_interaction_with_a_number_are_found():
     assert terms.probability["{high battery, stylus}"] > 0.9
     assert terms.low["{price}"] < -1 / 50 < terms.high["{price}"]
     assert not any("go against" in note for note in model.notes)
+
+
+def test_a_rewritten_draw_has_the_utilities_that_the_compiled_sampler_saw():
+    preferences = phone_model().preferences
+    grading, attributes = knotted(preferences), preferences.attributes
+    shapes = Shapes(
+        observe(replace(preferences, table=grading(preferences.table))), attributes, grading
+    )
+    negatable = np.array([item == "stylus" for item in preferences.items])
+    sampler = Sampler(shapes.data, negatable, 4, np.random.default_rng(0))
+    graded = shapes.data.held.T.astype(float)
+    for _ in sampler.warm_up(30):
+        draw = shapes.draw(sampler).free
+        expected = features(graded, draw.terms) @ draw.weights + tents(graded, grading) @ draw.bends
+        np.testing.assert_allclose(sampler.chain.utilities, expected, atol=1e-4)
+    assert len(draw.terms) > len(negatable) + 1
+
+
+def test_a_price_that_only_marks_a_tariff_does_not_count_toward_the_slope():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"price": rng.choice([0, 7, 9], 90), "local": rng.integers(2, size=90)})
+    table["tariff"] = table.price == 0
+    table["score"] = 2 * table.local - table.price - 8 * table.tariff + rng.normal(0, 0.2, 90)
+    found = fitted(table, numbers={"price": "lower"}).willingness_to_pay("price").set_index("item")
+    assert found.willingness_to_pay["local"] == pytest.approx(2, abs=0.2)
 
 
 @pytest.mark.parametrize("noise", [0.5, 100])

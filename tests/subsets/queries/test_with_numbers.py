@@ -41,6 +41,19 @@ def test_every_method_learns_and_saves_numbers_and_never_prefers_a_dominated_row
         assert model.compare(table.assign(**worse), table).max() <= 0
 
 
+@pytest.mark.parametrize("method", ["gp", "svc", "lasso", "ror_analytic"])
+def test_units_change_no_verdict_of_a_method_without_draws(method):
+    model, table = model_of(method)
+    converted = table.assign(price=table.price / 1.17, size=2.54e-9 * table["size"] + 1e-8)
+    other = rp.fit(
+        rp.read_preferences(converted, score="score", numbers=PHONES), method, **quick(method)
+    )
+    assert (
+        other.compare(converted, converted[::-1]).tolist()
+        == model.compare(table, table[::-1]).tolist()
+    )
+
+
 @pytest.mark.parametrize("method", ["gp", "svc", "lasso", "ror_degree"])
 def test_a_method_without_draws_also_says_when_the_data_go_against_a_direction(method):
     table = phones(30)[0][["price", "stylus", "score"]]

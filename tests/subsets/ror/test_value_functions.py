@@ -87,3 +87,11 @@ def test_the_simplest_theta_has_an_interaction_only_if_no_value_functions_fit():
     rows = [[5, 1, 9, 3], [9, 9, 1, 1], [1, 3, 5, 9]]
     terms = [rp.fit(trades(*rows[:n]), "ror_simplest").terms()["term"].tolist() for n in (2, 3)]
     assert terms == [["{price}", "{zoom}"], ["{price}", "{zoom}", "{low price, high zoom}"]]
+
+
+def test_too_many_values_are_refused_unless_the_numbers_are_linear():
+    rows = np.arange(1_200).reshape(-1, 4)
+    with pytest.raises(rp.InputError, match="1,198 steps between the numbers' values"):
+        rp.fit(trades(*rows, linear=[]), "ror_degree")
+    order = rp.RobustOrder(trades(*rows, linear=["price", "zoom"]), [])
+    assert order.compare([10, 10], [20, 20]) == [1]

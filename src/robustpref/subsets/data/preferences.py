@@ -20,6 +20,7 @@ from robustpref.subsets.data.limits import (
     MAX_ITEMS,
     MAX_PAIRS,
     MAX_ROWS,
+    MAX_STEPS,
     USE_SPARSE,
     refuse_past,
 )
@@ -237,6 +238,14 @@ def refuse_if_too_large(preferences: Preferences) -> None:
         MAX_ALTERNATIVES, len(preferences.alternatives), "distinct alternatives", USE_SPARSE
     )
     refuse_past(MAX_PAIRS, len(preferences.pairs), "distinct preferences", USE_SPARSE)
+
+
+def refuse_many_steps(preferences: Preferences) -> None:
+    """For the methods whose value functions have a step at every value seen."""
+    curved = (place for place, number in preferences.numbers.items() if not number.linear)
+    n_steps = sum(len(np.unique(preferences.bundles[:, place])) - 1 for place in curved)
+    advice = " for this method; round the numbers, list them under linear, or use sparse"
+    refuse_past(MAX_STEPS, n_steps, "steps between the numbers' values", advice)
 
 
 def _marks(given: ArrayLike, size: int, role: str) -> Bools:

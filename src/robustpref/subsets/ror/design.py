@@ -12,8 +12,7 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.data.alternatives import describe_term
-from robustpref.subsets.data.limits import MAX_STEPS, refuse_past
-from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.data.preferences import Preferences, refuse_many_steps
 from robustpref.subsets.utility.linear import Curve, Linear
 from robustpref.subsets.utility.terms import features
 
@@ -31,6 +30,7 @@ class WorstCase(NamedTuple):
 
 class Design:
     def __init__(self, preferences: Preferences, theta: Bools) -> None:
+        refuse_many_steps(preferences)
         self._preferences, numbers = preferences, preferences.numbers
         places = np.arange(len(preferences.items))
         self._directed = np.isin(places, [p for p, n in numbers.items() if n.direction])
@@ -43,8 +43,6 @@ class Design:
             p: np.union1d(scaled[:, p], 0.0) for p, n in numbers.items() if not n.linear
         }
         steps = [place for place, levels in self._levels.items() for _ in levels[1:]]
-        advice = " for this method; round the numbers, list them under linear, or use sparse"
-        refuse_past(MAX_STEPS, len(steps), "steps between the numbers' values", advice)
         own = [*self._straight, *steps]
         # Per unknown: its term of θ, and whether it must not be negative.
         self.owners: Ints = np.concatenate([kept, kept[split], np.full(len(own), ALWAYS)])
