@@ -151,7 +151,7 @@ def test_a_row_means_the_same_however_it_is_written():
         (phones(3)[0].drop(columns="battery"), "column named 'battery'"),
         (phones(3)[0].assign(price=[1, np.nan, 3]), "row 1, column 'price': found an empty cell"),
         (phones(3)[0].assign(brand="dyno"), "row 0, column 'brand'.*one of acme, bolt, core"),
-        (phones(1)[0].assign(price="1,200", size=5), "1,200 is 1200 or 1.2"),
+        (phones(1)[0].assign(price="1,200", size=5, score=1), "1,200 is 1200 or 1.2"),
         ([[0, 1, 0, np.inf, 12, 5, 0, 0]], "row 0 has inf for 'price'"),
     ],
 )

@@ -94,4 +94,4 @@ def test_too_many_values_are_refused_unless_the_numbers_are_linear():
     with pytest.raises(rp.InputError, match="1,198 steps between the numbers' values"):
         rp.fit(trades(*rows, linear=[]), "ror_degree")
     order = rp.RobustOrder(trades(*rows, linear=["price", "zoom"]), [])
-    assert order.compare([10, 10], [20, 20]) == [1]
+    assert order.compare([10, 10], [20, 15]) == [1]
