@@ -17,6 +17,8 @@ subsets:
     p: [0.1, {alone: 0.5}]              # The chance that an interaction stops growing at each item.
     t: [12, {alone: 6}]                 # The number of tiers.
     noise: [0]                          # The share of answers that are mistaken.
+    judges: [1]                         # How many share those preferences, and the test pairs.
+    disagreement: [0]                   # At 1, they differ on an item as much as items differ.
     replicates: 4
   test_pairs: 100                       # Per generated data set.
 
@@ -29,6 +31,8 @@ subsets:
   #     # Comparisons with counts. A side is a column of bit strings, or a list of 0/1 columns.
   #     - {file: duels.csv, first: left, second: right, wins: won, losses: lost, ties: drawn,
   #        items: [wifi, pool, gym]}
+  #     # A survey, tested on some of each person's tasks, or on whole people: tasks or people.
+  #     - {file: survey.csv, choice: chosen, group: task, respondent: id, hold_out: people}
   datasets: []
 
   # The paper's methods: robust ordinal regression (ROR) on four sets of terms, and two baselines.
@@ -44,6 +48,7 @@ subsets:
     # - lasso         # Interactions under an L1 penalty.
     # - additive      # `sparse` without interactions.
     # - sparse        # A posterior over interactions, within max_error.
+    # - hierarchical  # Weights for each respondent, on top of that. It needs several.
 
   # Simulated interviews, chosen questions against random ones: {questions: 200, batch: 10}.
   elicitation: null
@@ -51,13 +56,21 @@ subsets:
   # Methods from files of your own, such as {name: majority, file: majority.py, options: {margin: 2}}.
   own_methods: []
 
-  # `sparse` and `additive`.
+  # `sparse` and `additive`. The first three hold for `hierarchical` too.
   max_error: 0.05       # The share of verdicts that may be expected to point the wrong way.
   calibration: posterior  # Wrong against the settled preference; or held_out, against new answers.
   min_difference: null  # No verdict on a gap of fewer standard deviations. null: learned from ties, or at most 0.2.
   sparse_chains: 4
   sparse_sweeps: 600    # Per chain, at the least. The first fifth is a warm-up.
   sparse_budget: null   # Chains that disagree run on, up to this many times as long. null: 40, and less for large files.
+
+  # `hierarchical`.
+  hierarchical_covariance: full  # Or diagonal: a person's weights are unrelated to each other.
+  hierarchical_drift: true       # Allow for people who settle in over their numbered tasks.
+  hierarchical_segments: null    # How many. null: as many as stand clearly apart, up to 8.
+  hierarchical_chains: 2
+  hierarchical_sweeps: 400       # Per chain, at the least.
+  hierarchical_budget: 8         # Chains that disagree run on, up to this many times as long.
 
   # The Gaussian process. The pair with the highest evidence is used.
   gp_noises: [0.01, 0.03, 0.1, 0.3, 1]   # sigma_f

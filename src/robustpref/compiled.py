@@ -20,7 +20,8 @@ F = TypeVar("F", bound=Callable[..., object])
 
 
 def compiled(function: F) -> F:
-    """It may call compiled functions of any file in its own folder."""
+    """It may call compiled functions of any file in its own folder, or in the folders that its
+    package lists under `CALLS`."""
     options: dict[str, Any] = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
     try:
         dispatcher: Any = njit(function, cache=True, **options)
@@ -51,7 +52,9 @@ class _Entries(IndexDataCacheFile):
 
     def __init__(self, function: Callable[..., object], folder: str) -> None:
         source = Path(getfile(function))
-        self._function, self._stamp = f"{source.stem}.{function.__name__}", _stamp(source.parent)
+        others = getattr(sys.modules.get(function.__globals__.get("__package__", "")), "CALLS", ())
+        self._function = f"{source.stem}.{function.__name__}"
+        self._stamp = "".join(_stamp(source.parent / other) for other in (".", *others))
         super().__init__(folder, self._function, self._stamp)  # type: ignore[no-untyped-call]
 
     def save(self: Any, key: object, data: object) -> None:

@@ -29,8 +29,8 @@ def fit(
     """Learn from preferences, which may contradict each other.
 
     `method` and the options have the names and defaults that they have in config.yaml. An option
-    that the method has no use for gets a warning. `sparse` and `additive` call `progress` with the
-    share of the work that is done.
+    that the method has no use for gets a warning. `sparse`, `additive` and `hierarchical` call
+    `progress` with the share of the work that is done.
     """
     _check_arguments(preferences, method, seed)
     checked = validated(Options, options)

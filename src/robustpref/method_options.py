@@ -14,7 +14,7 @@ _MAX_DRAWN_BITS = 2 * 10**9
 def _annotation(option: Option) -> Any:
     if option.default is None or isinstance(option.default, tuple):
         container: Any = Nullable if option.default is None else Grid
-        return container[checked(float, **option.limits)]
+        return container[checked(int if option.whole else float, **option.limits)]
     return checked(type(option.default), **option.limits)
 
 

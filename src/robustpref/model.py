@@ -2,39 +2,39 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import InputError
+from robustpref.model_arguments import Bundles, Respondent, as_table, place_of
 from robustpref.model_file import read_model, write_model
 from robustpref.subsets.bayes.scores import name_tiers
-from robustpref.subsets.data.alternatives import as_alternatives, as_pairs, column_names, for_users
-from robustpref.subsets.data.bundles import as_bundle
+from robustpref.subsets.data.alternatives import as_pairs, for_users
 from robustpref.subsets.data.notes import data_notes, range_notes
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.fitted.protocol import Columns, Fitted
+from robustpref.subsets.fitted.hierarchical import HierarchicalFit
+from robustpref.subsets.fitted.protocol import Columns, Fitted, Record, records
 from robustpref.subsets.queries.constraints import constraints
 from robustpref.subsets.queries.contradictions import contradictions
 from robustpref.subsets.queries.explain import Explanation, explain
+from robustpref.subsets.queries.market import checked_products, market, varied, with_none
 from robustpref.subsets.queries.next import next_questions
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# A table with a column per item, a DataFrame with the file's own columns, one bundle as
-# "wifi, price=7.5" or as a set of names, or a list of such sets.
-Bundles = ArrayLike | Set[str] | Sequence[Set[str]]
-
 
 @dataclass(frozen=True, eq=False)
 class Model:
     """What `fit` returns. Printing it gives a summary.
+
+    After the method hierarchical, a question may name a `respondent` by the id that the file has.
+    Without one, it is about everyone.
 
     Members with an underscore are for the package's own commands and page, and may change.
     """
@@ -53,59 +53,117 @@ class Model:
     def items(self) -> tuple[str, ...]:
         return self.preferences.items
 
-    def compare(self, a: Bundles, b: Bundles) -> Ints:
+    def compare(self, a: Bundles, b: Bundles, respondent: Respondent = None) -> Ints:
         """Per row: +1 if a is better, −1 if worse, 0 if undecided."""
-        return self._fitted.verdicts(*self._noted(*self._pairs(a, b)))
+        return self._for(respondent).verdicts(*self._noted(*self._pairs(a, b)))
 
-    def probability(self, a: Bundles, b: Bundles) -> Floats:
+    def probability(self, a: Bundles, b: Bundles, respondent: Respondent = None) -> Floats:
         """Per row, the probability that a is the better."""
-        return self._fitted.probability(*self._noted(*self._pairs(a, b)))
+        return self._for(respondent).probability(*self._noted(*self._pairs(a, b)))
 
-    def utility(self, rows: Bundles) -> Floats:
+    def utility(self, rows: Bundles, respondent: Respondent = None) -> Floats:
         """Each row's mean utility. Only the differences between rows mean anything."""
-        return self._fitted.means(*self._noted(self._table(rows, "rows")))
+        return self._for(respondent).means(*self._noted(self._table(rows, "rows")))
 
-    def importance(self) -> "pd.DataFrame":
-        """Each `attribute`'s share of the `importance`, with a 95% interval: `low` to `high`."""
-        from robustpref.subsets.queries.worth import importance
+    def support(self, a: Bundles, b: Bundles) -> "pd.DataFrame":
+        """Per row, the shares of people who `prefer_a` and `prefer_b`, with 95% intervals. The
+        `opinion` is a or b for a sure majority, or else split, indifferent or unknown."""
+        self._fitted.people_for("the share who prefer each side")
+        return _frame(self._fitted.support(*self._noted(*self._pairs(a, b))))
 
-        return _frame(importance(self.preferences, self._fitted.posterior_for("importance")))
+    def shares(self, rows: Bundles, respondent: Respondent = None) -> Floats:
+        """The chance that each row is chosen from these."""
+        [table] = self._noted(checked_products(self._table(rows, "rows")))
+        return self._for(respondent).shares(table).mean(axis=0)
 
-    def willingness_to_pay(self, number: str) -> "pd.DataFrame":
+    def market(
+        self,
+        rows: Bundles,
+        respondent: Respondent = None,
+        *,
+        none: bool = True,
+        sweep: str | None = None,
+        values: Iterable[Any] | None = None,
+        row: int = 0,
+    ) -> "pd.DataFrame":
+        """Each row's `share` with a 95% interval, beside the option of `none` if that was offered.
+
+        With `sweep`, that attribute of one `row` takes each of the `values`, or of those seen.
+        """
+        fitted, table = self._for(respondent), checked_products(self._table(rows, "rows"))
+        table = with_none(self.preferences, table) if none else table
+        if sweep is None:
+            if values is not None:
+                raise InputError("values needs sweep, the attribute that takes them")
+            return _frame(market(fitted, *self._noted(table)))
+        cases = [*varied(self.preferences, table, row, sweep, values)]
+        self._noted(*(each for _, each in cases))
+        parts = [(value, market(fitted, each)) for value, each in cases]
+        return _frame([{"value": value, **own} for value, part in parts for own in records(part)])
+
+    def people(self, interval: float | None = None) -> "pd.DataFrame":
+        """A row per respondent: their `segment`, `fit` and part-worths, and whether they seem to
+        answer `at_random`. With an `interval` such as 0.9, each part-worth gets its two ends."""
+        from robustpref.subsets.queries.people import people_table
+
+        return _frame(people_table(self._fitted, interval))
+
+    def segments(self) -> "pd.DataFrame":
+        """Each one's `share`, what sets it `apart`, and its mean part-worths."""
+        from robustpref.subsets.queries.people import segment_table
+
+        return _frame(segment_table(self._fitted))
+
+    def importance(self, respondent: Respondent = None) -> "pd.DataFrame":
+        """Each `attribute`'s share of the `importance`, with a 95% interval: `low` to `high`. For
+        everyone it is people's mean, and `p10` to `p90` are percentiles over them."""
+        from robustpref.subsets.queries import spreads, worth
+
+        if isinstance(fitted := self._for(respondent), HierarchicalFit):
+            return _frame(spreads.importance_over_people(fitted))
+        return _frame(worth.importance(self.preferences, fitted.posterior_for("importance")))
+
+    def willingness_to_pay(self, number: str, respondent: Respondent = None) -> "pd.DataFrame":
         """What each `item` is worth `against` another, in the units of that number, with a 95%
-        interval. If the number's effect may be zero, they are not finite, and `note` says so."""
-        from robustpref.subsets.queries.worth import willingness_to_pay
+        interval. If the number's effect may be zero, they are not finite, and `note` says so. For
+        everyone it is the median person's, and `p10` to `p90` are percentiles over people."""
+        from robustpref.subsets.queries import spreads, worth
 
-        posterior = self._fitted.posterior_for("a willingness to pay")
-        return _frame(willingness_to_pay(self.preferences, posterior, number))
+        if isinstance(fitted := self._for(respondent), HierarchicalFit):
+            return _frame(spreads.willingness_over_people(fitted, number))
+        posterior = fitted.posterior_for("a willingness to pay")
+        return _frame(worth.willingness_to_pay(self.preferences, posterior, number))
 
     def terms(self) -> "pd.DataFrame":
         """The single items and the interactions that the method found, a row each."""
         columns = self._fitted.terms()
         return _frame({name: column for name, column in columns.items() if name != "held"})
 
-    def tiers(self, alternatives: Bundles, error: float = 0.1) -> "pd.DataFrame":
+    def tiers(
+        self, alternatives: Bundles, error: float = 0.1, respondent: Respondent = None
+    ) -> "pd.DataFrame":
         """Each one's `worst`, `typical` and `best` tier. It falls outside with at most `error`."""
-        worst, typical, best = self._tier_ranges(
-            self._noted(self._table(alternatives, "alternatives"))[0], error
-        ).T
+        [table] = self._noted(self._table(alternatives, "alternatives"))
+        worst, typical, best = self._tier_ranges(table, error, respondent).T
         return _frame({"worst": worst, "typical": typical, "best": best}).infer_objects()
 
-    def next(self, n: int = 1, among: Bundles | None = None) -> Rows:
+    def next(self, n: int = 1, among: Bundles | None = None, respondent: Respondent = None) -> Rows:
         """The questions that will teach the most, from `among` or from bundles like the user's.
 
         After scores or tiers, a row per alternative to rate. Otherwise, two per pair to compare.
         """
-        posterior = self._fitted.posterior_for("choosing questions")
+        posterior = self._for(respondent).posterior_for("choosing questions")
         pool = None if among is None else self._table(among, "among")
-        return for_users(next_questions(self.preferences, posterior, pool, n))
+        return for_users(
+            next_questions(self.preferences, posterior, pool, n, self._place(respondent))
+        )
 
-    def explain(self, a: Bundles, b: Bundles) -> Explanation:
+    def explain(self, a: Bundles, b: Bundles, respondent: Respondent = None) -> Explanation:
         """The reasons for the verdict on one pair. Print it, or read its fields."""
         first, second = self._pairs(a, b)
         if len(first) != 1:
             raise InputError(f"explain takes one pair, not {len(first)}")
-        return explain(self._fitted, first[0], second[0])
+        return explain(self._for(respondent), first[0], second[0])
 
     def best(
         self,
@@ -117,6 +175,7 @@ class Model:
         costs: Mapping[str, float] | None = None,
         budget: float | None = None,
         among: Bundles | None = None,
+        respondent: Respondent = None,
     ) -> "pd.DataFrame":
         """The top bundles, each with the ranks of those that it cannot be told apart from.
 
@@ -129,7 +188,7 @@ class Model:
             self.preferences.attributes, require, forbid, max_size, costs or {}, budget
         )
         rows = None if among is None else self._noted(self._table(among, "among"))[0]
-        return _frame(best(self._fitted, limits, n, rows))
+        return _frame(best(self._for(respondent), limits, n, rows))
 
     def contradictions(self) -> "pd.DataFrame":
         """The `rows` that go against each other or against the model, with the `finding`."""
@@ -159,8 +218,11 @@ class Model:
         size = f"{len(self.preferences)} preferences over {len(self.items)} items"
         return "\n".join([f"{self.method}, fitted on {size}.", *self.notes])
 
-    def _tier_ranges(self, table: Rows, error: float) -> np.ndarray:
-        posterior, preferences = self._fitted.posterior_for("a range of tiers"), self.preferences
+    def _tier_ranges(self, table: Rows, error: float, respondent: Respondent = None) -> np.ndarray:
+        posterior, preferences = (
+            self._for(respondent).posterior_for("a range of tiers"),
+            self.preferences,
+        )
         if len(posterior.tier_scores) == 0:
             raise InputError("a range of tiers needs a model that was fitted on tiers")
         if not 0 < error < 1:
@@ -176,22 +238,17 @@ class Model:
         return tables
 
     def _table(self, given: Any, role: str) -> Rows:
-        attributes, listed = (
-            self.preferences.attributes,
-            isinstance(given, list | tuple) and len(given) > 0,
-        )
-        if isinstance(given, str | Set) or (listed and all(isinstance(x, str) for x in given)):
-            return as_bundle(given, attributes)[None]
-        if listed and all(isinstance(x, Set) for x in given):
-            return np.array([as_bundle(names, attributes) for names in given])
-        if column_names(given):
-            frame = given if given.ndim == 2 else given.to_frame().T.infer_objects()
-            types = dict(zip(column_names(frame), frame.dtypes, strict=True))
-            if not all(item in types and types[item].kind in "biuf" for item in self.items):
-                from robustpref.readers.subsets.rows import rows_in_frame
+        return as_table(given, role, self.preferences)
 
-                return rows_in_frame(frame, attributes, role)
-        return as_alternatives(given, self.items, role, self.preferences.numbers)
+    def _place(self, respondent: Respondent) -> int | None:
+        if respondent is None:
+            return None
+        self._fitted.people_for("an answer for one respondent")
+        return place_of(respondent, self.preferences.people)
+
+    def _for(self, respondent: Respondent) -> Fitted:
+        place = self._place(respondent)
+        return self._fitted if place is None else self._fitted.of_person(place)
 
 
 def load(path: str | os.PathLike[str]) -> Model:
@@ -199,7 +256,7 @@ def load(path: str | os.PathLike[str]) -> Model:
     return Model(*read_model(Path(path)))
 
 
-def _frame(columns: Columns) -> "pd.DataFrame":
+def _frame(columns: Columns | list[Record]) -> "pd.DataFrame":
     import pandas as pd
 
     return pd.DataFrame(columns)

@@ -2,11 +2,13 @@
 
 `learned` has the fields of the method's fitted class, and each record in it is an object with its
 own fields' names. An array is an object with `type`, `shape` and `values`; a boolean one has a
-string of 0 and 1 for each row.
+string of 0 and 1 for each row. People's draws run to millions, so an array of `int16` has instead
+one string: its little-endian bytes in Base64.
 """
 
 import hashlib
 import json
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -76,6 +78,8 @@ def _digest(body: Mapping[str, Any]) -> str:
 def _as_json(value: Any) -> Any:
     if not isinstance(value, np.ndarray):
         return _number(value) if isinstance(value, float) else value
+    if value.dtype == np.int16:
+        return {"type": "int16", "shape": list(value.shape), "values": in_base64(value)}
     if value.dtype == bool:
         values: list[Any] = [
             (row + ord("0")).tobytes().decode() for row in np.atleast_2d(value).astype(np.uint8)
@@ -87,6 +91,10 @@ def _as_json(value: Any) -> Any:
     return {"type": kind, "shape": list(value.shape), "values": values}
 
 
+def in_base64(shorts: np.ndarray) -> str:
+    return b64encode(shorts.astype("<i2").tobytes()).decode()
+
+
 def _number(value: float) -> float | int:
     """Some JSON tools rewrite 1.0 as 1, which must not change the digest."""
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
@@ -95,6 +103,8 @@ def _number(value: float) -> float | int:
 def _as_array(value: dict[str, Any]) -> np.ndarray:
     if value["type"] == "bool":
         array = np.frombuffer("".join(value["values"]).encode(), np.uint8) == ord("1")
+    elif value["type"] == "int16":
+        array = np.frombuffer(b64decode(value["values"]), "<i2")
     else:
         array = np.array(value["values"], {"int64": np.int64, "float64": np.float64}[value["type"]])
     return array.reshape(value["shape"])

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 
 class Logit:
@@ -14,6 +14,9 @@ class Logit:
 
     def probability(self, a, b):
         return expit((a - b) @ self.weights)
+
+    def shares(self, rows):
+        return softmax(rows @ self.weights)
 
 
 def fit(preferences, seed):

@@ -1,17 +1,24 @@
-"""What the report's script needs to judge any pair. It does the arithmetic again, in page.js."""
+"""What the report's script needs to judge pairs and simulate markets. It repeats the arithmetic."""
 
 from typing import Any
 
 import numpy as np
 
 from robustpref.arrays import Bools, Ints, Rows, Signs
-from robustpref.subsets.bayes.posterior import QUANTUM
+from robustpref.model_file import in_base64
+from robustpref.subsets.bayes.posterior import ENDS, QUANTUM
+from robustpref.subsets.bayes.scores import choice_noise
 from robustpref.subsets.data.alternatives import describe, for_users
-from robustpref.subsets.data.attributes import Category, standing_alone
+from robustpref.subsets.data.attributes import Category, standing_alone, with_columns
 from robustpref.subsets.data.grading import FARTHEST, STEP, Grading
+from robustpref.subsets.fitted.hierarchical import HierarchicalFit
 from robustpref.subsets.fitted.linear import LinearFit, LogisticFit
+from robustpref.subsets.fitted.opinions import LEAST_SIDE
 from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.fitted.protocol import Fitted
+from robustpref.subsets.people.basis import GRAIN
+from robustpref.subsets.queries.explain import OPINIONS
+from robustpref.subsets.queries.market import usual_values
 from robustpref.subsets.utility.linear import TIE_WIDTH
 
 
@@ -41,14 +48,11 @@ def for_the_script(fitted: Fitted, bundles: Rows) -> dict[str, Any]:
         posterior = fitted.posterior
         draws = {
             name: getattr(posterior, name).tolist()
-            for name in ("lengths", "columns", "quanta", "blur", "bends")
+            for name in ("lengths", "columns", "quanta", "blur", "bends", "noise", "lapse")
         }
         rule = {"width": fitted.rule.width, "cutoff": fitted.rule.cutoff, "quantum": QUANTUM}
-        return (
-            data
-            | _terms(fitted, posterior.terms, posterior.grading)
-            | {"draws": draws, "rule": rule}
-        )
+        data |= _terms(fitted, posterior.terms, posterior.grading) | _people(fitted)
+        return data | {"draws": draws, "rule": rule, "market": _market(fitted)}
     if isinstance(fitted, LinearFit):
         linear = fitted.linear
         threshold = fitted.threshold if isinstance(fitted, LogisticFit) else 0
@@ -61,6 +65,41 @@ def for_the_script(fitted: Fitted, bundles: Rows) -> dict[str, Any]:
         )
     names = [describe(bundle, preferences.attributes) for bundle in bundles]
     return {"items": names, "verdicts": all_verdicts(fitted, bundles).tolist()}
+
+
+def _market(fitted: PosteriorFit) -> dict[str, Any]:
+    preferences = fitted.preferences
+    attributes = [
+        {
+            "name": attribute.name,
+            "start": own.start,
+            "kind": "box" if attribute.adds_to_size else type(attribute).__name__.lower(),
+            "values": usual_values(attribute, preferences.bundles[:, own.start]),
+        }
+        for attribute, own in with_columns(preferences.attributes)
+        if not attribute.stands_alone
+    ]
+    return {"attributes": attributes, "noise": float(choice_noise(preferences)), "ends": ENDS}
+
+
+def _people(fitted: PosteriorFit) -> dict[str, Any]:
+    """Without their ids, and in an order that does not give those away."""
+    if not isinstance(fitted, HierarchicalFit):
+        return {}
+    people = fitted.people
+    weights, _, lapse = people.sample
+    order = np.lexsort(weights[0].T)
+    found = {
+        "grains": in_base64(weights[:, order] / GRAIN),
+        "masses": in_base64(people.masses[people.sampled][:, order]),
+        "noise": people.noise[order].tolist(),
+        "lapse": lapse.tolist(),
+        "change": (people.basis.change * GRAIN).tolist(),
+        "sure": 1 - fitted.max_error,
+        "leastSide": LEAST_SIDE,
+        "opinions": OPINIONS,
+    }
+    return {"people": found}
 
 
 def _terms(fitted: Fitted, theta: Bools | Signs, grading: Grading) -> dict[str, Any]:

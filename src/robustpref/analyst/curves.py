@@ -7,9 +7,9 @@ from matplotlib.ticker import MaxNLocator
 
 from robustpref.arrays import Floats
 from robustpref.subsets.bayes.effects import value_function
+from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.fitted.protocol import Fitted
-from robustpref.subsets.queries.worth import ENDS
 
 FRAME = {"left": 48, "right": 246, "top": 8, "bottom": 138}
 _POINTS = 40

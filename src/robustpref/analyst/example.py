@@ -72,3 +72,34 @@ def headphones_csv() -> str:
             for (brand, price, hours, cancels), worth in zip(offers, worths, strict=True)
         ]
     return "\n".join(lines) + "\n"
+
+
+def survey_csv() -> str:
+    """150 people with ten choices each, among three headphones and none. Commuters pay for noise
+    cancelling and students mind the price, and each has their own view of the brands. Every
+    fifteenth person answers at random."""
+    draw = Random(0).random
+    lines = [
+        "A generated example: nobody made these choices",
+        "person,task,brand,price,noise cancelling,wireless,chosen",
+    ]
+    for person in range(1, 151):
+        cancelling, thrift = (200, 1.0) if draw() < 0.4 else (10, 1.5)
+        brands = {brand: worth + 120 * (draw() - 0.5) for brand, worth in _BRANDS.items()}
+        wireless, noise = 80 * draw(), _SHOPPERS_NOISE * (1e6 if person % 15 == 0 else 1)
+        for task in range(1, 11):
+            offers = [
+                ([*brands][int(3 * draw())], 59 + 30 * int(5 * draw()), draw() < 0.5, draw() < 0.5)
+                for _ in range(3)
+            ]
+            worths = [
+                brands[brand] + thrift * (120 - price) + cancelling * cancels + wireless * untied
+                for brand, price, cancels, untied in offers
+            ]
+            worths = [worth - noise * log(-log(draw())) for worth in [*worths, 50]]
+            cells = [*("{},{},{:d},{:d}".format(*offer) for offer in offers), "none,,,"]
+            lines += [
+                f"{person},{task},{own},{worth == max(worths):d}"
+                for own, worth in zip(cells, worths, strict=True)
+            ]
+    return "\n".join(lines) + "\n"

@@ -27,6 +27,7 @@ from robustpref.subsets.data.attributes import items_of, numbers_in
 from robustpref.subsets.data.grading import no_better
 from robustpref.subsets.data.limits import MAX_ITEMS, refuse_past
 from robustpref.subsets.fitted.posterior import PosteriorFit
+from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.next import MOST_QUESTIONS, next_questions
 
 _BATCH = 5  # Questions that are chosen together.
@@ -52,6 +53,11 @@ class Interview:
         numbers: Mapping[str, str] | None = None,
         linear: Iterable[str] = (),
     ) -> None:
+        if model and METHODS[model.method].needs_people:
+            raise InputError(
+                f"an interview is with one judge, and {model.method} is a model of many. Fit with "
+                "the method sparse, or get one respondent's questions from next"
+            )
         self._path, self._model, self._queue = Path(answers), model, list[Rows]()
         self._base, self._answers = split_answers(model.preferences) if model else (None, [])
         self._block = self._base.block if self._base else NO_COMPARISONS

@@ -1,6 +1,4 @@
-"use strict";
 // The same arithmetic as Model.compare. Names reach the page only through textContent.
-const model = JSON.parse(document.getElementById("model").textContent);
 const form = document.getElementById("bundles");
 
 const clip = (x, low, high) => Math.min(Math.max(x, low), high);
@@ -36,26 +34,29 @@ function noBetter(a, b) {
   return a.every((own, place) => own === b[place] || worse(place));
 }
 
-function byDraws(gap) {
-  const { lengths, columns, quanta, blur, bends } = model.draws;
-  let place = 0, lead = 0, lean = 0;
-  lengths.forEach((length, draw) => {
-    let sum = 0;
-    for (const end = place + length; place < end; place++) sum += gap[columns[place]] * quanta[place];
-    bends.forEach((own, knot) => (sum += gap[model.terms.length + knot] * own[draw]));
-    lead += sum * model.rule.quantum;
-    lean += Math.tanh((sum * model.rule.quantum) / (2 * blur[draw]));
+function inEachDraw(features) {
+  const { lengths, columns, quanta, bends } = model.draws;
+  let place = 0;
+  return lengths.map((length, draw) => {
+    let total = 0;
+    for (const end = place + length; place < end; place++) total += features[columns[place]] * quanta[place];
+    bends.forEach((own, knot) => (total += features[model.terms.length + knot] * own[draw]));
+    return total * model.rule.quantum;
   });
-  lead /= lengths.length;
-  const probability = (1 + lean / lengths.length) / 2;
+}
+
+function byDraws(gap) {
+  const leads = inEachDraw(gap), lead = mean(leads);
+  const probability = (1 + mean(leads.map((own, draw) => Math.tanh(own / (2 * model.draws.blur[draw]))))) / 2;
   const sureness = Math.round((0.5 + Math.sign(lead) * (probability - 0.5)) * 1e9) / 1e9;
   const noticed = Math.abs(lead) > model.rule.width;
   const verdict = noticed && sureness >= model.rule.cutoff ? Math.sign(lead) : 0;
-  return { verdict, probability, why: noticed ? "not sure enough" : "too close to notice" };
+  const found = { verdict, probability, why: noticed ? "not sure enough" : "too close to notice" };
+  return people ? withSupport(found, gap) : found;
 }
 
 function byWeights(gap) {
-  const lead = gap.reduce((sum, held, term) => sum + held * model.weights[term], 0);
+  const lead = sum(gap.map((held, term) => held * model.weights[term]));
   if (!model.rule.threshold) return { verdict: Math.abs(lead) > model.rule.width ? Math.sign(lead) : 0 };
   const probability = (1 + Math.tanh(lead / 2)) / 2;
   const sure = Math.max(probability, 1 - probability) > model.rule.threshold;
@@ -88,15 +89,16 @@ function rangeNotes(bundles) {
 
 function show() {
   const bundles = ["a", "b"].map(entered), output = document.getElementById("verdict");
-  const { verdict, probability, why } = judge(...bundles);
+  const { verdict, probability, why, support, opinion } = judge(...bundles);
   const percent = (p) => (p > 0.99 ? "over 99%" : p < 0.01 ? "under 1%" : `${Math.round(100 * p)}%`);
   let text = ["B is better.", why ? `Undecided: ${why}.` : "Undecided.", "A is better."][verdict + 1];
   if (probability !== undefined) {
     const [side, chance] = verdict < 0 ? ["B", 1 - probability] : ["A", probability];
-    text += ` The probability that ${side} leads is ${percent(chance)}.`;
+    text += ` The probability that ${side} leads${support ? " on average" : ""} is ${percent(chance)}.`;
   }
+  if (support) text += ` ${people.opinions[opinion].replace("The first", "A").replace("The second", "B")}: ${percent(support[0])} prefer A, and ${percent(support[1])} B.`;
   output.textContent = text + rangeNotes(bundles).join("");
-  Object.assign(output.dataset, { verdict: verdict + 0, probability: probability ?? "" });
+  Object.assign(output.dataset, { verdict: verdict + 0, probability: probability ?? "", support: support ?? "", opinion: opinion ?? "" });
 }
 
 // A row for each item or, where the verdicts were worked out beforehand, for each bundle.

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from robustpref.analyst import words
 from robustpref.analyst.comparer import all_verdicts, for_the_script
 from robustpref.analyst.curves import FRAME, value_pictures
 from robustpref.analyst.held_out import HeldOut, held_out
+from robustpref.analyst.respondents import about_people
 from robustpref.arrays import Rows
 from robustpref.files import save_text
 from robustpref.fitting import Progress
@@ -27,31 +28,41 @@ from robustpref.subsets.queries.contradictions import contradictions
 from robustpref.subsets.queries.explain import percent
 
 _FOLDER = Path(__file__).parent
+_SCRIPTS = ("people", "page", "market")
 _IN_THE_ORDER = 14
 _TO_PICK_FROM = 30
 _MOST_FINDINGS = 200
 
 
 def write_report(
-    model: Model, path: str | os.PathLike[str], progress: Progress | None = None
+    model: Model,
+    path: str | os.PathLike[str],
+    progress: Progress | None = None,
+    *,
+    ids: bool = False,
 ) -> None:
-    """The model is fitted again on parts of its data, to measure its error on the rest."""
-    save_text(Path(path), render(model, held_out(model, progress)))
+    """The model is fitted again on parts of its data, to measure its error on the rest. With `ids`,
+    the page of a hierarchical model lists its respondents."""
+    save_text(Path(path), render(model, held_out(model, progress), ids))
 
 
-def render(model: Model, test: HeldOut | None) -> str:
+def render(model: Model, test: HeldOut | None, ids: bool = False) -> str:
     singles, interactions = words.terms_of(model)
     found = contradictions(model._fitted)
     findings = [
         (", ".join(map(describe_row, rows)), text)
         for rows, text in zip(*found.values(), strict=True)
     ]
-    script = (_FOLDER / "page.js").read_text(encoding="utf-8")
+    script = "".join((_FOLDER / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters["percent"] = percent
-    return environment.from_string((_FOLDER / "page.html").read_text(encoding="utf-8")).render(
+    return environment.get_template("page.html").render(
         model=model,
         held=" and ".join(block.held_out_noun for block in model.preferences.blocks),
         judgements=words.judgements(model),
@@ -67,6 +78,8 @@ def render(model: Model, test: HeldOut | None) -> str:
         n_findings=len(findings),
         curves=value_pictures(model._fitted),
         frame=FRAME,
+        people=about_people(model._fitted, ids),
+        reading=model._fitted.reading,
         data=for_the_script(model._fitted, _spread(model, _TO_PICK_FROM)[0]),
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),

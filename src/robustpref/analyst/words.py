@@ -7,13 +7,16 @@ from math import isnan
 import numpy as np
 
 from robustpref.model import Model
+from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.data.alternatives import conditions
 from robustpref.subsets.data.pairs import distinct
+from robustpref.subsets.fitted.hierarchical import HierarchicalFit
 from robustpref.subsets.fitted.posterior import PosteriorFit
-from robustpref.subsets.fitted.protocol import LackingError, Record
+from robustpref.subsets.fitted.protocol import LackingError, Record, records
 from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.explain import percent
-from robustpref.subsets.queries.worth import ENDS, slopes
+from robustpref.subsets.queries.people import segment_table
+from robustpref.subsets.queries.worth import slopes
 
 _WORTH_A_MENTION = 0.25
 _MOST_INTERACTIONS = 12
@@ -42,7 +45,9 @@ def judgements(model: Model) -> str:
     n_numbers = len(_numbers(model))
     counts = {"item": len(model.items) - n_numbers, "number": n_numbers}
     parts = [f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n]
-    return f"{model.preferences.describe()} of {n_bundles:,} bundles of {' and '.join(parts)}"
+    said = f"{model.preferences.describe()} of {n_bundles:,} bundles of {' and '.join(parts)}"
+    by_whom = f", from {len(model.preferences.people):,} respondents"
+    return said + by_whom * METHODS[model.method].needs_people
 
 
 def terms_of(model: Model) -> tuple[list[Term], list[Term]]:
@@ -109,7 +114,7 @@ def interaction(term: Term, model: Model) -> str:
 
 
 def summary(model: Model) -> list[str]:
-    lines = [f"Fitted {model.method} on {judgements(model)}.", *model.preferences.reading, ""]
+    lines = [f"Fitted {model.method} on {judgements(model)}.", *model._fitted.reading, ""]
     singles, others = terms_of(model)
     if others:
         lines += ["Interactions:", *(f"  {interaction(term, model)}" for term in others)]
@@ -128,10 +133,22 @@ def summary(model: Model) -> list[str]:
             "  {number} {slope:+z.3g} ({low:+z.3g} to {high:+z.3g})".format(**each)
             for each in found
         ]
+    if isinstance(model._fitted, HierarchicalFit):
+        lines += ["Those are means over people.", "", *segment_lines(model)]
     lines += [*[""] * bool(lines[-1]), model._fitted.promise()]
     if rows := convergence(model):
         lines.append(_chains(rows))
     return lines + model.notes
+
+
+def segment_lines(model: Model) -> list[str]:
+    if len(segments := records(segment_table(model._fitted))) == 1:
+        return ["No segments stand clearly apart. To cut some anyway, set hierarchical_segments."]
+    return ["Segments:"] + [
+        f"  {each['segment']}. {each['share']:.0%} ({each['people']:,} of the respondents): "
+        f"{each['apart'] or 'near the average'}."
+        for each in segments
+    ]
 
 
 def convergence(model: Model) -> list[Record]:
@@ -140,8 +157,7 @@ def convergence(model: Model) -> list[Record]:
         columns = model._fitted.posterior_for("a check of the chains").agreement.columns()
     except LackingError:
         return []
-    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+    return records(columns)
 
 
 def _chains(rows: list[Record]) -> str:

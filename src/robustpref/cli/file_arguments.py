@@ -50,7 +50,7 @@ def of_bundles(parser: ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("who judged").add_argument
-    add("--respondent", metavar="COLUMN", help="says who; all are pooled")
+    add("--respondent", metavar="COLUMN", help="says who; all but hierarchical pool them")
     add("--only", metavar="WHO", help="use this respondent alone")
 
 

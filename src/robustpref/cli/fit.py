@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> None:
         "report": arguments.report and str(arguments.report),
         "method": model.method,
         "items": model.items,
-        "reading": preferences.reading,
+        "reading": model._fitted.reading,
         "interactions": list(map(asdict, interactions)),
         "single_items": list(map(asdict, singles)),
         "numbers": words.slopes_of(model),
@@ -60,23 +60,30 @@ def run(arguments: Namespace) -> None:
         "notes": model.notes,
     }
     lines = words.summary(model)
-    if arguments.report and (test := _write_report(model, arguments.report, arguments.output)):
+    if arguments.report and (test := _write_report(model, arguments)):
         result["held_out"] = asdict(test) | ({"error": None} if isnan(test.error) else {})
         lines.append(
             f"On held-out pairs it answered {test.coverage:.0%}, and went against "
             f"{test.wrong:,} of {test.right + test.wrong:,} preferences."
         )
+        lines += [
+            "Of held-out choices, {method} picked {hit_rate:.1%}, with a log loss of "
+            "{log_loss:.3f}.".format(**each)
+            for each in test.beside
+            if each["hit_rate"] is not None
+        ]
     written = " and ".join(str(path) for path in (arguments.output, arguments.report) if path)
     emit(arguments.json, result, [*lines, "", f"Wrote {written}."])
 
 
-def _write_report(model: Model, page: Path, saved: Path) -> HeldOut | None:
+def _write_report(model: Model, arguments: Namespace) -> HeldOut | None:
+    page, saved = arguments.report, arguments.output
     try:
         from robustpref.analyst.page import render
 
         with showing("Testing on held-out rows") as progress:
             test = held_out(model, progress)
-            save_text(page, render(model, test))
+            save_text(page, render(model, test, arguments.report_ids))
     except (KeyboardInterrupt, InputError, SolverError) as error:
         state = (
             "is still the old page, and does not describe it"
@@ -96,7 +103,9 @@ def _how_to_fit(arguments: Namespace, saved: Model | None) -> tuple[str, int, di
     asked = _options(arguments)
     options = validated(Options, {**kept, **asked})
     if "max_error" in asked and "max_error" not in METHODS[method].options():
-        raise InputError(f"max_error is for sparse and additive; {method} promises none")
+        raise InputError(
+            f"max_error is for sparse, additive and hierarchical; {method} promises none"
+        )
     used = options.used_by(method)
     for warning in validated(Options, used | asked).ignored_by(method):
         print(f"robustpref: {warning}", file=sys.stderr)

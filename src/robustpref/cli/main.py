@@ -19,6 +19,7 @@ _EXAMPLE = """examples:
   robustpref init --example
   robustpref fit bundles.csv --score Tier --tiers S,A,B,C,D --report report.html
   robustpref compare model.json "wifi,pool" "gym"
+  robustpref shares model.json products.csv --sweep price
   robustpref rank ballots.soi
   robustpref check survey.csv --choice chosen --group task
   robustpref init && robustpref run --cores 2
@@ -26,6 +27,8 @@ _EXAMPLE = """examples:
 _EXAMPLE_FLAGS = {
     "bundles": "--score Tier --tiers S,A,B,C,D",
     "headphones": "--choice chosen --group task --numbers price=lower,battery=higher",
+    "survey": "--choice chosen --group task --respondent person --numbers price=lower "
+    "--method hierarchical",
 }
 
 
@@ -111,6 +114,7 @@ def _describe_check(commands: Any) -> None:
     file_arguments.of_any_file(parser)
     # So that only the command's name need change.
     of_fit = ("output", "report", "method", "max-error", "calibration", "seed", "set")
+    parser.add_argument("--report-ids", action="store_true", help=SUPPRESS)
     for flag in (*of_fit, "beta", "hasse", "predict"):
         parser.add_argument(f"--{flag}", help=SUPPRESS)
 
@@ -119,9 +123,12 @@ def _with_negative_lists(words: Sequence[str]) -> list[str]:
     """argparse would take the value in `--missing -99,-98` for a flag."""
     joined: list[str] = []
     for word in words:
-        if joined[-1:] in (["--missing"], ["--winner-codes"], ["--tiers"]) and re.match(
-            r"-\d", word
-        ):
+        if joined[-1:] in (
+            ["--missing"],
+            ["--winner-codes"],
+            ["--tiers"],
+            ["--values"],
+        ) and re.match(r"-\d", word):
             joined[-1] += f"={word}"
         else:
             joined.append(word)

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from robustpref.errors import InputError
@@ -72,3 +72,9 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> Non
         if os.path.isdir(path) or not folder.is_dir() or not os.access(folder, os.W_OK):  # noqa: PTH112
             raise InputError(f"cannot write {path}: it is a folder, or its folder is not writable")
         taken.append(os.path.realpath(path))
+
+
+def aligned(cells: list[tuple[str, str, str]]) -> Iterator[str]:
+    """Rows of a name, a value and a remark."""
+    left, right = (max((len(row[column]) for row in cells), default=0) for column in (0, 1))
+    return (f"  {name:{left}}  {value:>{right}}  {span}" for name, value, span in cells)

@@ -4,6 +4,7 @@ import warnings
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from robustpref.arrays import Rows
@@ -15,6 +16,7 @@ from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.bundles import written
 from robustpref.subsets.data.notes import range_notes
 from robustpref.subsets.fitted.posterior import PosteriorFit
+from robustpref.subsets.fitted.protocol import Fitted
 from robustpref.subsets.queries.explain import VERDICTS, sentence
 
 Result = dict[str, Any]
@@ -28,9 +30,12 @@ def compare(arguments: Namespace) -> None:
     model = load(arguments.model)
     results, lines = (_compare_file if arguments.pairs else _compare_two)(model, arguments)
     if arguments.output:
-        header = ["first", "second", "verdict", "probability"]
+        header = ["first", "second", "verdict", "probability", *results[0].get("support", ())]
         rows = (
-            [*(written(each[side], model.items) for side in "ab"), *_cells(each)[2:]]
+            [
+                *(written(each[side], model.items) for side in "ab"),
+                *(each["verdict"], each["probability"], *each.get("support", {}).values()),
+            ]
             for each in results
         )
         save_table(arguments.output, header, rows)
@@ -41,15 +46,15 @@ def compare(arguments: Namespace) -> None:
 
 def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
     a, b = model._pairs(arguments.a, arguments.b)
-    [result] = _verdicts(model, a, b)
-    lines = [sentence(*_cells(result))]
+    [result] = _verdicts(model._for(arguments.respondent), a, b)
+    lines = [_sentence(result)]
     if isinstance(model._fitted, PosteriorFit) and named_tiers(model.preferences):
         result["tiers"] = {}
         for side, bundle in (("a", a), ("b", b)):
-            [(worst, typical, best)] = model._tier_ranges(bundle, 0.1)
+            [(worst, typical, best)] = model._tier_ranges(bundle, 0.1, arguments.respondent)
             result["tiers"][side] = {"worst": worst, "typical": typical, "best": best}
             span = f", or anywhere from {best} to {worst}" * (best != worst)
-            lines.append(f"  {_braced(result[side])} would be in tier {typical}{span}.")
+            lines.append(f"  {braced(result[side])} would be in tier {typical}{span}.")
     return [result], lines + result.get("notes", [])
 
 
@@ -58,15 +63,18 @@ def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], lis
 
     columns = arguments.first, arguments.second
     rows, a, b = read_pairs(arguments.pairs, columns, arguments.sheet, model.preferences)
-    results: list[Result] = [
-        {"row": row, **each} for row, each in zip(rows, _verdicts(model, a, b), strict=True)
-    ]
-    said = ([sentence(*_cells(result)), *result.get("notes", ())] for result in results)
+    found = _verdicts(model._for(arguments.respondent), a, b)
+    results: list[Result] = [{"row": row, **each} for row, each in zip(rows, found, strict=True)]
+    said = ([_sentence(result), *result.get("notes", ())] for result in results)
     return results, [f"Row {row}: {' '.join(own)}" for row, own in zip(rows, said, strict=True)]
 
 
-def _verdicts(model: Model, a: Rows, b: Rows) -> list[Result]:
-    chances, known = model._fitted.probability_if_any(a, b), model.preferences
+def _verdicts(fitted: Fitted, a: Rows, b: Rows) -> list[Result]:
+    chances, known, support = (
+        fitted.probability_if_any(a, b),
+        fitted.preferences,
+        fitted.support(a, b),
+    )
     return [
         {
             "a": members(a[row], known.attributes),
@@ -75,22 +83,24 @@ def _verdicts(model: Model, a: Rows, b: Rows) -> list[Result]:
             "probability": None if chances is None else float(chances[row]),
         }
         | ({"notes": range_notes(known, a[[row]], b[[row]])} if known.numbers else {})
-        for row, verdict in enumerate(model._fitted.verdicts(a, b).tolist())
+        | ({"support": support[row]} if support[row] else {})
+        for row, verdict in enumerate(fitted.verdicts(a, b).tolist())
     ]
 
 
-def _cells(result: Result) -> tuple[str, str, str, float | None]:
-    return _braced(result["a"]), _braced(result["b"]), result["verdict"], result["probability"]
+def _sentence(result: Result) -> str:
+    names = braced(result["a"]), braced(result["b"])
+    return sentence(*names, result["verdict"], result["probability"], result.get("support"))
 
 
 def explain(arguments: Namespace) -> None:
-    explanation = load(arguments.model).explain(arguments.a, arguments.b)
+    explanation = load(arguments.model).explain(arguments.a, arguments.b, arguments.respondent)
     emit(arguments.json, asdict(explanation), explanation.lines())
 
 
 def best(arguments: Namespace) -> None:
     model, costs = load(arguments.model), arguments.costs or {}
-    rows, among = _among(model, arguments)
+    rows, among = rows_in(arguments.among, model, arguments) if arguments.among else ((), None)
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as notes:
         bundles = model.best(
             arguments.top,
@@ -100,11 +110,12 @@ def best(arguments: Namespace) -> None:
             costs=costs,
             budget=arguments.budget,
             among=among,
+            respondent=arguments.respondent,
         ).to_dict("records")
     lines = []
     for bundle in bundles:
         bundle.update({"row": rows[bundle["row"]]} if rows else {})
-        lines.append(f"{bundle['rank']}. {_braced(bundle['items'])}")
+        lines.append(f"{bundle['rank']}. {braced(bundle['items'])}")
         if remarks := "; ".join(_remarks(bundle, model._fitted.unit_name, bool(costs))):
             lines.append(f"   {remarks}")
     if arguments.budget is not None and len(costs) < len(model.items):
@@ -113,14 +124,12 @@ def best(arguments: Namespace) -> None:
     emit(arguments.json, {"bundles": bundles} | ({"notes": said} if said else {}), lines + said)
 
 
-def _among(model: Model, arguments: Namespace) -> tuple[Sequence[int], Rows | None]:
-    if not arguments.among:
-        return (), None
+def rows_in(path: Path, model: Model, arguments: Namespace) -> tuple[Sequence[int], Rows]:
     from robustpref.options import FileLayout
     from robustpref.readers.subsets.rows import rows_in_file
 
     layout = FileLayout(sheet=arguments.sheet, decimal=arguments.decimal)
-    return rows_in_file(arguments.among, layout, model.preferences.attributes)
+    return rows_in_file(path, layout, model.preferences.attributes)
 
 
 def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str]:
@@ -140,7 +149,7 @@ def next_questions(arguments: Namespace) -> None:
     check_outputs([arguments.output], [arguments.model])
     check_table_name(arguments.output)
     model = load(arguments.model)
-    questions = model.next(arguments.count)
+    questions = model.next(arguments.count, respondent=arguments.respondent)
     rates = questions.ndim == 2
     shown = questions[:, None] if rates else questions
     listed = [
@@ -156,5 +165,5 @@ def next_questions(arguments: Namespace) -> None:
     emit(arguments.json, {"task": "rate" if rates else "compare", "questions": listed}, lines)
 
 
-def _braced(names: tuple[str, ...]) -> str:
+def braced(names: tuple[str, ...]) -> str:
     return "{" + ", ".join(names) + "}"

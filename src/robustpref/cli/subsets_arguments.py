@@ -8,6 +8,7 @@ from robustpref.cli import file_arguments
 from robustpref.cli.file_arguments import names
 
 _BUNDLE = 'its items, as "wifi,pool,price=7.5"; "" has none'
+_PERSONAL = "compare explain best importance willingness-to-pay next shares"
 
 
 def add_commands(commands: Any) -> None:
@@ -22,6 +23,8 @@ def add_commands(commands: Any) -> None:
         parser.set_defaults(job=job)
         if name != "fit":
             parser.add_argument("model", type=Path, help="a file that fit wrote")
+        if name in _PERSONAL.split():
+            parser.add_argument("--respondent", metavar="ID", help="for this person, not everyone")
         parser.add_argument("--json", action="store_true", help="print JSON")
         return parser
 
@@ -81,6 +84,14 @@ def add_commands(commands: Any) -> None:
     ).add_argument
     add("number", help="the price, or any other number")
 
+    examples = "model.json products.csv", "model.json products.csv --sweep price --values 99,149"
+    _shares(command("shares", "people:shares", "simulate the shares of some products", *examples))
+    purpose, example = "list each respondent's part-worths", "model.json --output people.csv"
+    add = command("people", "people:people", purpose, example).add_argument
+    add("--interval", type=float, metavar="SHARE", help="add intervals, such as 0.9")
+    add("--output", type=Path, metavar="FILE", help="write the table as CSV, TSV or XLSX")
+    command("segments", "people:segments", "describe the groups of respondents", "model.json")
+
     add = command(
         "next",
         "queries:next_questions",
@@ -136,7 +147,8 @@ def _fit(parser: ArgumentParser) -> None:
         help="(default model.json)",
     )
     add("--report", type=Path, metavar="HTML", help="also write a page, with a held-out test")
-    add("--method", help="sparse (default), ror_analytic, gp, lasso, …")
+    add("--report-ids", action="store_true", help="list the respondents in that page, by their ids")
+    add("--method", help="sparse (default), hierarchical, ror_analytic, gp, lasso, …")
     add(
         "--max-error",
         type=float,
@@ -153,6 +165,18 @@ def _fit(parser: ArgumentParser) -> None:
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="an option of config.yaml")
     file_arguments.of_bundles(parser)
     file_arguments.of_any_file(parser)
+
+
+def _shares(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, help="a table with a row per product, and the survey's own columns")
+    add("--without-none", action="store_true", help='leave out "none", though the survey had it')
+    add("--sweep", metavar="ATTRIBUTE", help="vary this in one product")
+    add("--values", type=names, metavar="A,B", help="its values (default: those seen)")
+    add("--row", type=int, metavar="N", help="that product's row in the file (default: the first)")
+    add("--output", type=Path, metavar="FILE", help="write the shares as CSV, TSV or XLSX")
+    add("--decimal", choices=["point", "comma"], help="its decimal mark, where 1,200 leaves doubt")
+    add("--sheet", help="of a workbook that has several")
 
 
 def _costs(text: str) -> dict[str, float]:

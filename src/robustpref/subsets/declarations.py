@@ -19,12 +19,12 @@ Group = Literal["small", "medium", "long"]
 class Option:
     """A keyword of `fit` and a key of the config. It has the type of its default.
 
-    A tuple is a grid of numbers, and None stands for a number that may be left out. The limits are
-    `gt`, `ge`, `lt` and `le`, or `choices`.
+    A tuple is a grid of numbers, and None stands for a number that may be left out, which may have
+    to be `whole`. The limits are `gt`, `ge`, `lt` and `le`, or `choices`.
     """
 
-    def __init__(self, name: str, default: Any, **limits: Any) -> None:
-        self.name, self.default, self.limits = name, default, limits
+    def __init__(self, name: str, default: Any, whole: bool = False, **limits: Any) -> None:
+        self.name, self.default, self.whole, self.limits = name, default, whole, limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +77,7 @@ class Method:
         group: Group = "small",
         *,
         needs_truth: bool = False,  # It applies to generated data alone.
+        needs_people: bool = False,  # The data must have several respondents.
         lists_pairs: bool = True,  # So the limits on pairs apply.
         selects_interactions: bool = True,
         weighs_terms: bool = True,
@@ -84,7 +85,7 @@ class Method:
     ) -> None:
         self.name, self.label, self.needs_truth = name, label, needs_truth
         self.lists_pairs, self.weighs_terms = lists_pairs, weighs_terms
-        self.selects_interactions = selects_interactions
+        self.selects_interactions, self.needs_people = selects_interactions, needs_people
         self.last = Stage(f"predict_{name}", family, group, method=name, **arguments)
 
     def stages(self, settings: Settings | None = None) -> list[Stage]:

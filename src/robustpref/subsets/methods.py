@@ -23,6 +23,7 @@ MIN_DIFFERENCE = Option("min_difference", None, ge=0, le=100)
 CHAINS = Option("sparse_chains", 4, ge=2, le=100)
 SWEEPS = Option("sparse_sweeps", 600, ge=30, le=10**6)
 BUDGET = Option("sparse_budget", None, ge=1, le=1_000)
+HIERARCHICAL_BUDGET = Option("hierarchical_budget", 8.0, ge=1, le=1_000)
 _REPAIRING: Any = {"kind": REPAIR, "seconds": Either(REPAIR)}
 _SELECTS_NO_TERMS: Any = {"selects_interactions": False, "weighs_terms": False}
 
@@ -102,7 +103,6 @@ def _bayesian(name: str, label: str, interactions: bool) -> Method:
         interactions=interactions,
         sweeps=SWEEPS,
     )
-    tests = {"posterior": None, "held_out": out_of_fold}
     return Method(
         name,
         label,
@@ -110,10 +110,44 @@ def _bayesian(name: str, label: str, interactions: bool) -> Method:
         lists_pairs=False,
         selects_interactions=interactions,
         posterior=posterior,
-        max_error=MAX_ERROR,
-        min_difference=MIN_DIFFERENCE,
-        tested=Either(Option("calibration", "posterior", choices=tests)),
+        **_within_max_error(out_of_fold),
     )
+
+
+def _hierarchical() -> Method:
+    forms = {"full": True, "diagonal": False}
+    model: Any = {
+        "correlated": Either(Option("hierarchical_covariance", "full", choices=forms)),
+        "drift": Option("hierarchical_drift", True),
+        "segments": Option("hierarchical_segments", None, whole=True, ge=1, le=20),
+        "sweeps": Option("hierarchical_sweeps", 400, ge=30, le=10**6),
+    }
+    people = Stage(
+        "posterior_hierarchical",
+        "robustpref.subsets.people.inference:fit_people",
+        "long",
+        chains=Option("hierarchical_chains", 2, ge=2, le=100),
+        budget=HIERARCHICAL_BUDGET,
+        **model,
+    )
+    function = "robustpref.subsets.fitted.out_of_fold:predict_peoples_tasks"
+    return Method(
+        "hierarchical",
+        "Hierarchical",
+        "robustpref.subsets.fitted.hierarchical:calibrate_people",
+        "medium",
+        lists_pairs=False,
+        needs_people=True,
+        posterior=people,
+        people=people,
+        **_within_max_error(Stage("out_of_fold_hierarchical", function, "long", **model)),
+    )
+
+
+def _within_max_error(out_of_fold: Stage) -> Any:
+    tests = {"posterior": None, "held_out": out_of_fold}
+    tested = Either(Option("calibration", "posterior", choices=tests))
+    return {"max_error": MAX_ERROR, "min_difference": MIN_DIFFERENCE, "tested": tested}
 
 
 _REPAIRED_FOR_DEGREE = _repair("ror_degree", DEGREE)
@@ -184,6 +218,7 @@ _BEYOND_THE_PAPER = [
     ),
     _bayesian("additive", "Additive", interactions=False),
     _bayesian("sparse", "Sparse", interactions=True),
+    _hierarchical(),
 ]
 METHODS = {method.name: method for method in _IN_THE_PAPER + _BEYOND_THE_PAPER}
 PAPER_METHODS = tuple(method.name for method in _IN_THE_PAPER)

@@ -31,10 +31,12 @@ def load_trials(
     folds: int,
     training_rows: int | None,
     seed: int,
+    hold_out: str | None = None,
+    last_tasks: int | None = None,
     lists_pairs: bool = False,
 ) -> list[Trial]:
     preferences = read_dataset(paths, hashes, layout).preferences
     with naming(paths[0]):
         if lists_pairs:
             refuse_if_too_large(preferences)
-        return split(preferences, name, folds, seed, training_rows)
+        return split(preferences, name, folds, seed, training_rows, hold_out, last_tasks)

@@ -16,13 +16,21 @@ from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.notes import data_notes
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.experiments.curves import curve_points
-from robustpref.subsets.experiments.metrics import COUNTS, RATIOS, confusion, ratios
+from robustpref.subsets.experiments.metrics import (
+    CHOICE_SCORES,
+    COUNTS,
+    RATIOS,
+    choice_scores,
+    confusion,
+    ratios,
+)
 from robustpref.subsets.experiments.parameters import PARAMETERS
 from robustpref.subsets.experiments.trial import Learning, Trial, Verdicts
 from robustpref.subsets.fitted import notes as remarks
 from robustpref.subsets.fitted import term_tables
 from robustpref.subsets.fitted.protocol import Columns
 from robustpref.subsets.methods import METHODS
+from robustpref.subsets.people.draws import Hierarchy
 from robustpref.subsets.ror.records import Repair
 from robustpref.subsets.theta.records import Candidates, Selection, Simplest
 from robustpref.subsets.utility.linear import Linear
@@ -38,13 +46,15 @@ _OWNERS = {s.name: name for name, method in reversed(METHODS.items()) for s in m
 _TERM_TABLES: Mapping[type, Callable[[Preferences, Any], Columns]] = {
     Selection: term_tables.candidate_terms,
     Posterior: term_tables.posterior_terms,
+    Hierarchy: lambda preferences, found: term_tables.posterior_terms(preferences, found.posterior),
     Linear: term_tables.linear_terms,
     Simplest: term_tables.simplest_terms,
 }
 _NOTES: Mapping[type, Callable[[Preferences, Any], list[str]]] = {
     Candidates: remarks.degree_notes,
     Repair: remarks.repair_notes,
-    Posterior: remarks.posterior_notes,
+    Posterior: remarks.pooled_notes,
+    Hierarchy: remarks.hierarchy_notes,
     Simplest: remarks.simplest_notes,
 }
 _COORDINATES = {
@@ -62,8 +72,9 @@ def metrics(files: Files, trials: list[Trial]) -> pd.DataFrame:
         if len(trial.questions.answers):  # The fit on a whole file holds nothing out.
             counts = confusion(verdicts.values, trial.questions.answers)
             about = {"n_preferences_actual": len(trial.preferences), "method": method}
-            rows.append({**trial.coordinates, **about, **counts, **ratios(counts)})
-    types = dict.fromkeys(COUNTS, "int64") | dict.fromkeys(RATIOS, "float64")
+            scores = choice_scores(verdicts.shares, trial.offers.sizes)
+            rows.append({**trial.coordinates, **about, **counts, **ratios(counts), **scores})
+    types = dict.fromkeys(COUNTS, "int64") | dict.fromkeys(RATIOS + CHOICE_SCORES, "float64")
     return _frame(rows, n_preferences_actual="int64", method="string", **types)
 
 
@@ -105,7 +116,8 @@ def chains(files: Files, trials: list[Trial]) -> pd.DataFrame:
 
 def convergence(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
-    for trial, method, posterior in _by_method(files, trials, Posterior):
+    of_people = ((t, m, found.posterior) for t, m, found in _by_method(files, trials, Hierarchy))
+    for trial, method, posterior in [*_by_method(files, trials, Posterior), *of_people]:
         rows += _rows(trial, posterior.agreement.columns(), method=method)
     numbers = {"r_hat": "float64", "effective_draws": "float64", "sweeps": "int64"}
     return _frame(rows, method="string", quantity="string", **numbers)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,24 @@ class OwnFit(Fitted):
 
     model: Any
     faults: list[str] = field(default_factory=list)
+    respondent: str | None = None
+
+    def of_person(self, person: int) -> "OwnFit":
+        """A model tells people apart if its `compare` has a parameter `respondent`."""
+        if isinstance(ours := getattr(self.model, "_fitted", None), Fitted):
+            personal = ours.of_person(person) is not ours
+        else:
+            compare = getattr(self.model, "compare", None)
+            personal = callable(compare) and "respondent" in signature(compare).parameters
+        return replace(self, respondent=self.preferences.people[person]) if personal else self
+
+    def shares(self, alternatives: Rows) -> Floats:
+        if not callable(getattr(self.model, "shares", None)):
+            return super().shares(alternatives)
+        shares = self._ask("shares", alternatives)
+        if not ((shares >= 0).all() and np.isclose(shares.sum(), 1)):
+            raise InputError(f"shares must be 0 or more and sum to 1, but gave {shares}")
+        return shares[None]
 
     def verdicts(self, a: Rows, b: Rows) -> Ints:
         if not callable(getattr(self.model, "compare", None)):
@@ -50,11 +69,16 @@ class OwnFit(Fitted):
             self.faults.append(f"{type(error).__name__}: {error}")
         return super().probability(a, b)
 
-    def _ask(self, name: str, a: Rows, b: Rows) -> np.ndarray:
-        given = np.asarray(getattr(self.model, name)(for_users(a), for_users(b)))
-        if given.shape != (len(a),) or given.dtype.kind not in "if":
+    def _ask(self, name: str, *tables: Rows) -> np.ndarray:
+        whose = {} if self.respondent is None else {"respondent": self.respondent}
+        given, size = (
+            np.asarray(getattr(self.model, name)(*map(for_users, tables), **whose)),
+            len(tables[0]),
+        )
+        if given.shape != (size,) or given.dtype.kind not in "if":
+            what = "pairs" if len(tables) == 2 else "rows"
             raise InputError(
-                f"{name} must give a number for each of {len(a)} pairs, but gave {given.dtype} "
+                f"{name} must give a number for each of {size} {what}, but gave {given.dtype} "
                 f"of the shape {given.shape}"
             )
         return given

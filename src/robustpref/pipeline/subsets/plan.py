@@ -95,6 +95,8 @@ class SubsetsPlan(Half):
             "name": dataset.title,
             "folds": dataset.folds,
             "training_rows": dataset.training_rows,
+            "hold_out": self._subsets.hold_out(dataset),
+            "last_tasks": dataset.last_tasks,
             "seed": self._seed,
         }
         key = digest(code_key(self.scripts / "load.py"), settings)
@@ -104,6 +106,6 @@ class SubsetsPlan(Half):
 
 
 def _folder(cell: Cell) -> str:
-    """Such as pairs_n8_alpha0.1_p0.1_t12_noise0.0_r50."""
+    """Such as pairs_n8_alpha0.1_p0.1_t12_noise0.0_judges1_differ0.0_r50."""
     values = (f"{PARAMETERS[name].short}{cell[name]}" for name in cell if name in PARAMETERS)
     return "_".join([cell["protocol"], *values])

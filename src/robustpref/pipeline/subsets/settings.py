@@ -98,7 +98,13 @@ class Sweep(create_model("Axes", __base__=Section, **_axes)):  # type: ignore[mi
         for name in OF_JUDGE:
             if not self.values(name):
                 raise ValueError(f"{name} needs a value that is not marked alone")
+        if max(self.values("disagreement") + self.values("disagreement", alone=True)) > 0 and (
+            max(self.values("judges") + self.values("judges", alone=True)) < 2
+        ):
+            raise ValueError("disagreement needs two judges or more")
         for cell in self.cells():
+            if cell["judges"] > cell["n_preferences"]:
+                raise ValueError("n_preferences is shared among the judges, so each needs one")
             size, n_subsets = cell["n_preferences"], 2 ** cell["n_items"]
             where = f"n_preferences is {size}, but at n_items {cell['n_items']}"
             if size > comb(n_subsets, 2):
@@ -109,6 +115,23 @@ class Sweep(create_model("Axes", __base__=Section, **_axes)):  # type: ignore[mi
 class Dataset(UserFile, SubsetsLayout):
     folds: Annotated[Integer, Field(ge=2, le=1_000)] = 5
     training_rows: Nullable[Annotated[Integer, Field(ge=2)]] = None
+    hold_out: Literal["tasks", "people"] | None = None
+    last_tasks: Nullable[Count] = None
+
+    @property
+    def names_people(self) -> bool:
+        return bool(self.respondent or self.profiles) and not self.only
+
+    @model_validator(mode="after")
+    def _check_hold_out(self) -> Self:
+        if key := "hold_out" if self.hold_out else "last_tasks" if self.last_tasks else "":
+            if not self.names_people:
+                raise ValueError(f"{key} needs respondent, and more than one")
+            if self.training_rows:
+                raise ValueError(f"set {key} or training_rows, not both")
+        if self.last_tasks and self.hold_out == "people":
+            raise ValueError("last_tasks holds out tasks, and not people")
+        return self
 
     @property
     def layout(self) -> dict[str, Any]:
@@ -157,6 +180,22 @@ class Subsets(Options):
     def lists_pairs(self) -> bool:
         return any(method.lists_pairs for method in self.declared)
 
+    def hold_out(self, dataset: Dataset) -> str | None:
+        """Every method gets the same split, so one that tells people apart sets it for all."""
+        personal = dataset.last_tasks or any(method.needs_people for method in self.declared)
+        return dataset.hold_out or ("tasks" if personal else None)
+
+    @model_validator(mode="after")
+    def _check_people(self) -> Self:
+        for name in (method.name for method in self.declared if method.needs_people):
+            if self.sweep and any(cell["judges"] < 2 for cell in self.sweep.cells()):
+                raise ValueError(f"{name} needs several judges: set sweep.judges, or sweep: null")
+            if lacking := [each.title for each in self.datasets if not each.names_people]:
+                raise ValueError(
+                    f"{name} needs several respondents: set respondent for {lacking[0]}"
+                )
+        return self
+
     @model_validator(mode="after")
     def _check_work(self) -> Self:
         if self.sweep is None and not self.datasets:
@@ -168,7 +207,7 @@ class Subsets(Options):
             if cell["protocol"] == "pairs" and min(2 * size, 2**n_items) > MAX_ALTERNATIVES:
                 raise ValueError(
                     f"{size} pairs of {n_items} items can pass {MAX_ALTERNATIVES:,} alternatives, "
-                    "which only sparse and additive take"
+                    "which only sparse, additive and hierarchical take"
                 )
         if len({method.name for method in self.own_methods}) < len(self.own_methods):
             raise ValueError("two of own_methods have the same name")

@@ -58,6 +58,8 @@ class _Contents:
             self._add_tables("datasets")
             self._add_tables("left_out", "notes", latex=False)
             self._add_figures("datasets")
+        if any(map(subsets.hold_out, datasets.values())):
+            self._add_tables("respondents")
         if datasets and any(method.weighs_terms for method in subsets.declared):
             self._add_tables("interactions")
             self._add_figures(*(f"interactions_{slug}" for slug in datasets))

@@ -24,6 +24,7 @@ from robustpref.readers.subsets.scores import read_scores
 from robustpref.readers.subsets.stated import Stated, labels_in
 from robustpref.readers.table import WEIGHT, Table
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.judgements import POOLED
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.data.scores import Scores
@@ -135,7 +136,7 @@ def _respondents(
     block, respondents = preferences.block, _per_judgement(stated, column, by_row)
     if only is None:
         block, names = replace(block, respondents=respondents), tuple(cells[r] for r in first_rows)
-        note = f"Pooled {len(people):,} respondents."
+        note = POOLED.format(len(people))
         return replace(preferences, blocks=(block,), people=names), note
     if fold(only) not in labels:
         known = list(dict.fromkeys(cells))

@@ -24,11 +24,25 @@ def dataset_tables(
     return {
         "datasets.csv": to_csv(means),
         "datasets.tex": _metrics_latex(means, sources),
+        **_respondent_tables(folds, sources),
         "interactions.csv": to_csv(terms),
         "interactions.tex": _terms_latex(terms, sources),
         "left_out.csv": to_csv(whole_file(results["left_out"])[dropped]),
         "notes.csv": to_csv(whole_file(results["notes"])[["dataset", "method", "note"]]),
     }
+
+
+def _respondent_tables(folds: pd.DataFrame, sources: str) -> dict[str, str]:
+    shown = {"hit_rate": "Hit rate", "log_loss": "Log loss"}
+    shown |= {name: METRICS[name] for name in ("prediction_rate", "correctness")}
+    means = folds.groupby(["dataset", "method"], sort=False, as_index=False)[[*shown]].mean()
+    rows = [
+        [escape(name), method_name(method, latex=True), *(decimal(x, 3) for x in values)]
+        for name, method, *values in means.itertuples(index=False)
+    ]
+    caption = f"Respondents' held-out choices and pairs, as the mean over folds.{sources}"
+    latex = to_latex(["Data", "Method", *shown.values()], rows, caption, n_labels=2)
+    return {"respondents.csv": to_csv(means), "respondents.tex": latex}
 
 
 def _metrics_latex(means: pd.DataFrame, sources: str) -> str:

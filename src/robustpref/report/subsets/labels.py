@@ -25,4 +25,5 @@ def describe_setting(values: Mapping[str, Iterable[float]]) -> str:
     return "; ".join(
         f"{PARAMETERS[name].symbol} = {', '.join(f'{value:g}' for value in sorted(set(taken)))}"
         for name, taken in sorted(values.items(), key=lambda each: not PARAMETERS[each[0]].of_judge)
+        if not PARAMETERS[name].of_crowd or set(taken) != {*PARAMETERS[name].plain}
     )

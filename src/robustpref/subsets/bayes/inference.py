@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.arrays import Floats, Ints, Rows, Signs
 from robustpref.errors import SolverError
 from robustpref.seeds import generator
 from robustpref.subsets.bayes import scale
@@ -30,7 +30,7 @@ from robustpref.subsets.utility.terms import features
 
 _REFERENCE_SIZE = 400
 _DRAWS_FOR_NOISE = 40
-_LEAST_BLUR = 0.005
+LEAST_BLUR = 0.005
 
 
 def fit_posterior(
@@ -57,7 +57,8 @@ def fit_posterior(
     ]
     lengths = lengths_to_try(sweeps, budget, len(data.members))
     running = Chains(samplers, lengths, progress, shapes.draw if shapes else Sampler.draw)
-    running.share(pool(running.run_to(2 * sweeps // 5)).commonest())
+    _share(samplers, np.vstack([each.proposals.shortlist for each in samplers]))
+    _share(samplers, pool(running.run_to(2 * sweeps // 5)).commonest())
     for length in lengths:
         pooled = pool(draws := running.run_to(length), grading)
         if not np.isfinite(pooled.weights).all():
@@ -65,7 +66,7 @@ def fit_posterior(
         agreement = measure_agreement(data, pooled, reference, chains, length)
         if agreement.r_hats.max() <= MOST_DISAGREEMENT:
             break
-        running.share(pooled.commonest())
+        _share(samplers, pooled.commonest())
     if progress:
         progress(1)
     posterior = _posterior(preferences, data, reference, draws, pooled, agreement)
@@ -74,6 +75,12 @@ def fit_posterior(
     free = pool([draw.free or draw for draw in draws], grading)
     unbound = _posterior(preferences, data, reference, draws, free, agreement)
     return replace(shapes.tightened(posterior), trends=trends(preferences, unbound))
+
+
+def _share(samplers: list[Sampler], terms: Signs) -> None:
+    """What one chain has found, the others get to try."""
+    for sampler in samplers:
+        sampler.favour(terms)
 
 
 def _largest_term(preferences: Preferences) -> int:
@@ -110,7 +117,7 @@ def _posterior(
         noise=noise,
         lapse=np.array([lapse_rate(logit) for logit in settings[:, at.LAPSE]]),
         blur=np.maximum(
-            noise * np.sqrt(2 * _lasting_share(data, draws, pooled.grading)), _LEAST_BLUR
+            noise * np.sqrt(2 * _lasting_share(data, draws, pooled.grading)), LEAST_BLUR
         ),
         tier_cuts=tier_cuts,
         tier_scores=tier_scores,

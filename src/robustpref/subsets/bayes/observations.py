@@ -1,5 +1,6 @@
 """Preferences as the sampler's observations. Tiers and scores stay one observation each."""
 
+from collections import defaultdict
 from functools import singledispatch
 
 import numpy as np
@@ -48,9 +49,9 @@ def _ratings(block: Scores, preferences: Preferences) -> Observations:
 @_observe.register
 def _choices(block: Choices, preferences: Preferences) -> Observations:
     alternatives, index = distinct(preferences.table)
-    members, sizes = index[np.lexsort((~block.chosen, block.groups))], np.bincount(block.groups)
-    levels = np.full(len(sizes), BEST)
-    return _pack(CHOICES, alternatives, sizes, members, levels, block.weights, 1 / sizes)
+    members = index[np.lexsort((index, ~block.chosen, block.groups))]
+    sizes = np.bincount(block.groups)
+    return _picks(alternatives, sizes, members, np.full(len(sizes), BEST), block.weights)
 
 
 @_observe.register
@@ -62,8 +63,23 @@ def _best_and_worst(block: BestWorst, preferences: Preferences) -> Observations:
     made = np.isin(picks, picks[marks]) & (np.bincount(picks)[picks] > 1)
     picks, marks, members = picks[made], marks[made], members[made]
     codes, sizes = np.unique(picks, return_counts=True)
-    members, (tasks, levels) = members[np.lexsort((~marks, picks))], np.divmod(codes, 2)
-    return _pack(CHOICES, alternatives, sizes, members, levels, block.weights[tasks], 1 / sizes)
+    members, (tasks, levels) = members[np.lexsort((members, ~marks, picks))], np.divmod(codes, 2)
+    return _picks(alternatives, sizes, members, levels, block.weights[tasks])
+
+
+def _picks(
+    alternatives: Rows, sizes: Ints, members: Ints, levels: Ints, weights: Floats
+) -> Observations:
+    """Equal ones are merged: a survey often shows a few dozen tasks to hundreds of people. As with
+    the other kinds, they come in the order of their first members."""
+    picks = np.split(members, np.cumsum(sizes)[:-1])
+    counts = defaultdict[tuple[int, ...], float](float)
+    for own, level, weight in zip(picks, levels.tolist(), weights.tolist(), strict=True):
+        counts[*own.tolist(), level] += weight
+    kept = sorted(counts)
+    sizes, levels = np.array([(len(pick) - 1, pick[-1]) for pick in kept]).T.copy()
+    members, times = np.array([m for pick in kept for m in pick[:-1]]), [counts[p] for p in kept]
+    return _pack(CHOICES, alternatives, sizes, members, levels, np.array(times), 1 / sizes)
 
 
 @_observe.register

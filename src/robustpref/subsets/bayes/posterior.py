@@ -19,22 +19,30 @@ QUANTUM = 2.0**-12
 _CELLS_AT_ONCE = 2_000_000
 _DRAWS_AT_ONCE = 25
 
+ENDS = (0.025, 0.975)  # Of every interval.
 WATCHED = ("utilities", "noise", "inclusion")
 MOST_DISAGREEMENT = 1.1  # The R-hat up to which chains agree.
 LEAST_INCLUSION = 0.05  # Of the terms that are listed, and watched.
 
 
+def logit_shares(log_odds: Floats, lapse: Floats) -> Floats:
+    """Along the last axis."""
+    odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))
+    return (1 - lapse) * odds / odds.sum(axis=-1, keepdims=True) + lapse / odds.shape[-1]
+
+
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """How well the chains agree on each of `WATCHED`."""
+    """How well the chains agree on each kind of quantity that is `watched`."""
 
     r_hats: Floats = field(default_factory=lambda: np.empty(0))
     effective_draws: Floats = field(default_factory=lambda: np.empty(0))
     sweeps: int = 0  # That each chain made.
+    watched: tuple[str, ...] = WATCHED
 
     def columns(self) -> dict[str, Any]:
         return {
-            "quantity": np.array(WATCHED[: len(self.r_hats)], object),
+            "quantity": np.array(self.watched[: len(self.r_hats)], object),
             "r_hat": self.r_hats,
             "effective_draws": self.effective_draws,
             "sweeps": np.full(len(self.r_hats), self.sweeps),
@@ -80,6 +88,7 @@ class Posterior:
     grading: Grading = field(default_factory=Grading)
     bends: Ints = field(default_factory=lambda: np.empty((0, 0), np.int64))  # [inner knot, draw]
     trends: tuple[Trend, ...] = ()
+    log_odds: bool = False  # Whether that is the unit even without numbers.
 
     @cached_property
     def terms(self) -> Signs:

@@ -1,19 +1,18 @@
 """Several chains side by side, which can be run on, and how far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from math import ceil, log
 from threading import Event
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from robustpref.arrays import Signs
 from robustpref.parallel import on_threads
-from robustpref.subsets.bayes.chain.sampler import Draw, Sampler
 
 Progress = Callable[[float], None]  # Is told the share of the work that is done.
 
-_DRAWS = 800  # Kept over all chains.
+MOST_DRAWS = 800  # Kept over all chains.
 _DISCARDED = 0.2  # Of each chain, however long it gets.
 _GROWTH = 1.4
 _FIRST_SHARE = 0.8  # Of the progress that is shown, if the chains may run on.
@@ -28,7 +27,17 @@ def lengths_to_try(sweeps: int, budget: float | None, n_entries: int) -> list[in
     return sorted({round(length) for length in lengths.tolist()})
 
 
-class Chains:
+class Sweeping(Protocol):
+    def warm_up(self, n_sweeps: int) -> Iterator[None]: ...
+
+    def sweep(self, times: int) -> None: ...
+
+
+Sampler = TypeVar("Sampler", bound=Sweeping)
+Draw = TypeVar("Draw")
+
+
+class Chains(Generic[Sampler, Draw]):
     """They warm up at once, for the first of the `lengths`."""
 
     def __init__(
@@ -36,19 +45,20 @@ class Chains:
         samplers: list[Sampler],
         lengths: list[int],
         progress: Progress | None,
-        draw: Callable[[Sampler], Draw] = Sampler.draw,
+        draw: Callable[[Sampler], Draw],
+        n_draws: int = MOST_DRAWS,
     ) -> None:
         self._samplers, self._progress, self._draw = samplers, progress, draw
+        self._wanted = max(n_draws // len(samplers), 4)
         self._done, self._stop = [0] * len(samplers), Event()
         self._draws: list[dict[int, Draw]] = [{} for _ in samplers]  # By sweep.
         shares = np.linspace(_FIRST_SHARE, 1, len(lengths)) if len(lengths) > 1 else [1.0]
         self._milestones = [0, *lengths], [0.0, *shares]
         self._each(partial(self._warm_up, int(_DISCARDED * lengths[0])))
-        self.share(np.vstack([each.proposals.shortlist for each in samplers]))
 
     def run_to(self, sweeps: int) -> list[Draw]:
         """Chain by chain, equally many draws from evenly along that many sweeps."""
-        wanted, first = max(_DRAWS // len(self._samplers), 4), int(_DISCARDED * sweeps)
+        wanted, first = self._wanted, int(_DISCARDED * sweeps)
         every = 2 ** int(np.log2(max((sweeps - first) / wanted, 1)))  # So that earlier draws serve.
         self._each(partial(self._run, sweeps, every))
         kept = []
@@ -61,11 +71,6 @@ class Chains:
                 late[i] for i in np.linspace(0, len(late) - 1, min(len(late), wanted), dtype=int)
             ]
         return kept
-
-    def share(self, terms: Signs) -> None:
-        """What one chain has found, the others get to try."""
-        for sampler in self._samplers:
-            sampler.favour(terms)
 
     def _each(self, work: Callable[[int], None]) -> None:
         try:

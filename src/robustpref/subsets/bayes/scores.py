@@ -48,6 +48,11 @@ def in_log_odds(preferences: Preferences) -> bool:
     return bool(preferences.numbers) and len(scores_of(preferences)) == 0
 
 
+def choice_noise(preferences: Preferences) -> float:
+    """What a judge's noise is in a choice. Each rating has its own, while a pair has one for both."""
+    return np.sqrt(2) if len(scores_of(preferences)) else 1.0
+
+
 def unit_name(preferences: Preferences) -> str:
     """What a posterior's utilities are in, once they are multiplied by its `unit`."""
     if in_log_odds(preferences):

@@ -77,19 +77,19 @@ def _prior_axes(basis: Floats, numbers: dict[int, Number], grading: Grading) -> 
     """[constant, item or bend; one of the sampler's weights], from the values of the former."""
     units = np.eye(basis.shape[1])
     inner = len(units) - sum(scale.pieces - 1 for scale in grading.scales)
-    singles, departures = units[:, :inner].copy(), list[Floats]()
+    singles, others = units[:, :inner].copy(), list[Floats]()
     for scale in (scale for scale in grading.scales if not numbers[scale.place].binary):
         own = units[:, [1 + scale.place, *range(inner, inner := inner + scale.pieces - 1)]]
         line = own @ np.append(1, (scale.line - scale.steps)[1:-1])
         singles[:, 1 + scale.place] = line / (2 * (basis @ line).std() or 1)  # As wide as an item.
-        departures.append(own[:, 1:] @ _departures(scale))
+        others.append(own[:, 1:] @ departures(scale))
     # Numbers that all point one way tend to matter alike.
     if len(directed := [1 + place for place, number in numbers.items() if number.direction]) > 1:
-        departures.append(singles[:, directed].sum(axis=1))
-    return np.column_stack([singles, *departures])
+        others.append(singles[:, directed].sum(axis=1))
+    return np.column_stack([singles, *others])
 
 
-def _departures(scale: Scale) -> Floats:
+def departures(scale: Scale) -> Floats:
     """[inner knot, axis]: a random walk that is tied at its ends, and a lean toward the ranks.
     Where a few values lie far from the rest, their order often counts for more than their size."""
     inner, waves = scale.steps[1:-1], np.arange(1, scale.pieces)

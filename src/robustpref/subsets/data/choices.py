@@ -1,7 +1,7 @@
 """Choices: of several alternatives on offer, the one that was taken."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +14,8 @@ from robustpref.subsets.data.judgements import OUTCOMES, Answer, Judgements
 class Choices(Judgements):
     groups: Ints  # Per entry: the choice that it was offered in, numbered from 0...
     chosen: Bools  # ...and whether it was taken.
+    # Per choice: its label, if all are whole numbers.
+    numbers: Ints = field(default_factory=lambda: np.empty(0, np.int64), kw_only=True)
 
     noun, held_out_noun = "choice", "choices"
 
@@ -27,6 +29,14 @@ class Choices(Judgements):
         winners = self._marked(self.chosen)[others]
         return np.column_stack([winners, others]), np.tile([1, 0, 0], (len(others), 1))
 
+    def turns(self) -> Ints:
+        """Rows may have been sorted by the answer, so their order says nothing. The answers of an
+        interview have no numbers."""
+        return self.numbers if len(self.numbers) == len(self) else self.numbers[:0]
+
+    def picked(self) -> Bools:
+        return self.chosen
+
     def _marked(self, marks: Bools) -> Ints:
         """Per entry: the one in its group that has the mark, or −1."""
         by_group = np.full(len(self), -1)
@@ -39,7 +49,12 @@ class Choices(Judgements):
         return f"{names[taken]} is chosen over {', '.join(others) or 'no other'}"
 
     def _part(self, kept: Bools, judged: Ints) -> dict[str, Any]:
-        return {"groups": np.searchsorted(judged, self.groups[kept]), "chosen": self.chosen[kept]}
+        groups, turns = np.searchsorted(judged, self.groups[kept]), self.turns()
+        return {
+            "groups": groups,
+            "chosen": self.chosen[kept],
+            "numbers": turns[judged] if len(turns) else turns,
+        }
 
     @property
     def answers(self) -> tuple[str, ...]:

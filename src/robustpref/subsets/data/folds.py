@@ -1,6 +1,7 @@
 """Which judgements a fold of cross-validation holds out, and the questions that they answer."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +15,21 @@ class Questions:
     a: Rows
     b: Rows
     answers: Ints  # Per pair, how often a was in truth better, worse and tied.
+    # Per pair: whom it is asked about, or NOBODY for everyone. If it is empty, all are for everyone.
+    respondents: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+
+
+@dataclass(frozen=True)
+class Offers:
+    """Held-out choices. There may be none."""
+
+    rows: Rows = field(default_factory=lambda: np.empty((0, 0), bool))  # The one picked is first.
+    sizes: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # These are per choice.
+    respondents: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+
+    def each(self) -> Iterator[tuple[Rows, int]]:
+        parts = np.split(self.rows, np.cumsum(self.sizes)[:-1])
+        return zip(parts, self.respondents.tolist(), strict=False)
 
 
 def fold_of_each_row(preferences: Preferences, folds: int, rng: np.random.Generator) -> Ints:

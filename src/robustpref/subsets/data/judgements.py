@@ -17,6 +17,7 @@ from robustpref.errors import InputError
 from robustpref.names import fold
 
 NOBODY = -1  # The respondent of a judgement that names none.
+POOLED = "Pooled {:,} respondents."  # How a reading says that there are several.
 OUTCOMES = ("first", "second", "tie")
 
 Answer = str | float  # To an interview's question: one of OUTCOMES, a tier's name, or a score.
@@ -111,6 +112,18 @@ class Judgements(ABC):
     def test_comparisons(self, held_out: Bools, rng: np.random.Generator) -> tuple[Ints, Ints]:
         ends, outcomes = self.comparisons()
         return ends[held_out[ends[:, 0]]], outcomes[held_out[ends[:, 0]]]
+
+    def own_comparisons(self, held_out: Bools, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        """Those of them whose two entries are one person's."""
+        return self.test_comparisons(held_out, rng)
+
+    def turns(self) -> Ints:
+        """Per judgement: a number that rises in the order of asking. Empty if that is unknown."""
+        return np.empty(0, np.int64)
+
+    def picked(self) -> Bools:
+        """Per entry: whether it was picked as the best of its judgement, if one is picked at all."""
+        return np.zeros(len(self.rows), bool)
 
     def part(self, kept: Bools) -> Self:
         """Those entries, which must make up whole judgements."""

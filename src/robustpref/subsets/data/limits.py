@@ -3,10 +3,11 @@
 from robustpref.errors import InputError
 
 MAX_ITEMS = 100
-MAX_ROWS = 100_000
+MAX_ROWS = 500_000
+MAX_PERSONAL_CELLS = 15_000_000  # `hierarchical` keeps a matrix of weights by weights per person.
 MAX_GENERATED_ITEMS = 60  # A generated subset is the bits of an integer.
 
-# For every method but `sparse` and `additive`:
+# For every method but `sparse`, `additive` and `hierarchical`:
 MAX_ALTERNATIVES = 2_000  # The Gaussian process is cubic in them.
 MAX_PAIRS = 50_000  # Each is a dense row of the linear programs.
 MAX_SCORED_ROWS = 2_000  # Their pairs are listed.

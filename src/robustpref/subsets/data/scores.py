@@ -13,7 +13,7 @@ from robustpref.subsets.data.comparisons import outcomes_of
 from robustpref.subsets.data.judgements import Answer, Judgements
 from robustpref.subsets.data.limits import MAX_SCORED_ROWS, USE_SPARSE, refuse_past
 
-_MOST_TEST_ROWS = 400  # Their pairs are listed.
+_MOST_TEST_ROWS, _MOST_OWN_ROWS = 400, 20  # In all, and of one person. Their pairs are listed.
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +87,14 @@ class Scores(Judgements):
 
     def test_comparisons(self, held_out: Bools, rng: np.random.Generator) -> tuple[Ints, Ints]:
         return self._among(rng.permutation(np.flatnonzero(held_out))[:_MOST_TEST_ROWS])
+
+    def own_comparisons(self, held_out: Bools, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        entries = rng.permutation(np.flatnonzero(held_out))
+        entries = entries[np.argsort(self.respondents[entries], kind="stable")]
+        by_person = np.split(entries, np.flatnonzero(np.diff(self.respondents[entries])) + 1)
+        found = (self._among(own[:_MOST_OWN_ROWS]) for own in by_person)
+        ends, outcomes = map(np.concatenate, zip(*found, strict=True))
+        return ends, outcomes
 
     def _part(self, kept: Bools, judged: Ints) -> dict[str, Any]:
         return {"values": self.values[kept]}

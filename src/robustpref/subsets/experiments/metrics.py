@@ -1,13 +1,16 @@
-"""The confusion matrix and its five ratios (§4.3)."""
+"""The confusion matrix and its five ratios (§4.3), and two scores for held-out choices."""
 
 from collections.abc import Mapping
 from math import nan
 
-from robustpref.arrays import Ints
+import numpy as np
+
+from robustpref.arrays import Floats, Ints
 
 # Named by the verdict and then the truth: Better, Worse or Unknown.
 COUNTS = ("BB", "BW", "BU", "WB", "WW", "WU", "UB", "UW", "UU")
 RATIOS = ("prediction_rate", "correctness", "precision", "recall", "f_score")
+CHOICE_SCORES = ("hit_rate", "log_loss")
 
 
 def confusion(verdicts: Ints, answers: Ints) -> dict[str, int]:
@@ -29,3 +32,15 @@ def ratios(counts: Mapping[str, int]) -> dict[str, float]:
         "f_score": (2 * right, made + possible),
     }
     return {name: part / whole if whole else nan for name, (part, whole) in fractions.items()}
+
+
+def choice_scores(shares: Floats, sizes: Ints) -> dict[str, float]:
+    """How often the option with the largest share was picked, and the mean of −log of the share
+    that the picked one had. It comes first in each choice. Equal favourites share a hit."""
+    if len(shares) == 0:
+        return dict.fromkeys(CHOICE_SCORES, nan)
+    firsts = np.cumsum(sizes) - sizes
+    favoured = shares == np.repeat(np.maximum.reduceat(shares, firsts), sizes)
+    hits = favoured[firsts] / np.add.reduceat(1.0 * favoured, firsts)
+    losses = -np.log(np.maximum(shares[firsts], np.finfo(float).tiny))
+    return {"hit_rate": float(hits.mean()), "log_loss": float(losses.mean())}

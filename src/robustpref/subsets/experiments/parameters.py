@@ -3,7 +3,7 @@
 The sweep's settings, the blocks' folders, the results' columns, the seeds and the labels read this.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from robustpref.subsets.data.limits import MAX_GENERATED_ITEMS, MAX_PAIRS
 
@@ -16,8 +16,9 @@ class Parameter(NamedTuple):
     bounds: tuple[float, float]  # Whole numbers, if the parameter is one.
     plain: tuple[float, ...]  # The default sweep's values...
     alone: tuple[float, ...] = ()  # ...and those that it marks `alone`.
-    of_judge: bool = True  # It is an argument of `draw_judge`, and gets a figure of its own.
+    of_judge: bool = True  # It describes who judges, and gets a figure of its own.
     in_seed: bool = True  # Turn it off for a new one, so that existing data sets stay as they are.
+    of_crowd: bool = False  # It says nothing of a single judge, so captions then leave it out.
 
     @property
     def kind(self) -> type:
@@ -25,6 +26,7 @@ class Parameter(NamedTuple):
 
 
 _SHARE, _SIZES = (0.0, 1.0), (50, 150, 300, 450)
+_OF_CROWD: Any = {"in_seed": False, "of_crowd": True}
 _IN_THE_ORDER_OF_THE_COLUMNS = [
     Parameter("n_items", "Items", "$n$", "n", (2, MAX_GENERATED_ITEMS), (8,), (6,)),
     Parameter("n_preferences", "Preferences", "$|R|$", "r", (1, MAX_PAIRS), _SIZES, of_judge=False),
@@ -35,6 +37,10 @@ _IN_THE_ORDER_OF_THE_COLUMNS = [
     Parameter("t", "Tiers", "$t$", "t", (2, 10**6), (12,), (6,)),
     Parameter(
         "noise", "Share of mistaken answers", r"$\eta$", "noise", (0.0, 0.5), (0.0,), in_seed=False
+    ),
+    Parameter("judges", "Judges", "$J$", "judges", (1, 10**4), (1,), **_OF_CROWD),
+    Parameter(
+        "disagreement", "Disagreement", r"$\delta$", "differ", (0.0, 10.0), (0.0,), **_OF_CROWD
     ),
 ]
 PARAMETERS = {each.name: each for each in _IN_THE_ORDER_OF_THE_COLUMNS}

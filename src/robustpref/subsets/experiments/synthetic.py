@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import floor
 from typing import Any
 
@@ -17,6 +17,7 @@ from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.data.scores import Scores
 from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS
+from robustpref.subsets.experiments.surveys import as_survey, shared_out
 from robustpref.subsets.experiments.trial import Coordinates, Trial
 from robustpref.subsets.utility.linear import Linear
 
@@ -24,6 +25,7 @@ from robustpref.subsets.utility.linear import Linear
 
 _MOST_LISTED = 11  # With more items, nothing lists every subset...
 _INTERACTIONS_PER_ITEM = 3  # ...and there are no more interactions than in the paper's setting.
+_WEIGHTS = 10  # Their standard deviation.
 _MOST_TRIES = 1_000  # Per thing that is drawn by rejection.
 
 
@@ -72,29 +74,54 @@ def generate(*, protocol: str, replicate: int, test_pairs: int, seed: int, **val
     seed = derive_seed(seed, protocol, *in_seed, replicate)
     rng = generator(seed, "generate")
     judge, n_preferences = judge_at(place, rng), cell["n_preferences"]
-    mistakes = generator(seed, "noise")
-    if protocol == "pairs":
-        better, worse = draw_pairs(judge, n_preferences, rng).T
-        preferences = judge.compare(better, worse, mistakes)
-    else:
-        preferences = judge.rate(draw_tier_list(judge, n_preferences, rng), mistakes)
-    questions = draw_questions(judge, test_pairs, generator(seed, "questions"))
+    judges = draw_crowd(judge, cell["judges"], cell["disagreement"], generator(seed, "crowd"))
+    mistakes, asking = generator(seed, "noise"), generator(seed, "questions")
+    sizes, tests = (shared_out(n, len(judges)) for n in (n_preferences, test_pairs))
+    stated = [_state(*own, protocol, rng, mistakes) for own in zip(judges, sizes, strict=True)]
+    asked = [draw_questions(*own, asking) for own in zip(judges, tests, strict=True)]
+    preferences, questions = as_survey(stated, asked) if len(judges) > 1 else (*stated, *asked)
     theta = as_rows(judge.terms, judge.n_items)
     return Trial({"dataset": "synthetic", **place}, seed, preferences, questions, theta)
 
 
+def _state(
+    judge: Judge, size: int, protocol: str, rng: np.random.Generator, mistakes: np.random.Generator
+) -> Preferences:
+    if protocol == "pairs":
+        better, worse = draw_pairs(judge, size, rng).T
+        return judge.compare(better, worse, mistakes)
+    return judge.rate(draw_tier_list(judge, size, rng), mistakes)
+
+
 def judge_at(place: Mapping[str, Any], rng: np.random.Generator) -> Judge:
-    return draw_judge(**{name: place[name] for name in OF_JUDGE}, rng=rng)
+    own = (name for name in OF_JUDGE if not PARAMETERS[name].of_crowd)
+    return draw_judge(**{name: place[name] for name in own}, rng=rng)
+
+
+def draw_crowd(
+    judge: Judge, size: int, disagreement: float, rng: np.random.Generator
+) -> list[Judge]:
+    """They share the interactions. At a disagreement of 1, their single items' weights differ from
+    the judge's as much as one item does from another."""
+    if size == 1 or disagreement == 0:
+        return [judge] * size
+    singles = np.arange(len(judge.terms)) < judge.n_items
+    crowd = judge.weights + singles * rng.normal(0, _WEIGHTS * disagreement, (size, len(singles)))
+    return [replace(judge, weights=w, reach=_reach(judge.n_items, judge.terms, w)) for w in crowd]
 
 
 def draw_judge(
     n_items: int, alpha: float, p: float, t: int, noise: float, rng: np.random.Generator
 ) -> Judge:
     terms = (draw_terms if n_items <= _MOST_LISTED else grow_terms)(n_items, alpha, p, rng)
-    weights = rng.normal(0, 10, len(terms))
+    weights = rng.normal(0, _WEIGHTS, len(terms))
+    return Judge(n_items, terms, weights, _reach(n_items, terms, weights), t, noise)
+
+
+def _reach(n_items: int, terms: Ints, weights: Floats) -> tuple[float, float]:
     ends = np.arange(2**n_items) if n_items <= _MOST_LISTED else extremes(n_items, terms, weights)
     values = utilities(ends, terms, weights)
-    return Judge(n_items, terms, weights, (values.min(), values.max()), t, noise)
+    return values.min(), values.max()
 
 
 def draw_terms(n_items: int, alpha: float, p: float, rng: np.random.Generator) -> Ints:

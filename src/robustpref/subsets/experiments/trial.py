@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
-from robustpref.subsets.data.folds import Questions
+from robustpref.subsets.data.folds import Offers, Questions
 from robustpref.subsets.data.preferences import Preferences
 
 Coordinates = dict[str, str | int | float | None]
@@ -20,6 +20,7 @@ class Trial:
     preferences: Preferences
     questions: Questions
     true_theta: Bools  # Empty for a user's file.
+    offers: Offers = field(default_factory=Offers)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Verdicts:
     # [MAX_ERRORS, question]
     by_max_error: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     warning: str = ""
+    shares: Floats = field(default_factory=lambda: np.empty(0))  # Per row of the offers.
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,12 @@ class OutOfFold:
 
 
 @dataclass(frozen=True)
+class OutOfFoldPeople:
+    everyone: OutOfFold
+    own: OutOfFold  # The same pairs, as judged for the person who answered.
+
+
+@dataclass(frozen=True)
 class ErrorCurve:
     """Under each of some ever stricter rules. It is empty if nothing was held out."""
 

@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from robustpref.subsets.bayes.posterior import MOST_DISAGREEMENT, Posterior
+from robustpref.subsets.bayes.posterior import ENDS, MOST_DISAGREEMENT, Posterior
 from robustpref.subsets.bayes.scores import is_skewed, scores_of
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.data.notes import NAMED_IN_NOTES, describe_pair
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns
+from robustpref.subsets.people.disagreement import people_differ
+from robustpref.subsets.people.draws import Hierarchy
+from robustpref.subsets.people.respondents import has_survey_weights
 from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.records import Fate, Repair
 from robustpref.subsets.theta.records import Candidates, Simplest
@@ -20,16 +24,18 @@ _REASONS = {
     Fate.AGAINST_DIRECTIONS: "goes against the direction of a number",
 }
 _MANY_GUESSES = 0.05  # They get a note once the share is surely above this.
+_LEARNING = ("grew less consistent", "grew more consistent")
+_EARLY_NONE = ("took none more often", "took none less often")
 _NEARLY_FULL = 0.95
 _STRONG_BEND = 0.4  # In standard deviations of the scores.
 
 
-def chain_notes(posterior: Posterior) -> list[str]:
+def chain_notes(posterior: Posterior, option: str) -> list[str]:
     notes = []
     if posterior.disagreement > MOST_DISAGREEMENT:
         notes.append(
             f"The chains disagree (R-hat {posterior.disagreement:.2f}), so the probabilities are "
-            "rough. Raise sparse_sweeps."
+            f"rough. Raise {option}."
         )
     if posterior.fullness > _NEARLY_FULL:
         notes.append("The data ask for more interactions than the model has room for.")
@@ -51,6 +57,42 @@ def posterior_notes(preferences: Preferences, posterior: Posterior) -> list[str]
         [skewed] if is_skewed(scores_of(preferences)) else [bent] * (posterior.bend > _STRONG_BEND)
     )
     return notes + [guessed] * many
+
+
+def pooled_notes(preferences: Preferences, posterior: Posterior) -> list[str]:
+    differ = (
+        "The respondents clearly differ, and this fit pools them as one judge. The method "
+        "hierarchical gives each their own weights."
+    )
+    return posterior_notes(preferences, posterior) + [differ] * people_differ(
+        preferences, posterior
+    )
+
+
+def hierarchy_notes(preferences: Preferences, found: Hierarchy) -> list[str]:
+    notes, people = posterior_notes(preferences, found.posterior), found.people
+    if n_random := np.count_nonzero(people.at_random):
+        verb = "respondent seems" if n_random == 1 else "respondents seem"
+        notes.append(f"{n_random:,} {verb} to answer at random; people() says who.")
+    early_none = people.grains[:, :, 0].mean(axis=1) * people.basis.drifts
+    if drifts := [
+        said[bool(draws.mean() > 0)]
+        for draws, said in ((people.learning, _LEARNING), (early_none, _EARLY_NONE))
+        if np.prod(np.quantile(draws, ENDS)) > 0
+    ]:
+        notes.append(
+            f"As the tasks went on, people {' and '.join(drifts)}. The model is of people at their "
+            "last task. If the tasks were not asked in the order of their numbers or rows, set "
+            "hierarchical_drift to false."
+        )
+    if has_survey_weights(preferences):
+        notes.append(
+            "Each person's rows have one weight, so it is taken as a survey weight: it counts in "
+            "every answer for everyone, and not in that person's own."
+        )
+    if n_unnamed := np.count_nonzero(preferences.block.respondents == NOBODY):
+        notes.append(f"Answers that name no respondent were left out: {n_unnamed:,}.")
+    return notes
 
 
 def degree_notes(preferences: Preferences, candidates: Candidates) -> list[str]:

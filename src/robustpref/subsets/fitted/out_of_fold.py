@@ -9,7 +9,9 @@ from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.fitted.new_answers import OutOfFold
+from robustpref.subsets.fitted.new_answers import OutOfFold, OutOfFoldPeople
+from robustpref.subsets.people.inference import fit_people
+from robustpref.subsets.people.respondents import refuse_without_people
 
 _FOLDS = 5
 _CHAINS = 2
@@ -44,6 +46,43 @@ def predict_out_of_fold(
         if block.question_size > 1 or sum(len(part[0]) for part in parts) >= _ENOUGH_PAIRS:
             break
     return OutOfFold(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def predict_peoples_tasks(
+    preferences: Preferences,
+    correlated: bool,
+    drift: bool,
+    segments: int | None,
+    sweeps: int,
+    seed: int,
+) -> OutOfFoldPeople:
+    """The same for `hierarchical`. Each person keeps most of their tasks."""
+    refuse_without_people(preferences)
+    block, table, rng = preferences.block, preferences.table, generator(seed, "out of fold")
+    units, folds = (
+        independent_units(preferences),
+        rng.permutation(len(block))[block.owners] % _FOLDS,
+    )
+    for_everyone, for_each, stated = [], [], []
+    for fold in (f for f in range(_FOLDS) if (folds < f).sum() < _ENOUGH_ENTRIES):
+        own_seed, known = derive_seed(seed, "out of fold", fold), preferences.part(folds != fold)
+        found = fit_people(
+            known, correlated, drift, segments, _CHAINS, sweeps, budget=1, seed=own_seed
+        )
+        ends, outcomes = block.own_comparisons(folds == fold, rng)
+        whose = block.respondents[block.owners[ends[:, 0]]]
+        for person in np.unique(whose[whose != NOBODY]):
+            own = whose == person
+            pairs = table[ends[own].T]
+            for_everyone.append(found.posterior.gaps(*pairs))
+            for_each.append(found.people.of_person(person, found.posterior).gaps(*pairs))
+            stated.append((outcomes[own], units[ends[own]]))
+    if not stated:
+        raise InputError("calibration held_out needs more answers from each respondent")
+    rest = [*map(np.concatenate, zip(*stated, strict=True))]
+    return OutOfFoldPeople(
+        *(OutOfFold(*np.hstack(gaps), *rest) for gaps in (for_everyone, for_each))
+    )
 
 
 def independent_units(preferences: Preferences) -> Ints:

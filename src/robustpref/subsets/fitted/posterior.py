@@ -7,14 +7,14 @@ from math import ceil, isnan
 import numpy as np
 
 from robustpref.arrays import Floats, Ints, Rows
-from robustpref.subsets.bayes.posterior import Posterior
-from robustpref.subsets.bayes.scores import scores_of, unit_name
+from robustpref.subsets.bayes.posterior import Posterior, logit_shares
+from robustpref.subsets.bayes.scores import choice_noise, scores_of, unit_name
 from robustpref.subsets.bayes.verdicts import Calibration, Rule, expected_errors, noticeable_gap
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.directions import trend_notes
 from robustpref.subsets.fitted.linear import contributions
 from robustpref.subsets.fitted.new_answers import NO_VERDICTS, ErrorCurve, OutOfFold, error_curve
-from robustpref.subsets.fitted.notes import chain_notes, posterior_notes
+from robustpref.subsets.fitted.notes import chain_notes, pooled_notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
 from robustpref.subsets.fitted.term_tables import posterior_terms
 from robustpref.subsets.utility.linear import Linear
@@ -31,7 +31,7 @@ class PosteriorFit(Fitted):
         return self.rule.verdicts(*self.posterior.gaps(a, b))
 
     def verdicts_within(self, errors: Sequence[float], a: Rows, b: Rows) -> Ints:
-        rule, gaps = _rules(self.posterior, self.rule.width, self.curve), self.posterior.gaps(a, b)
+        rule, gaps = rules(self.posterior, self.rule.width, self.curve), self.posterior.gaps(a, b)
         return np.array([rule(error).verdicts(*gaps) for error in errors])
 
     def probability(self, a: Rows, b: Rows) -> Floats:
@@ -63,9 +63,14 @@ class PosteriorFit(Fitted):
     def posterior_for(self, purpose: str) -> Posterior:
         return self.posterior
 
+    def shares(self, alternatives: Rows) -> Floats:
+        posterior = self.posterior
+        log_odds = posterior.utilities(alternatives) / posterior.noise
+        return logit_shares(log_odds.T / choice_noise(self.preferences), posterior.lapse[:, None])
+
     @property
     def unit_name(self) -> str:
-        return unit_name(self.preferences)
+        return "log-odds" if self.posterior.log_odds else unit_name(self.preferences)
 
     def promise(self) -> str:
         asked, rated = f"{100 * self.max_error:g}%", len(scores_of(self.preferences)) > 0
@@ -101,10 +106,11 @@ class PosteriorFit(Fitted):
         return said + other * (not isnan(new)) + small
 
     def warnings(self) -> list[str]:
-        return chain_notes(self.posterior) + trend_notes(self.preferences, self.posterior)
+        doubts = chain_notes(self.posterior, "sparse_sweeps")
+        return doubts + trend_notes(self.preferences, self.posterior)
 
     def notes(self) -> list[str]:
-        return self.warnings() + posterior_notes(self.preferences, self.posterior)
+        return self.warnings() + pooled_notes(self.preferences, self.posterior)
 
 
 def calibrate(
@@ -117,10 +123,10 @@ def calibrate(
 ) -> PosteriorFit:
     width = noticeable_gap(posterior, scores_of(preferences), min_difference)
     curve = ErrorCurve() if tested is None else error_curve(tested, width)
-    rule = _rules(posterior, width, curve)(max_error)
+    rule = rules(posterior, width, curve)(max_error)
     return PosteriorFit(method, preferences, posterior, rule, max_error, curve)
 
 
-def _rules(posterior: Posterior, width: float, curve: ErrorCurve) -> Callable[[float], Rule]:
+def rules(posterior: Posterior, width: float, curve: ErrorCurve) -> Callable[[float], Rule]:
     """The rule for each max_error."""
     return curve.rule if len(curve.cutoffs) else Calibration(posterior, width).rule

@@ -13,10 +13,17 @@ from robustpref.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.directions import regression_notes
+from robustpref.subsets.people.draws import People
 from robustpref.subsets.utility.linear import Linear
 
 Columns = dict[str, Any]  # A table, by the names of its columns.
 Record = dict[str, Any]
+
+
+def records(columns: Columns) -> list[Record]:
+    """Row by row, in plain Python's types."""
+    lists = (own.tolist() if isinstance(own, np.ndarray) else own for own in columns.values())
+    return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
 
 
 class LackingError(InputError):
@@ -64,6 +71,21 @@ class Fitted(ABC):
     def posterior_for(self, purpose: str) -> Posterior:
         raise LackingError(f"{purpose} needs the method sparse or additive, not {self.method}")
 
+    def shares(self, alternatives: Rows) -> Floats:
+        """[draw, alternative]: the chance that it is picked from these."""
+        raise LackingError(f"shares need the method sparse or hierarchical, not {self.method}")
+
+    def people_for(self, purpose: str) -> People:
+        raise LackingError(f"{purpose} needs the method hierarchical, not {self.method}")
+
+    def of_person(self, person: int) -> "Fitted":
+        """A model that pools its respondents has the same to say of each."""
+        return self
+
+    def support(self, a: Rows, b: Rows) -> list[Record]:
+        """Per pair, how people divide over it. It is empty if the model does not tell them apart."""
+        return [{} for _ in a]
+
     # What follows from those, or has a default that suits most.
 
     def probability_if_any(self, a: Rows, b: Rows) -> Floats | None:
@@ -82,6 +104,11 @@ class Fitted(ABC):
     @property
     def unit_name(self) -> str:
         return "model units"
+
+    @property
+    def reading(self) -> tuple[str, ...]:
+        """How the file was read."""
+        return self.preferences.reading
 
     def left_out(self) -> Columns | None:
         """The preferences that it dropped. None for a family that never drops any."""

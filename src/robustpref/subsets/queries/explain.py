@@ -8,6 +8,13 @@ from robustpref.subsets.data.notes import describe_rows, range_notes
 from robustpref.subsets.fitted.protocol import Fitted, Record
 
 VERDICTS = {1: "better", -1: "worse", 0: "undecided"}
+OPINIONS = {
+    "a": "The first has a majority",
+    "b": "The second has a majority",
+    "split": "People are split",
+    "indifferent": "People hardly care",
+    "unknown": "It is not known which has the majority",
+}
 
 
 @dataclass(frozen=True)
@@ -23,12 +30,16 @@ class Explanation:
     rows: list[Record] = field(default_factory=list)  # better, worse, better_row, worse_row
     utilities: list[Record] = field(default_factory=list)  # lead, weights
     notes: list[str] = field(default_factory=list)
+    support: Record = field(default_factory=dict)  # A row of `Model.support`, if there is one.
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
     def lines(self) -> list[str]:
-        lines = [sentence(self.a, self.b, self.verdict, self.probability), self.reason]
+        lines = [
+            sentence(self.a, self.b, self.verdict, self.probability, self.support),
+            self.reason,
+        ]
         for term in self.terms:
             likely = term["probability"]
             doubt = f"  ({likely:.0%} likely to exist)" if likely is not None and likely < 1 else ""
@@ -42,7 +53,22 @@ class Explanation:
         return lines + self.notes
 
 
-def sentence(a: str, b: str, verdict: str, probability: float | None) -> str:
+def sentence(
+    a: str, b: str, verdict: str, probability: float | None, support: Record | None = None
+) -> str:
+    if support:
+        head = f"No verdict for everyone between {a} and {b}."
+        if verdict != "undecided":
+            head = f"On average, {sentence(a, b, verdict, probability)}"
+        sides = (
+            "{:.0%} ({:.0%} to {:.0%})".format(
+                *(support[side + end] for end in ("", "_low", "_high"))
+            )
+            for side in ("prefer_a", "prefer_b")
+        )
+        return "{} {}: {} prefer the first, and {} the second.".format(
+            head, OPINIONS[support["opinion"]], *sides
+        )
     if verdict == "undecided":
         odds = "" if probability is None else f" ({percent(probability)} that the first is better)"
         return f"Undecided between {a} and {b}{odds}."
@@ -65,6 +91,5 @@ def explain(fitted: Fitted, a: Rows, b: Rows) -> Explanation:
     if (a == b).all():
         return Explanation(*head, "They hold the same items.")
     reason, terms, rows, utilities = fitted.explain(a, b, verdict)
-    return Explanation(
-        *head, reason, [*terms], [*rows], [*utilities], range_notes(fitted.preferences, *pair)
-    )
+    notes, [support] = range_notes(fitted.preferences, *pair), fitted.support(*pair)
+    return Explanation(*head, reason, [*terms], [*rows], [*utilities], notes, support)

@@ -15,8 +15,13 @@ _MOST_CANDIDATES = 1_000
 
 
 def next_questions(
-    preferences: Preferences, posterior: Posterior, pool: Rows | None, n: int
+    preferences: Preferences,
+    posterior: Posterior,
+    pool: Rows | None,
+    n: int,
+    person: int | None = None,
 ) -> Rows:
+    """For one `person`, what others were asked is still new."""
     if not isinstance(n, int | np.integer) or not 1 <= n <= MOST_QUESTIONS:
         raise InputError(f"the number of questions is {n!r}: should be from 1 to {MOST_QUESTIONS}")
     pool = distinct(_like_the_users(preferences, posterior) if pool is None else pool)[0]
@@ -26,7 +31,10 @@ def next_questions(
     index = distinct(np.vstack([pool, preferences.table]))[1]
     places = np.full(index.max() + 1, -1)
     places[index[: len(pool)]] = np.arange(len(pool))
-    asked = places[index[len(pool) :]][preferences.block.asked()]
+    block, entries = preferences.block, preferences.block.asked()
+    if person is not None:
+        entries = entries[block.respondents[block.owners[np.atleast_2d(entries.T)[0]]] == person]
+    asked = places[index[len(pool) :]][entries]
     return pool[choose_questions(posterior, pool, asked, n)]
 
 

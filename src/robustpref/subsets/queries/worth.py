@@ -10,13 +10,13 @@ from robustpref.arrays import Floats
 from robustpref.errors import InputError, suggestion
 from robustpref.names import fold
 from robustpref.subsets.bayes.effects import typical_rise, value_function, worths
-from robustpref.subsets.bayes.posterior import Posterior
+from robustpref.subsets.bayes.posterior import ENDS, Posterior
 from robustpref.subsets.data.attributes import Attribute, Category, with_columns
 from robustpref.subsets.data.grading import Scale
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns
 
-ENDS = (0.025, 0.975)  # Of every interval.
+NO_FINITE_ANSWER = "There is no finite answer, since the effect of {} may be zero."
 
 
 class Step(NamedTuple):
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
 def importance(preferences: Preferences, posterior: Posterior) -> Columns:
     """Each attribute's best less its worst, as a share of the sum over all attributes."""
-    found = {a.name: np.ptp(own, axis=0) for a, own, _ in _effects(preferences, posterior)}
+    found = {a.name: np.ptp(own, axis=0) for a, own, _ in effects_of(preferences, posterior)}
     spans = np.reshape([*found.values()], (len(found), len(posterior.lengths)))
     shares = spans / np.maximum(spans.sum(axis=0), 1e-12)
     order = np.argsort(-shares.mean(axis=1), kind="stable")
@@ -41,25 +41,35 @@ def importance(preferences: Preferences, posterior: Posterior) -> Columns:
 def willingness_to_pay(preferences: Preferences, posterior: Posterior, name: str) -> Columns:
     """By how much that number may worsen before it has used up what each change adds."""
     place = find_number(preferences, name)
-    [(scale, trend)] = [
-        each
-        for each in zip(posterior.grading.scales, posterior.trends, strict=True)
-        if each[0].place == place
-    ]
-    number, money = preferences.numbers[place], np.abs(slopes(preferences, posterior, scale))
-    sure = trend.rising if number.direction else max(trend.rising, 1 - trend.rising)
-    finite = sure > ENDS[1] and np.mean(money == 0) < ENDS[0] and preferences.varying()[place]
-    steps = [step for step in _steps(preferences, posterior) if step.item != number.name]
+    number, finite = preferences.numbers[place], surely_matters(preferences, posterior, place)
+    money = np.abs(slopes(preferences, posterior, scale_at(posterior, place)))
+    steps = [step for step in steps_of(preferences, posterior) if step.item != number.name]
     found = np.tile([nan, -inf, inf], (len(steps), 1))
     for row, step in zip(found, steps if finite else (), strict=False):
         row[:] = np.quantile(step.gains[money > 0] / money[money > 0], [0.5, *ENDS])
-    note = f"There is no finite answer, since the effect of {number.name} may be zero."
+    note = NO_FINITE_ANSWER.format(number.name)
     return {
         "item": [step.item for step in steps],
         "against": [step.against for step in steps],
         **dict(zip(("willingness_to_pay", "low", "high"), found.T, strict=True)),
         "note": [note * (not finite)] * len(steps),
     }
+
+
+def scale_at(posterior: Posterior, place: int) -> Scale:
+    return next(scale for scale in posterior.grading.scales if scale.place == place)
+
+
+def surely_matters(preferences: Preferences, posterior: Posterior, place: int) -> bool:
+    """Both by the draws, and by the data alone, which no direction has held to one side."""
+    scale, direction = scale_at(posterior, place), preferences.numbers[place].direction
+    draws = slopes(preferences, posterior, scale)
+    rising = posterior.trends[posterior.grading.scales.index(scale)].rising
+    sure = min(
+        rising if direction else max(rising, 1 - rising),
+        max((draws > 0).mean(), (draws < 0).mean()),
+    )
+    return bool(sure > ENDS[1] and preferences.varying()[place])
 
 
 def find_number(preferences: Preferences, name: str) -> int:
@@ -82,7 +92,7 @@ def slopes(preferences: Preferences, posterior: Posterior, scale: Scale) -> Floa
     return typical_rise(preferences, scale, heights) / (scale.length or 1)
 
 
-def _effects(
+def effects_of(
     preferences: Preferences, posterior: Posterior
 ) -> Iterator[tuple[Attribute, Floats, Scale | None]]:
     """[level, draw], for each attribute that the data say anything about."""
@@ -101,8 +111,8 @@ def _effects(
             yield attribute, worths(preferences, posterior, own, levels), None
 
 
-def _steps(preferences: Preferences, posterior: Posterior) -> Iterator[Step]:
-    for attribute, heights, scale in _effects(preferences, posterior):
+def steps_of(preferences: Preferences, posterior: Posterior) -> Iterator[Step]:
+    for attribute, heights, scale in effects_of(preferences, posterior):
         if scale:
             against = "without it" if attribute.adds_to_size else "one unit less"
             yield Step(

@@ -20,7 +20,7 @@ from robustpref.readers.subsets.choices.offers import availability, none_rows
 from robustpref.readers.subsets.choices.option_names import Tasks, numbers_options
 from robustpref.readers.subsets.stated import Stated, labels_in
 from robustpref.readers.table import Table
-from robustpref.readers.words import MISSING
+from robustpref.readers.words import MISSING, key_of
 from robustpref.subsets.data.attributes import Flag, NoneOption, items_of, with_columns
 from robustpref.subsets.data.choices import BestWorst, Choices
 
@@ -95,7 +95,16 @@ def read_choices(table: Table, layout: SubsetsLayout, tasks: Tasks) -> Stated:
     table, groups = table.take(rows.tolist()), np.unique(groups, return_inverse=True)[1]
     fields = np.array(table.rows), groups, chosen
     block = BestWorst(*fields, is_worst) if is_worst.any() else Choices(*fields)
-    return Stated(table, block, found, roles, notes)
+    return Stated(
+        table, replace(block, numbers=_numbers(table, layout, groups)), found, roles, notes
+    )
+
+
+def _numbers(table: Table, layout: SubsetsLayout, groups: Ints) -> Ints:
+    """Each task's label, if the file's own are all whole numbers."""
+    cells, firsts = table.cells(str(layout.group)), np.unique(groups, return_index=True)[1]
+    labels = [key_of(cells[row]) for row in firsts]
+    return np.array(labels if all(isinstance(label, int) for label in labels) else [], np.int64)
 
 
 def _skipped_notes(

@@ -51,12 +51,7 @@ def log_likelihood(
     """Also writes its derivative along each utility into `slopes`."""
     sharpness, lapse = exp(-settings[at.NOISE]), lapse_rate(settings[at.LAPSE])
     chances, counts = np.empty(len(data.counts)), data.counts
-    for a in range(len(slopes)):
-        slopes[a] = 0.0
-    if data.kind == at.CHOICES:
-        _choices(data, sharpness, lapse, utilities, chances, slopes)
-    else:
-        _intervals(data, sharpness, lapse, cuts, utilities, chances, slopes)
+    answer_chances(data, sharpness, lapse, cuts, utilities, chances, slopes)
     total, product = 0.0, 1.0  # Multiplying saves most of the logarithms.
     for i in range(len(counts)):
         if counts[i] == 1 and product > _FAR_FROM_UNDERFLOW:
@@ -67,6 +62,25 @@ def log_likelihood(
 
 
 @inlined
+def answer_chances(
+    data: Observations,
+    sharpness: float,
+    lapse: float,
+    cuts: Floats,
+    utilities: Floats,
+    chances: Floats,
+    slopes: Floats,
+) -> None:
+    """Writes each observation's chance, and the log-likelihood's slope along each utility."""
+    for a in range(len(slopes)):
+        slopes[a] = 0.0
+    if data.kind == at.CHOICES:
+        _choices(data, sharpness, lapse, utilities, chances, slopes)
+    else:
+        _intervals(data, sharpness, lapse, cuts, utilities, chances, slopes)
+
+
+@vectorised
 def _choices(
     data: Observations,
     sharpness: float,
@@ -75,21 +89,30 @@ def _choices(
     chances: Floats,
     slopes: Floats,
 ) -> None:
-    """The multinomial logit."""
-    starts, members = data.starts, data.members
-    odds = np.empty(len(members))  # Of each loser against the winner.
+    """The multinomial logit. The middle loop looks nothing up, so it does several at once."""
+    starts, members = data.starts.view(np.uint64), data.members.view(np.uint64)  # Quicker indices.
+    levels, counts, guesses = data.levels, data.counts, data.guesses
+    odds = np.empty(len(members))  # Of each against the winner.
     for i in range(len(chances)):
-        first, others = members[starts[i]], 0.0
-        scale = -sharpness if data.levels[i] == at.WORST else sharpness
-        for m in range(starts[i] + 1, starts[i + 1]):
-            odds[m] = exp(min((utilities[members[m]] - utilities[first]) * scale, 300.0))
-            others += odds[m]
-        attentive = (1 - lapse) / (1 + others)
-        chances[i] = attentive + lapse * data.guesses[i]
-        # A likely guess pulls on nothing.
-        force = data.counts[i] * scale * attentive / chances[i] / (1 + others)
-        slopes[first] += force * others
-        for m in range(starts[i] + 1, starts[i + 1]):
+        scale, own = (
+            -sharpness if levels[i] == at.WORST else sharpness,
+            utilities[members[starts[i]]],
+        )
+        for m in range(starts[i], starts[i + 1]):
+            odds[m] = (utilities[members[m]] - own) * scale
+    for j in range(len(odds)):
+        odds[j] = quick_exp(odds[j])
+    for i in range(len(chances)):
+        scale, total = -sharpness if levels[i] == at.WORST else sharpness, 0.0
+        for m in range(starts[i], starts[i + 1]):
+            total += odds[m]
+        attentive = (1 - lapse) / total
+        chances[i] = attentive + lapse * guesses[i]
+        force = (
+            counts[i] * scale * attentive / (chances[i] * total)
+        )  # A likely guess pulls on nothing.
+        slopes[members[starts[i]]] += force * total
+        for m in range(starts[i], starts[i + 1]):
             slopes[members[m]] -= force * odds[m]
 
 

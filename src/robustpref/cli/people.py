@@ -1,0 +1,94 @@
+"""`robustpref shares`, `people` and `segments`: a saved model's market, and its respondents."""
+
+import warnings
+from argparse import Namespace
+from collections.abc import Sequence
+from itertools import groupby
+
+from robustpref.analyst.words import segment_lines
+from robustpref.cli.output import aligned, check_outputs, check_table_name, emit, save_table
+from robustpref.cli.queries import braced, rows_in
+from robustpref.errors import InputError
+from robustpref.model import load
+from robustpref.subsets.data.bundles import written
+from robustpref.subsets.fitted.protocol import Record
+
+_MOST_NAMED = 20
+
+
+def shares(arguments: Namespace) -> None:
+    check_outputs([arguments.output], [arguments.model, arguments.file])
+    check_table_name(arguments.output)
+    model = load(arguments.model)
+    rows, products = rows_in(arguments.file, model, arguments)
+    swept = _swept(arguments, rows, model.preferences.scaled.bundles(products).tolist())
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        found = model.market(
+            products,
+            arguments.respondent,
+            none=not arguments.without_none,
+            sweep=arguments.sweep,
+            values=arguments.values,
+            row=swept,
+        ).to_dict("records")
+    for each in found:  # An option of none that was added has no row.
+        each["row"] = rows[each["row"]] if each["row"] < len(rows) else None
+    lines, notes = ["Shares, with a 95% interval:"], [str(note.message) for note in caught or ()]
+    for value, market in groupby(found, lambda each: each.get("value")):
+        shown = f"{value:.12g}" if isinstance(value, float) else value
+        lines += [f"With {arguments.sweep}={shown} in row {rows[swept]}:"] * (value is not None)
+        lines += aligned([*map(_share_cells, market)])
+    if arguments.output:
+        cells = (each | {"items": written(each["items"], model.items)} for each in found)
+        save_table(arguments.output, [*found[0]], ([*each.values()] for each in cells))
+        lines.append(f"Wrote {arguments.output}.")
+    emit(arguments.json, {"shares": found, "notes": notes}, lines + notes)
+
+
+def _swept(arguments: Namespace, rows: Sequence[int], is_product: list[bool]) -> int:
+    products = {row: place for place, row in enumerate(rows) if is_product[place]}
+    if arguments.row is None:
+        return next(iter(products.values()), 0)
+    if not arguments.sweep:
+        raise InputError("--row needs --sweep, the attribute to vary")
+    if arguments.row not in products:
+        known = f"; they are in rows {min(products)} to {max(products)}" if products else ""
+        raise InputError(f"{arguments.file} has no product in row {arguments.row}{known}")
+    return products[arguments.row]
+
+
+def _share_cells(found: Record) -> tuple[str, str, str]:
+    return (
+        braced(found["items"]),
+        f"{found['share']:.1%}",
+        "({low:.1%} to {high:.1%})".format(**found),
+    )
+
+
+def people(arguments: Namespace) -> None:
+    check_outputs([arguments.output], [arguments.model])
+    check_table_name(arguments.output)
+    table = load(arguments.model).people(arguments.interval)
+    rows, flagged = table.to_dict("records"), table["respondent"][table["at_random"]].tolist()
+    if arguments.output:
+        save_table(arguments.output, [*table], ([*row.values()] for row in rows))
+        lines = [f"Wrote {len(rows):,} respondents to {arguments.output}."]
+    else:
+        lines = table.to_string(index=False, float_format="{:.3g}".format).split("\n")
+    if flagged:
+        named = ", ".join(map(str, flagged[:_MOST_NAMED])) + ", …" * (len(flagged) > _MOST_NAMED)
+        lines.append(f"These seem to answer at random: {named}")
+    emit(arguments.json, {"people": rows}, lines)
+
+
+def segments(arguments: Namespace) -> None:
+    table = (model := load(arguments.model)).segments()
+    worths = table.drop(columns=["people", "share", "apart"]).set_index("segment").T
+    head = f"Mean part-worths, in {model._fitted.unit_name}, and for a number per unit:"
+    lines = [
+        *segment_lines(model),
+        "",
+        head,
+        *worths.to_string(float_format="{:+.3g}".format).split("\n"),
+    ]
+    emit(arguments.json, {"segments": table.to_dict("records")}, lines)

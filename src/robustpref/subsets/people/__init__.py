@@ -1,0 +1,1 @@
+"""`hierarchical`: a utility for each respondent, drawn from a population that is learned too."""

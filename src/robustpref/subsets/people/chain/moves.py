@@ -1,0 +1,117 @@
+"""The moves that change people's likelihoods."""
+
+from copy import copy
+from math import exp
+
+import numpy as np
+from numpy.random import Generator
+
+from robustpref.arrays import Bools, Floats
+from robustpref.subsets.bayes.chain.chance import accepted
+from robustpref.subsets.people.chain.layout import Panel, Persons
+from robustpref.subsets.people.chain.likelihood import fits_of, likelihood
+from robustpref.subsets.people.chain.population import Population
+from robustpref.subsets.people.chain.standings import State, Target, times
+
+_OWN_LEAPFROGS = 2
+_FARTHEST_HABIT = 20
+
+
+def move_together(target: Target, step: float, n_steps: int, rng: Generator) -> float:
+    """Hamiltonian Monte Carlo on everything at once. A long path crosses the ridges along which the
+    population's means and spreads trade against each other. Gives its chance of acceptance."""
+    before = target.energy(target.now, momentum := target.kicked())
+    own_steps = np.full(len(target.now.persons.fits), step)
+    if (end := target.travel(target.now, momentum, own_steps, step, n_steps)) is None:
+        return 0.0
+    if accepted(gain := before - target.energy(end, momentum), rng):
+        target.now = end
+    return exp(min(gain, 0))
+
+
+def move_each(target: Target, steps: Floats, rng: Generator) -> Bools:
+    """The same on each person's standing alone, so that a few people cannot hold up the rest."""
+    before = target.own_energies(target.now, momentum := target.kicked())
+    if (end := target.travel(target.now, momentum, steps, 0.0, _OWN_LEAPFROGS)) is None:
+        return np.zeros(len(steps), bool)
+    return _try(target, end, before - target.own_energies(end, momentum), rng)
+
+
+def switch_segments(target: Target, log_shares: Floats, rng: Generator) -> None:
+    """Each tries another. Their weights follow its mean as far as their answers leave them free to:
+    with fixed weights, what nobody knows about them would keep them where they are."""
+    (place, persons), n_segments = target.now, len(log_shares)
+    others = (persons.segments + rng.integers(1, n_segments, len(persons.fits))) % n_segments
+    offsets = np.pad(place.offsets, [(0, 0), (0, 1)])
+    shifts = (offsets[others] - offsets[persons.segments]).T
+    standings = place.standings + (times(target.frame.of_own, shifts) - shifts) * persons.attentive
+    if (end := target.visit(standings, segments=others)[0]) is not None:
+        gains = log_shares[others] - log_shares[persons.segments] + end.persons.fits - persons.fits
+        _try(target, end, gains + (place.standings**2 - standings**2).sum(axis=0) / 2, rng)
+
+
+def switch_attention(target: Target, guessing: float, rng: Generator) -> None:
+    """Between guessing and paying attention, after Carlin and Chib, "Bayesian model choice via
+    Markov chain Monte Carlo methods" (1995). A guesser's standing is drawn from the prior, and
+    anyone else's from a normal law near their posterior: a Newton step from their anchor."""
+    (place, persons), frame, was = target.now, target.frame, target.now.persons.attentive
+    typical = persons._replace(weights=frame.anchors, scales=frame.ranks * abs(place.spread))
+    anchors, kicks = target.standings_of(typical, place), rng.standard_normal(place.standings.shape)
+    centres = anchors + times(frame.of_own, target.visit(anchors, attentive=np.ones_like(was))[1])
+    drawn = np.where(was, kicks, centres + times(frame.of_own, times(frame.factors, kicks)))
+    if (end := target.visit(drawn, attentive=~was)[0]) is not None:
+        attending = np.where(was, place.standings, drawn)
+        offsets = times(frame.factors.swapaxes(0, 1), attending - centres)
+        odds = (offsets**2 - attending**2).sum(axis=0) / 2 - guessing
+        odds -= np.log(np.diagonal(frame.factors)).sum(axis=1)
+        _try(target, end, end.persons.fits - persons.fits + np.where(was, -odds, odds), rng)
+
+
+def _try(target: Target, tried: State, gains: Floats, rng: Generator) -> Bools:
+    """Person by person."""
+    persons, moved = _adopted(target.now.persons, tried.persons, gains, rng)
+    standings = np.where(moved, tried.place.standings, target.now.place.standings)
+    target.now = State(tried.place._replace(standings=standings), persons)
+    return moved
+
+
+def move_habits(panel: Panel, persons: Persons, population: Population) -> Persons:
+    """A random walk of each one's own."""
+    spread, rng = population.habit_spread, population.rng
+    reaches = 2.4 / np.sqrt(spread**-2 + np.diff(panel.observations))
+    habits = persons.habits + reaches * rng.standard_normal(len(reaches))
+    tried = refitted(panel, persons._replace(habits=habits), population)
+    before, after = ((each.habits - population.habit_mean) / spread for each in (persons, tried))
+    return _adopted(persons, tried, tried.fits - persons.fits + (before**2 - after**2) / 2, rng)[0]
+
+
+def move_setting(
+    panel: Panel, persons: Persons, population: Population, name: str, step: float
+) -> tuple[Persons, bool]:
+    """A random walk of the `lapse`, the `learning`, the `habit_mean` or the `habit_spread`."""
+    tried, kick = copy(population), step * population.rng.standard_normal()
+    now = getattr(population, name)
+    setattr(tried, name, now * exp(kick) if name == "habit_spread" else now + kick)
+    standings = (persons.habits - population.habit_mean) / population.habit_spread
+    habits = np.clip(
+        tried.habit_mean + tried.habit_spread * standings, -_FARTHEST_HABIT, _FARTHEST_HABIT
+    )
+    moved = refitted(panel, persons._replace(habits=habits), tried)
+    gain = tried.log_prior_of_settings() - population.log_prior_of_settings()
+    if not accepted(moved.fits.sum() - persons.fits.sum() + gain, population.rng):
+        return persons, False
+    setattr(population, name, getattr(tried, name))
+    return moved, True
+
+
+def refitted(panel: Panel, persons: Persons, population: Population) -> Persons:
+    chances, _ = likelihood(panel, persons.weights.T, population.judging(persons))
+    return persons._replace(fits=fits_of(panel, chances, persons.attentive))
+
+
+def _adopted(
+    persons: Persons, tried: Persons, gains: Floats, rng: Generator
+) -> tuple[Persons, Bools]:
+    moved = gains > -rng.standard_exponential(len(gains))
+    parts = (np.where(moved, new.T, old.T).T for new, old in zip(tried, persons, strict=True))
+    return Persons(*parts), moved

@@ -1,0 +1,104 @@
+"""The market simulator: the share that each of some products would get, with an interval."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from robustpref.arrays import Rows
+from robustpref.errors import InputError, suggestion
+from robustpref.names import fold
+from robustpref.subsets.bayes.posterior import ENDS
+from robustpref.subsets.data.alternatives import members
+from robustpref.subsets.data.attributes import (
+    LARGEST_NUMBER,
+    Attribute,
+    Category,
+    Number,
+    standing_alone,
+    with_columns,
+)
+from robustpref.subsets.data.bundles import find_item
+from robustpref.subsets.data.limits import refuse_past
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.fitted.protocol import Columns, Fitted
+
+_MOST_PRODUCTS, _MOST_VALUES = 1_000, 200
+_USUAL_VALUES = 9
+
+
+def checked_products(rows: Rows) -> Rows:
+    if len(rows) == 0:
+        raise InputError("shares need at least one row")
+    refuse_past(_MOST_PRODUCTS, len(rows), "products in one market")
+    return rows
+
+
+def with_none(preferences: Preferences, rows: Rows) -> Rows:
+    """The option of none comes last, if the survey offered it and the rows lack it."""
+    lacking = np.array(standing_alone(preferences.attributes)) & ~rows.any(axis=0)
+    return np.vstack([rows, np.eye(len(lacking), dtype=rows.dtype)[lacking]])
+
+
+def market(fitted: Fitted, rows: Rows) -> Columns:
+    draws = fitted.shares(checked_products(rows))
+    low, high = np.quantile(draws, ENDS, axis=0)
+    names = [members(row, fitted.preferences.attributes) for row in rows]
+    shares = {"share": draws.mean(axis=0), "low": low, "high": high}
+    return {"row": np.arange(len(rows)), "items": names, **shares}
+
+
+def varied(
+    preferences: Preferences, rows: Rows, row: int, name: str, values: Iterable[Any] | None
+) -> Iterator[tuple[Any, Rows]]:
+    """The market with that attribute of one row at each value: by default, those seen."""
+    bundles = preferences.scaled.bundles(rows)
+    if not (isinstance(row, int | np.integer) and 0 <= row < len(rows) and bundles[row]):
+        raise InputError(f"row is {row!r}: should be that of a product, counted from 0")
+    found = {
+        a.name: (a, own) for a, own in with_columns(preferences.attributes) if not a.stands_alone
+    }
+    if not (
+        named := [each for each in found if each == name]
+        or [each for each in found if fold(each) == fold(str(name))]
+    ):
+        raise InputError(f"no attribute is named {name!r}; {suggestion(str(name), found)}")
+    attribute, own = found[named[0]]
+    listed = (
+        usual_values(attribute, preferences.bundles[:, own.start]) if values is None else [*values]
+    )
+    if not listed:
+        raise InputError("values is empty")
+    refuse_past(_MOST_VALUES, len(listed), "values in one sweep")
+    for value in listed:
+        changed = rows.copy()
+        value, changed[row, own] = _understood(attribute, value)
+        yield value, changed
+
+
+def usual_values(attribute: Attribute, seen: Rows) -> list[Any]:
+    if isinstance(attribute, Category):
+        return [*attribute.values]
+    if not isinstance(attribute, Number) or attribute.binary:
+        return [0, 1]
+    values = np.unique(seen)
+    return np.unique(
+        values[np.linspace(0, len(values) - 1, _USUAL_VALUES).round().astype(int)]
+    ).tolist()
+
+
+def _understood(attribute: Attribute, value: Any) -> tuple[Any, Any]:
+    """The value as the model has it, and its cells."""
+    if isinstance(attribute, Category):
+        place = find_item(f"{attribute.name}={value}", attribute.items)
+        return attribute.values[place], np.arange(len(attribute.values)) == place
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        number = np.nan
+    if attribute.adds_to_size and number in (0, 1):
+        return int(number), number
+    if not attribute.adds_to_size and abs(number) <= LARGEST_NUMBER:
+        return number, number
+    kind = "0 or 1" if attribute.adds_to_size else "a number"
+    raise InputError(f"{attribute.name} must be {kind}, not {value!r}")
