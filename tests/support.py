@@ -42,16 +42,18 @@ QUICK = {
     "sparse_sweeps": 300,
     "sparse_budget": 1,
 }
+QUICK_PEOPLE = {"hierarchical_sweeps": 150, "hierarchical_budget": 20}
 BROWSER_FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --allow-file-access-from-files"
 )
-FITTED_METHODS = [name for name, method in METHODS.items() if not method.needs_truth]
+FOR_ONE_JUDGE = [name for name, method in METHODS.items() if not method.needs_people]
+FITTED_METHODS = [name for name in FOR_ONE_JUDGE if not METHODS[name].needs_truth]
 
 
 def quick(method):
     """Those of QUICK that the method has a use for."""
-    return Options(**QUICK).used_by(method)
+    return Options(**QUICK, **QUICK_PEOPLE).used_by(method)
 
 
 def public_file(name, half="subsets"):

@@ -71,3 +71,14 @@ def test_a_change_in_how_code_is_compiled_renews_the_cache(tmp_path):
     decorators = package / "compiled.py"
     decorators.write_text(decorators.read_text().replace('"nogil": True', '"nogil": False'))
     assert run().split() == [b"1", b"0"]
+
+
+def test_a_package_may_name_another_folder_that_it_calls(tmp_path):
+    (tmp_path / "callee.py").write_text(CALLEE.format(1))
+    (package := tmp_path / "package").mkdir()
+    (package / "__init__.py").write_text("CALLS = ('..',)")
+    (package / "caller.py").write_text(CALLER)
+    command = [sys.executable, "-Bc", "from package.caller import f; print(f())"]
+    assert subprocess.check_output(command, cwd=tmp_path).split() == [b"1"]
+    (tmp_path / "callee.py").write_text(CALLEE.format(2))
+    assert subprocess.check_output(command, cwd=tmp_path).split() == [b"2"]

@@ -45,6 +45,6 @@ def place_of(respondent: object, people: Sequence[str]) -> int:
         if len(found := [p for p, each in enumerate(people) if key(each) == key(name)]) == 1:
             return found[0]
     raise InputError(
-        f"no respondent has the id {name!r}. Give one as the file has it, such as {people[0]!r}, or "
-        "leave respondent out for everyone. A new person's best guide is the answer for everyone"
+        f"no respondent has the id {name!r}. Give one as the file has it, such as {people[0]!r}, "
+        "or leave respondent out for everyone. A new person's best guide is the answer for everyone"
     )

@@ -214,3 +214,37 @@ def test_the_tutorial_on_prices_finds_what_its_shoppers_would_pay(tmp_path):
     intervals = {each["item"]: (each["low"], each["high"]) for each in found}
     for item, truth in {"brand=Bass": 25, "brand=Coda": -15, "noise cancelling": 40}.items():
         assert intervals[item][0] < truth < intervals[item][1]
+
+
+def test_the_tutorial_on_surveys_finds_its_segments_and_its_guessers(tmp_path):
+    page, printed = (ROOT / "docs/surveys.md").read_text(), []
+    (tmp_path / "products.csv").write_text(re.search(r"```csv\n(.*?)```", page, re.S)[1])
+    for line in "".join(re.findall(r"```sh\n(.*?)```", page, re.S)).splitlines():
+        arguments = shlex.split(line.replace(" --report report.html", ""))[
+            1:
+        ]  # Pages have their own test.
+        result = robustpref(*arguments, cwd=tmp_path)
+        assert (result.returncode, result.stderr.count("Warning")) == (0, 0), result.stderr
+        printed.append(result.stdout)
+    assert all(
+        words in "".join(printed) for words in ("likes noise cancelling more", "People are split")
+    )
+    people = pd.read_csv(tmp_path / "people.csv")
+    assert (people["at_random"] != (people["respondent"] % 15 == 0)).sum() <= 4
+    found = answer(
+        "shares",
+        "model.json",
+        "products.csv",
+        "--sweep",
+        "price",
+        "--values",
+        "99",
+        "--row",
+        "3",
+        cwd=tmp_path,
+    )["shares"]
+    products = pd.read_csv(tmp_path / "products.csv")
+    expected = rp.load(tmp_path / "model.json").market(products, sweep="price", values=[99], row=1)
+    assert [(each["row"], each["share"]) for each in found] == [
+        *zip([2, 3, 4, None], expected["share"], strict=True)
+    ]

@@ -16,10 +16,11 @@ from robustpref.pipeline.engine.store import load
 from robustpref.pipeline.settings import Settings
 from robustpref.subsets.experiments.metrics import COUNTS, confusion
 from robustpref.subsets.experiments.trial import Verdicts
-from robustpref.subsets.methods import METHODS
 
+from oracles.people import SPREADS, answers, tastes
 from support import (
     FITTED_METHODS,
+    FOR_ONE_JUDGE,
     QUICK,
     ROOT,
     every_subset,
@@ -48,7 +49,7 @@ CONFIG = {
     "subsets": {
         "sweep": SWEEP | {"t": [6, 12], "replicates": 2},
         "datasets": [DATASET | {"folds": 2}],
-        "methods": list(METHODS),
+        "methods": FOR_ONE_JUDGE,
         "elicitation": {"questions": 20, "batch": 10},
         **OPTIONS,
     },
@@ -189,6 +190,53 @@ def test_a_file_with_numbers_runs_beside_a_peer(tmp_path):
     run_workflow(tmp_path, config)
     means = pd.read_csv(tmp_path / "results/tables/datasets.csv").set_index("method")
     assert means.loc[["sparse", "ramps"], "correctness"].min() > 0.93
+
+
+def test_surveys_and_generated_judges_are_tested_person_by_person(tmp_path):
+    (tmp_path / "data").mkdir()
+    table = answers("choices", tastes(60, rng := np.random.default_rng(0), 2 * SPREADS), rng)
+    table.to_csv(tmp_path / "data/survey.csv", index=False)
+    survey = {
+        "file": "survey.csv",
+        "choice": "chosen",
+        "group": "task",
+        "respondent": "person",
+        "folds": 2,
+    }
+    survey["numbers"] = {"price": "lower"}
+    peer = {"name": "textbook", "file": str(ROOT / "workflow/peers/hierarchical_logit.py")}
+    subsets = {
+        "sweep": None,
+        "datasets": [
+            survey | {"last_tasks": 3},
+            survey | {"name": "strangers", "hold_out": "people"},
+        ],
+        "methods": ["additive", "hierarchical"],
+        "own_methods": [peer | {"options": {"sweeps": 600}}],
+    }
+    subsets |= quick("additive") | {"hierarchical_sweeps": 60, "hierarchical_budget": 1}
+    run_workflow(tmp_path, {"subsets": subsets, "rankings": None})
+    losses = pd.read_csv(tmp_path / "results/tables/respondents.csv").set_index(
+        ["dataset", "method"]
+    )["log_loss"]
+    for method in ("hierarchical", "textbook"):
+        assert losses["survey", method] < losses["survey", "additive"] - 0.15
+        assert losses["strangers", method] == pytest.approx(
+            losses["strangers", "additive"], abs=0.05
+        )
+
+    sweep = SWEEP | {
+        "n_preferences": 400,
+        "t": 12,
+        "judges": 10,
+        "disagreement": [0, 3],
+        "replicates": 1,
+    }
+    subsets |= {"sweep": sweep, "datasets": [], "own_methods": []}
+    run_workflow(tmp_path, {"subsets": subsets, "rankings": None})
+    recall = read_metrics(tmp_path).set_index(["disagreement", "method"])["recall"]
+    assert recall[3, "hierarchical"] > recall[3, "additive"] + 0.3
+    assert (tmp_path / "results/figures/sweep_disagreement.png").exists()
 
 
 def test_profiles_are_an_input_and_check_shows_how_they_are_read(tmp_path):

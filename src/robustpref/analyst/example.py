@@ -88,10 +88,7 @@ def survey_csv() -> str:
         brands = {brand: worth + 120 * (draw() - 0.5) for brand, worth in _BRANDS.items()}
         wireless, noise = 80 * draw(), _SHOPPERS_NOISE * (1e6 if person % 15 == 0 else 1)
         for task in range(1, 11):
-            offers = [
-                ([*brands][int(3 * draw())], 59 + 30 * int(5 * draw()), draw() < 0.5, draw() < 0.5)
-                for _ in range(3)
-            ]
+            offers = [(b, 59 + 30 * int(5 * draw()), draw() < 0.5, draw() < 0.5) for b in brands]
             worths = [
                 brands[brand] + thrift * (120 - price) + cancelling * cancels + wireless * untied
                 for brand, price, cancels, untied in offers

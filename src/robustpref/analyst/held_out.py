@@ -84,7 +84,9 @@ def _beside_pooled(model: Model, progress: Progress | None) -> HeldOut | None:
     questions, offers = asked_of_people(preferences, held, rng)
     options = validated(Options, model._options)
     fits = [partial(fit_like(model), hierarchical_budget=1)]
-    fits += [partial(fit, method="sparse", **options.used_by("sparse"), sparse_budget=1)]
+    fits += [
+        partial(fit, method="sparse", **options.used_by("sparse"), sparse_chains=2, sparse_budget=1)
+    ]
     counts, scores = [], []
     for done, fit_one in enumerate(fits if len(questions.a) else ()):
         report = partial(_report, progress, len(fits), done)

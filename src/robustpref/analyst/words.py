@@ -16,6 +16,7 @@ from robustpref.subsets.fitted.protocol import LackingError, Record, records
 from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.explain import percent
 from robustpref.subsets.queries.people import segment_table
+from robustpref.subsets.queries.spreads import part_worth_spreads
 from robustpref.subsets.queries.worth import slopes
 
 _WORTH_A_MENTION = 0.25
@@ -120,6 +121,18 @@ def summary(model: Model) -> list[str]:
         lines += ["Interactions:", *(f"  {interaction(term, model)}" for term in others)]
     elif (singles or _numbers(model)) and METHODS[model.method].selects_interactions:
         lines.append("No interaction shows in these data.")
+    if isinstance(model._fitted, HierarchicalFit):
+        lines += [*_spread_lines(model._fitted), "", *segment_lines(model)]
+    else:
+        lines += _worth_lines(model, singles, others)
+    lines += [*[""] * bool(lines[-1]), model._fitted.promise()]
+    if rows := convergence(model):
+        lines.append(_chains(rows))
+    return lines + model.notes
+
+
+def _worth_lines(model: Model, singles: list[Term], others: list[Term]) -> list[str]:
+    lines = []
     if singles and singles[0].weight is not None:
         worths = ", ".join(f"{term.items[0]} {term.weight:+.2g}" for term in singles)
         # A term that bars items also counts in a bundle of one item.
@@ -133,12 +146,19 @@ def summary(model: Model) -> list[str]:
             "  {number} {slope:+z.3g} ({low:+z.3g} to {high:+z.3g})".format(**each)
             for each in found
         ]
-    if isinstance(model._fitted, HierarchicalFit):
-        lines += ["Those are means over people.", "", *segment_lines(model)]
-    lines += [*[""] * bool(lines[-1]), model._fitted.promise()]
-    if rows := convergence(model):
-        lines.append(_chains(rows))
-    return lines + model.notes
+    return lines
+
+
+def _spread_lines(fitted: HierarchicalFit) -> list[str]:
+    rows = records(part_worth_spreads(fitted))
+    width = max(len(row["item"]) for row in rows)
+    per_unit = " (a number, per unit)" * any(row["span"] != 1 for row in rows)
+    return [f"What each adds for the median person, in {fitted.unit_name}{per_unit}:"] + [
+        "  {item:{0}}  {p50:+z8.3g}  8 in 10 people: {p10:+z.3g} to {p90:+z.3g}".format(
+            width, **row
+        )
+        for row in rows
+    ]
 
 
 def segment_lines(model: Model) -> list[str]:

@@ -23,8 +23,9 @@ class Option:
     to be `whole`. The limits are `gt`, `ge`, `lt` and `le`, or `choices`.
     """
 
-    def __init__(self, name: str, default: Any, whole: bool = False, **limits: Any) -> None:
-        self.name, self.default, self.whole, self.limits = name, default, whole, limits
+    def __init__(self, name: str, default: Any, **limits: Any) -> None:
+        self.name, self.default = name, default
+        self.whole, self.limits = limits.pop("whole", False), limits
 
 
 @dataclass(frozen=True, eq=False)

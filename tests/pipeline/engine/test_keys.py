@@ -44,7 +44,7 @@ def test_a_setting_moves_only_what_rests_on_it(change, expected):
 
 
 def test_an_option_moves_just_the_methods_that_declare_it():
-    usual = {"methods": list(METHODS), "repair": "optimal"}
+    usual = {"methods": list(METHODS), "repair": "optimal", "sweep": {"judges": 2}}
     before = paths(plan(**usual))
     for name, option in OPTIONS.items():
         if isinstance(default := option.default, bool | str):

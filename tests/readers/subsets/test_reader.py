@@ -190,7 +190,7 @@ def test_unrated_rows_are_left_out_only_on_request():
         (b"PK\x03\x04", "damaged workbook"),
         (FRAME.to_parquet()[:-9], "damaged Parquet"),
         (CLEAN.encode("utf-16-le"), "encoding"),
-        ("a,Rating\n" + "1,1\n" * 100_001, "past the limit of 100,000 rows"),
+        ("a,Rating\n" + "1,1\n" * 300_001, "past the limit of 300,000 rows"),
         (",".join(map(str, range(101))) + ",Rating\n" + "1," * 101 + "1", "101 items are past"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",

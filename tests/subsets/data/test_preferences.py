@@ -61,7 +61,7 @@ def test_later_changes_to_the_input_do_not_reach_the_preferences():
         (np.eye(2), [1, 2], ["a", "a"], "two items are named 'a'"),
         (np.eye(2), [1, 2], ["a"], "2 columns, but there are 1 items"),
         (np.eye(2), [1, 2], "ab", "list of names"),
-        (np.ones((100_001, 2)), np.arange(100_001), None, "past the limit of 100,000"),
+        (np.ones((300_001, 2)), np.arange(300_001), None, "past the limit of 300,000"),
         (np.eye(101), np.arange(101), None, "101 items are past the limit"),
     ],
 )

@@ -49,7 +49,7 @@ def in_log_odds(preferences: Preferences) -> bool:
 
 
 def choice_noise(preferences: Preferences) -> float:
-    """What a judge's noise is in a choice. Each rating has its own, while a pair has one for both."""
+    """A choice's noise against the judge's. Each rating has its own, and a pair one for both."""
     return np.sqrt(2) if len(scores_of(preferences)) else 1.0
 
 

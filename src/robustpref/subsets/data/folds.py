@@ -15,7 +15,7 @@ class Questions:
     a: Rows
     b: Rows
     answers: Ints  # Per pair, how often a was in truth better, worse and tied.
-    # Per pair: whom it is asked about, or NOBODY for everyone. If it is empty, all are for everyone.
+    # Per pair: whom it is asked about, or NOBODY for everyone. It is empty if all are.
     respondents: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
 

@@ -122,7 +122,7 @@ class Judgements(ABC):
         return np.empty(0, np.int64)
 
     def picked(self) -> Bools:
-        """Per entry: whether it was picked as the best of its judgement, if one is picked at all."""
+        """Per entry: whether it was picked as the best on offer. Most kinds pick none."""
         return np.zeros(len(self.rows), bool)
 
     def part(self, kept: Bools) -> Self:

@@ -3,7 +3,7 @@
 from robustpref.errors import InputError
 
 MAX_ITEMS = 100
-MAX_ROWS = 500_000
+MAX_ROWS = 300_000
 MAX_PERSONAL_CELLS = 15_000_000  # `hierarchical` keeps a matrix of weights by weights per person.
 MAX_GENERATED_ITEMS = 60  # A generated subset is the bits of an integer.
 

@@ -79,7 +79,7 @@ def generate(*, protocol: str, replicate: int, test_pairs: int, seed: int, **val
     sizes, tests = (shared_out(n, len(judges)) for n in (n_preferences, test_pairs))
     stated = [_state(*own, protocol, rng, mistakes) for own in zip(judges, sizes, strict=True)]
     asked = [draw_questions(*own, asking) for own in zip(judges, tests, strict=True)]
-    preferences, questions = as_survey(stated, asked) if len(judges) > 1 else (*stated, *asked)
+    preferences, questions = as_survey(stated, asked) if len(judges) > 1 else (stated[0], asked[0])
     theta = as_rows(judge.terms, judge.n_items)
     return Trial({"dataset": "synthetic", **place}, seed, preferences, questions, theta)
 

@@ -1,7 +1,9 @@
 """A posterior for each respondent, and one for everyone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from robustpref.arrays import Floats, Ints, Rows
 from robustpref.subsets.bayes.posterior import Posterior
@@ -34,8 +36,8 @@ class HierarchicalFit(PosteriorFit):
         return self._withheld(a, b, super().verdicts_within(errors, a, b))
 
     def _withheld(self, a: Rows, b: Rows, verdicts: Ints) -> Ints:
-        """A lead on average is no verdict for everyone if people are split, or most go against it."""
-        [given] = verdicts.any(axis=0).nonzero()
+        """A lead on average is no verdict if people are split, or most go against it."""
+        given = np.flatnonzero(verdicts.any(axis=0))
         sides = self.people.sides(a[given], b[given])
         verdicts[:, given] *= ~stands_against(sides, verdicts[:, given], self.max_error)
         return verdicts
@@ -59,7 +61,8 @@ class HierarchicalFit(PosteriorFit):
     def of_person(self, person: int) -> PosteriorFit:
         posterior = self.people.of_person(person, self.posterior)
         width = noticeable_gap(posterior, scores_of(self.preferences), self.min_difference)
-        rule = rules(posterior, width, self.own_curve)(self.max_error)
+        # So little is known of one person that many true gaps lie within a tie. They count too.
+        rule = rules(replace(posterior, tie_width=0.0), width, self.own_curve)(self.max_error)
         known = self.method, self.preferences, posterior
         return PosteriorFit(*known, rule, self.max_error, self.own_curve)
 

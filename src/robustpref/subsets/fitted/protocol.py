@@ -83,7 +83,7 @@ class Fitted(ABC):
         return self
 
     def support(self, a: Rows, b: Rows) -> list[Record]:
-        """Per pair, how people divide over it. It is empty if the model does not tell them apart."""
+        """Per pair, how people divide over it. It is empty if the model pools them."""
         return [{} for _ in a]
 
     # What follows from those, or has a default that suits most.

@@ -1,6 +1,5 @@
 """Which weights people get, from what `sparse` finds for everyone, and how large to expect them."""
 
-import os
 from typing import NamedTuple
 
 import numpy as np
@@ -11,17 +10,16 @@ from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import scores_of
 from robustpref.subsets.bayes.shapes import departures
 from robustpref.subsets.data.attributes import Category, standing_alone, with_columns
-from robustpref.subsets.data.grading import Scale
+from robustpref.subsets.data.grading import Grading, Scale
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.people.basis import Basis
 from robustpref.subsets.utility.terms import features
 
-_MOST_INTERACTIONS = int(os.environ.get("MI", 10))
+_MOST_INTERACTIONS = 10
 _LEAST_INCLUSION = 0.3
-_MINOR = float(
-    os.environ.get("MINOR", 0.3)
-)  # How far people differ in a bend or an interaction, against a single item.
+_MINOR = 0.3  # How far people differ in a bend or an interaction, against a single item.
+_OF_RATINGS = 0.3  # How far they differ in an item, in standard deviations. In log-odds it is 1.
 _ROWS_FOR_SPREADS = 5_000
 
 
@@ -32,15 +30,16 @@ class Axes(NamedTuple):
     minor: Bools  # Per axis: whether it is a bend or an interaction, whose mean may be near 0.
 
 
-def choose_basis(preferences: Preferences, pooled: Posterior, drifts: bool) -> tuple[Basis, Axes]:
-    n_items, grading, rated = len(preferences.items), pooled.grading, len(scores_of(preferences))
-    interactions = _interactions(preferences, pooled)
+def choose_basis(
+    preferences: Preferences, grading: Grading, interactions: Signs, drifts: bool
+) -> tuple[Basis, Axes]:
+    n_items, rated = len(preferences.items), len(scores_of(preferences)) > 0
     terms = np.vstack([np.eye(n_items + 1, n_items, k=-1, dtype=np.int8), interactions])
     units = np.eye(len(terms) + sum(scale.pieces - 1 for scale in grading.scales))
     scales, inner = {scale.place: scale for scale in grading.scales}, len(terms)
     rows = preferences.bundles[:: 1 + len(preferences.bundles) // _ROWS_FOR_SPREADS]
     # Per block of weights: its part of the change, its axes, and the item that it is a slope of.
-    blocks = [(units[:, :1], np.eye(1), -1)] * bool(rated)
+    blocks = [(units[:, :1], np.eye(1) / _OF_RATINGS, -1)] * rated
     if drifts and any(standing_alone(preferences.attributes)):
         blocks.insert(0, (0 * units[:, :1], _MINOR * np.eye(1), -1))
     for attribute, own in with_columns(preferences.attributes):
@@ -55,8 +54,7 @@ def choose_basis(preferences: Preferences, pooled: Posterior, drifts: bool) -> t
         else:
             blocks.append((columns, np.eye(1), -1))
     blocks += [
-        (units[:, [term]], float(os.environ.get("IS", 0.3)) * np.eye(1), -1)
-        for term in range(n_items + 1, len(terms))
+        (units[:, [term]], _MINOR * np.eye(1), -1) for term in range(n_items + 1, len(terms))
     ]
     places = np.array([place for _, axes, place in blocks for _ in axes])
     directed = np.isin(places, [p for p, number in preferences.numbers.items() if number.direction])
@@ -65,10 +63,11 @@ def choose_basis(preferences: Preferences, pooled: Posterior, drifts: bool) -> t
     _centre(basis, preferences, rows)
     minor = (places >= 0) & (places == np.append(-1, places[:-1]))
     minor[len(minor) - len(interactions) :] = True
-    return basis, Axes(block_diag(*(axes for _, axes, _ in blocks)), minor)
+    vectors = block_diag(*(axes for _, axes, _ in blocks))
+    return basis, Axes(vectors * (_OF_RATINGS if rated else 1), minor)
 
 
-def _interactions(preferences: Preferences, pooled: Posterior) -> Signs:
+def likely_interactions(preferences: Preferences, pooled: Posterior) -> Signs:
     """The likeliest, without those that no bundle or every bundle meets."""
     chances = pooled.inclusion * (np.count_nonzero(pooled.theta, axis=1) > 1)
     likely = np.argsort(-chances, kind="stable")[: (chances >= _LEAST_INCLUSION).sum()]

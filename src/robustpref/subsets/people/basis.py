@@ -27,7 +27,7 @@ class Basis:
 
     @property
     def drifts(self) -> bool:
-        """Whether the first weight is the extra worth of none in early tasks, which is in no term."""
+        """Whether the first weight is the extra worth of none in early tasks. No term has it."""
         return not self.change[:, 0].any()
 
     def features(self, alternatives: Rows) -> Floats:

@@ -43,7 +43,7 @@ class People:
 
     def weights(self, which: slice | tuple[slice, int] = slice(None)) -> Floats:
         """Rounding may have left a stored slope just under its floor."""
-        return self.basis.kept_to_directions(self.grains[which] * GRAIN)
+        return self.basis.kept_to_directions(self.grains[which].astype(float) * GRAIN)
 
     @property
     def sampled(self) -> slice:

@@ -13,10 +13,7 @@ from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.people.basis import Basis
 from robustpref.subsets.people.chain.layout import Panel
 
-_SOFTNESS, _SOFTNESS_OF_RATINGS = (
-    float(__import__("os").environ.get("SOFT", 2)),
-    0.4,
-)  # In log-odds, and in standard deviations.
+_SOFTNESS, _SOFTNESS_OF_RATINGS = 2.0, 0.4  # In log-odds, and in standard deviations.
 
 
 def gather_panel(preferences: Preferences, basis: Basis, pooled: Posterior, early: Floats) -> Panel:

@@ -44,7 +44,7 @@ def without_survey_weights(preferences: Preferences) -> tuple[Preferences, Float
         preferences = preferences.part(~unnamed[preferences.block.owners])
     block, counts = preferences.block, answers_per_person(preferences)
     if not has_survey_weights(preferences):
-        return preferences, 1.0 * (counts > 0)
+        return preferences, (counts > 0).astype(float)
     weights = np.zeros(len(counts))
     weights[block.respondents] = block.weights
     return replace(preferences, blocks=(replace(block, weights=np.ones(len(block))),)), weights

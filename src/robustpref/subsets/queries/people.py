@@ -1,7 +1,7 @@
 """Each respondent's part-worths, how these spread, and the segments.
 
-A *part-worth* is what an item adds to a person's utility, on average over the user's bundles: against
-its absence, against the average value of its category, or per unit of a number.
+A *part-worth* is what an item adds to a person's utility, on average over the user's bundles:
+against its absence, against the average value of its category, or per unit of a number.
 """
 
 from collections.abc import Iterator
@@ -80,7 +80,7 @@ def people_table(fitted: Fitted, interval: float | None) -> Columns:
 
 
 def segment_table(fitted: Fitted) -> Columns:
-    """With each one's mean part-worths, and under `apart` those that differ most from the rest's."""
+    """With each one's mean part-worths, and under `apart` those that are least like others'."""
     people, (names, matrix, _) = fitted.people_for("a table of segments"), part_worths(fitted, "")
     draws, weights = people.sample[0] @ matrix.T, people.survey_weights
     members = np.eye(people.segments.max() + 1)[people.segments].T * weights

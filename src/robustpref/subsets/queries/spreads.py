@@ -65,7 +65,7 @@ def willingness_over_people(fitted: Fitted, name: str) -> Columns:
         worths, masses
     )
     finite = surely_matters(preferences, fitted.posterior_for(""), place)
-    if not (finite := finite and np.isfinite([low, high]).all()):
+    if not (finite := finite and bool(np.isfinite([low, high]).all())):
         columns = {
             key: np.full(len(steps), {"low": -inf, "high": inf}.get(key, nan)) for key in columns
         }

@@ -62,7 +62,7 @@ class Terrain(NamedTuple):
     centre_precision: Floats  # The rest is the population's prior.
     offset_precision: float
     spread_precision: float
-    powers: Floats  # Of the root's diagonal.
+    powers: Floats  # Of the root's diagonal, in its density.
     freedom: float
     reach: float
 

@@ -5,7 +5,6 @@ their segment's mean. The covariance has the matrix-F prior of Mulder and Pericc
 Analysis 13, 2018), which lets people differ greatly in some ways and not at all in others.
 """
 
-import os
 from math import log, sqrt
 
 import numpy as np
@@ -17,21 +16,15 @@ from robustpref.subsets.bayes.chain.likelihood import lapse_rate
 from robustpref.subsets.people.axes import Axes
 from robustpref.subsets.people.chain.layout import Judging, Persons, consistencies
 
-E = lambda k, v: float(os.environ.get(k, v))
-
 # The covariance's degrees of freedom beyond the least: toward small variances, and toward large.
-_FREEDOMS = E("LOW", 2), E("HIGH", 3)
+_FREEDOMS = 2, 3
 # The rest are normal or half-normal, with these standard deviations or means and deviations.
-SCALE_SPREAD = E("TAU", 0.5)
-_MEAN_SPREAD, _MINOR_SPREAD, _FAINT_SPREAD = (
-    E("MEAN", 4.0),
-    E("MS", 2.0),
-    0.3,
-)  # Of the mean along an axis.
+SCALE_SPREAD = 0.5
+_MEAN_SPREAD, _MINOR_SPREAD, _FAINT_SPREAD = 4.0, 2.0, 0.3  # Of the centre along an axis.
 _HABIT_MEAN, _HABIT_SPREAD = (-1.0, 1.5), 0.5
-_LAPSE, _LEARNING = (-6.0, 2.5), 0.2  # The former is as in `sparse`.
+_LAPSE, _LEARNING = (-6.0, 2.5), 0.3  # The former is as in `sparse`.
 _GUESSERS = 1.0, 30.0  # A beta prior on their share.
-APART = E("APART", 0.7)  # The covariance of segments' means, in that of people within one.
+APART = 0.7  # The covariance of segments' means, in that of people within one.
 _NO_SPREAD = 1e-6
 
 
@@ -44,10 +37,8 @@ class Population:
         self.free = np.ones((n, n)) if correlated else np.eye(n)  # Entries of the covariance...
         self.size = n if correlated else 1  # ...and the size of the blocks that they form.
         self.freedoms = self.size + _FREEDOMS[0], self.size + _FREEDOMS[1]
-        self.reach = (
-            (_FREEDOMS[1] + 1) / self.freedoms[0] * E("REACH", 1)
-        )  # It makes a typical variance 1.
-        self.powers = self.freedoms[0] - 1 - np.arange(n) % self.size  # Of its factor's diagonal.
+        self.reach = (_FREEDOMS[1] + 1) / self.freedoms[0]  # It makes a typical variance 1.
+        self.powers = self.freedoms[0] - 1 - np.arange(n, dtype=float) % self.size  # See `Terrain`.
 
         self.centre, self.factor = np.zeros(n), np.eye(n)
         self.faint: Bools = np.zeros(n, bool)  # Per axis: whether the centre is near 0.
@@ -82,7 +73,7 @@ class Population:
 
     def move(self, persons: Persons) -> None:
         """None of these changes anybody's likelihood."""
-        whiten = np.linalg.inv(self.factor)
+        whiten = self._whitening()
         if self.varies:
             self._move_scales(persons, whiten)
         tastes = self.tastes(persons)
@@ -98,17 +89,18 @@ class Population:
         """Into those that the persons have been put in."""
         members, tastes = np.eye(n_segments)[persons.segments].T, self.tastes(persons)
         self.offsets = members @ (tastes - self.centre) / (members.sum(axis=1, keepdims=True) + 1)
-        self._draw_covariance(tastes, persons.segments, np.linalg.inv(self.factor))
+        self._draw_covariance(tastes, persons.segments, self._whitening())
 
     def draw_shares(self, segments: Ints) -> Floats:
         """The segments', as logarithms up to a constant."""
-        return np.log(
-            self.rng.gamma(E("DIR", 1) + np.bincount(segments, minlength=len(self.offsets)))
-        )
+        return np.log(self.rng.gamma(1 + np.bincount(segments, minlength=len(self.offsets))))
 
     def draw_guessing(self, attentive: Bools) -> None:
         guessers, others = self.rng.gamma(_GUESSERS + np.bincount(attentive, minlength=2))
         self.guessing = log(guessers / others)
+
+    def _whitening(self) -> Floats:
+        return np.asarray(np.linalg.inv(self.factor), float)
 
     def _move_scales(self, persons: Persons, whiten: Floats) -> None:
         """A random walk of each consistency under fixed weights."""

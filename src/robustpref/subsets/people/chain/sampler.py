@@ -13,11 +13,12 @@ from robustpref.subsets.people.basis import GRAIN
 from robustpref.subsets.people.chain import moves
 from robustpref.subsets.people.chain.layout import Panel, Persons, consistencies
 from robustpref.subsets.people.chain.likelihood import likelihood, on_floors
-from robustpref.subsets.people.chain.population import E, Population
+from robustpref.subsets.people.chain.population import Population
 from robustpref.subsets.people.chain.standings import Frame, Target
 from robustpref.subsets.people.segments import clusters
 
-_LEAPFROGS = int(E("LEAP", 24))
+_LEAPFROGS = 24
+_TRIES_OF_SEGMENTS = 2
 _MEASURINGS = 8  # Of the curvatures, during the warm-up.
 _NUDGE = 0.01
 _MOST_GRAINS = 2**15 - 1
@@ -53,11 +54,8 @@ class Sampler:
         self._anchors, self._curvatures = np.zeros((n, size)), np.zeros((n, size, size))
         settings = ["lapse", *["learning"] * (len(panel.earliness) > 0)]
         settings += ["habit_mean", "habit_spread"] * (panel.habit >= 0)
-        self._steps, self._step, self._own_steps = (
-            dict.fromkeys(settings, 0.2),
-            0.1,
-            np.full(n, 0.5),
-        )
+        self._steps = dict.fromkeys(settings, 0.2)
+        self._step, self._own_steps = 0.1, np.full(n, 0.5)
         self._climb()
 
     def warm_up(self, n_sweeps: int) -> Iterator[None]:
@@ -79,17 +77,15 @@ class Sampler:
         panel, population, rng = self.panel, self.population, self.rng
         for _ in range(times):
             population.move(self.persons)
-            target = Target(panel, self.persons, population, self._frame)
-            chance = moves.move_together(
-                target, self._step * rng.uniform(0.6, 1.4), _LEAPFROGS, rng
-            )
-            self._step *= exp(rate * (chance - E("ACC", 0.75)))
+            target = Target(panel, self.persons, population, self.frame)
+            step = self._step * rng.uniform(0.6, 1.4)
+            chance = moves.move_together(target, step, _LEAPFROGS, rng)
+            self._step *= exp(rate * (chance - 0.75))
             each = moves.move_each(target, self._own_steps * rng.uniform(0.7, 1.3), rng)
             self._own_steps = np.minimum(self._own_steps * np.exp(rate * (each - 0.7)), 0.9)
-            for _ in range(min(len(population.offsets) - 1, int(E("SW", 2)))):
-                moves.switch_segments(
-                    target, population.draw_shares(target.now.persons.segments), rng
-                )
+            for _ in range(min(len(population.offsets) - 1, _TRIES_OF_SEGMENTS)):
+                shares = population.draw_shares(target.now.persons.segments)
+                moves.switch_segments(target, shares, rng)
             if population.guessing > -np.inf:
                 moves.switch_attention(target, population.guessing, rng)
             self.persons = target.close()
@@ -115,8 +111,8 @@ class Sampler:
         """Newton's method takes everybody to the weights that suit them best together."""
         population, sizes = self.population, consistencies(self.persons.scales)
         self._measure(1.0)
-        turn, judging = self._frame.turn, population.judging(self.persons)
-        precision = turn @ self._frame.told @ turn.T + np.eye(len(turn))
+        turn, judging = self.frame.turn, population.judging(self.persons)
+        precision = turn @ self.frame.told @ turn.T + np.eye(len(turn))
         for _ in range(8):
             pull = (
                 likelihood(self.panel, self.persons.weights.T, judging)[1] @ sizes @ population.axes
@@ -138,12 +134,12 @@ class Sampler:
         found = (forces[-1] - np.array(forces[:-1])).T / _NUDGE
         found = (found + found.swapaxes(1, 2)) / 2
         self._curvatures += share * persons.attentive[:, None, None] * (found - self._curvatures)
-        self._frame = Frame(self.population, persons, self._anchors, self._curvatures)
+        self.frame = Frame(self.population, persons, self._anchors, self._curvatures)
 
     def _divide(self) -> None:
         """Segments that start alike would take very long to find each other's differences."""
         if self._n_segments > 1:
-            tastes, frame = self.population.tastes(self.persons), self._frame
+            tastes, frame = self.population.tastes(self.persons), self.frame
             told = tastes @ frame.turn * np.sqrt(np.maximum(np.diag(frame.told), 0))
             self.persons.segments[:] = clusters(told, self._n_segments, self.rng, starts=1)
             self.population.divide(self.persons, self._n_segments)
