@@ -136,7 +136,7 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
         normal += [
             x[0] / np.sqrt(covariance[0, 0]) for x in (own, population.offsets[0] / np.sqrt(0.7))
         ]
-        spread = halfnorm.cdf(population.scale_spread / 0.5)
+        spread = halfnorm.cdf(population.scale_spread / 0.2)
         others = (
             np.linalg.det(covariance),
             1 - persons.attentive.mean(),

@@ -12,6 +12,7 @@ from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.posterior import MOST_DISAGREEMENT, Agreement
 from robustpref.subsets.bayes.running import MOST_DRAWS, Chains, Progress, lengths_to_try
 from robustpref.subsets.data.limits import MAX_PERSONAL_CELLS, refuse_past
+from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.people.axes import choose_basis, likely_interactions
 from robustpref.subsets.people.basis import GRAIN
@@ -30,7 +31,7 @@ _POOLED_CHAINS, _POOLED_SWEEPS = 2, 150
 _POOLED_SHARE = 0.2  # Of the progress that is shown.
 _PARTS = 8  # Of the population's mixture, at the least.
 _STORED, _LEAST_DRAWS = 10_000_000, 48  # People's weights in all, which take 27 MB in a file.
-_WATCHED_PEOPLE = 10
+_WATCHED_PEOPLE, _SOME_BUNDLES = 10, 400
 
 
 def fit_people(
@@ -59,16 +60,17 @@ def fit_people(
     parts = max(segments or 0, _PARTS) if correlated else 1
     n_draws = int(np.clip(_STORED // (len(survey_weights) * size), _LEAST_DRAWS, MOST_DRAWS))
     lengths = lengths_to_try(sweeps, budget, len(panel.answers.members))
-    reference, rng = basis.features(pooled.reference), generator(seed, "people")
+    rng = generator(seed, "people")
+    some = basis.features(rng.permutation(distinct(preferences.bundles)[0])[:_SOME_BUNDLES])
     with threadpool_limits(1):  # The chains have the threads, and their algebra then rounds alike.
         generators = (generator(seed, f"chain {i}") for i in range(chains))
         samplers = [Sampler(panel, axes, correlated, parts, own) for own in generators]
         running = Chains(samplers, lengths, then, Sampler.draw, n_draws)
         for length in lengths:
-            agreement = _agreement(reference, draws := running.run_to(length), chains, length)
+            agreement = _agreement(some, draws := running.run_to(length), chains, length)
             if agreement.r_hats.max() <= MOST_DISAGREEMENT:
                 break
-        labels = segments_of(reference, draws, survey_weights > 0, segments, rng)
+        labels = segments_of(some, draws, survey_weights > 0, segments, rng)
     then(1)
     people = people_of(panel, pooled, basis, draws, survey_weights, labels, rng)
     return Hierarchy(everyone_of(panel, pooled, people, draws, agreement), people)
@@ -84,12 +86,12 @@ def _part_of(progress: Progress | None, start: float, end: float) -> Progress:
     return lambda share: progress(start + share * (end - start)) if progress else None
 
 
-def _agreement(reference: Floats, draws: list[Draw], chains: int, sweeps: int) -> Agreement:
-    """On some alternatives' mean utilities, on their shares in pairs, and on some people's own."""
-    probes, traces = (reference - reference.mean(axis=0))[:PROBES].T * GRAIN, defaultdict(list)
+def _agreement(bundles: Floats, draws: list[Draw], chains: int, sweeps: int) -> Agreement:
+    """On the mean utilities of some bundles, on their shares in pairs, and on some people's own."""
+    probes, traces = (bundles - bundles.mean(axis=0))[:PROBES].T * GRAIN, defaultdict(list)
     for draw in draws:
         utilities = draw.grains @ probes
-        leanings = np.tanh((utilities[:, ::2] - utilities[:, 1::2]) / 2)
+        leanings = np.tanh(np.diff(utilities)[:, ::2] / 2)
         traces["utilities"].append(utilities.mean(axis=0))
         traces["shares"].append(leanings.mean(axis=0))
         traces["people"].append(leanings[:: 1 + len(leanings) // _WATCHED_PEOPLE, 0].copy())

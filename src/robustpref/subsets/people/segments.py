@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from robustpref.arrays import Floats, Ints
 
-_MOST_DRAWS = 100
+_MOST_DRAWS = 40
 _STARTS, _STEPS = 5, 12  # Of k-means.
 _LEAST_SHARE, _LEAST_PEOPLE = 0.04, 5
 # People of two segments share a part at most this often, against two people of one segment.

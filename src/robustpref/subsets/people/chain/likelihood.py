@@ -47,23 +47,28 @@ def evaluate(
             # The rest of a change gets through by the slope itself.
             by_floor = min(sqrt((held[j, i] - weights[j, i]) / panel.softness), 1.0) * forces[j, i]
             for k in range(first, len(weights)):
-                forces[k, i] -= outweighs[row, k - first] * (weights[k, i] < 0) * by_floor
+                against = min(max(0.5 - weights[k, i] / panel.softness, 0.0), 1.0)
+                forces[k, i] -= outweighs[row, k - first] * against * by_floor
             forces[j, i] -= by_floor
 
 
 @compiled
 def on_floors(panel: Panel, weights: Floats) -> Floats:
-    """A slope meets its floor in a short curve, since a corner would throw a Hamiltonian path."""
     held, outweighs, soft = weights.copy(), panel.outweighs, panel.softness
     first = len(weights) - outweighs.shape[1]
     for row, j in enumerate(panel.directed):
         for i in range(weights.shape[1]):
             floor = 0.0
             for k in range(first, len(weights)):
-                floor -= outweighs[row, k - first] * min(weights[k, i], 0.0)
-            near = max(soft - abs(weights[j, i] - floor), 0.0)
-            held[j, i] = max(weights[j, i], floor) + near**2 / (4 * soft)
+                floor += outweighs[row, k - first] * _soft_max(-weights[k, i], 0.0, soft / 2)
+            held[j, i] = _soft_max(weights[j, i], floor, soft)
     return held
+
+
+@inlined
+def _soft_max(first: float, second: float, softness: float) -> float:
+    """The two meet in a short curve, since a corner would throw a Hamiltonian path."""
+    return max(first, second) + max(softness - abs(first - second), 0.0) ** 2 / (4 * softness)
 
 
 @vectorised

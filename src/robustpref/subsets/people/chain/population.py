@@ -19,12 +19,13 @@ from robustpref.subsets.people.chain.layout import Judging, Persons, consistenci
 # The covariance's degrees of freedom beyond the least: toward small variances, and toward large.
 _FREEDOMS = 2, 3
 # The rest are normal or half-normal, with these standard deviations or means and deviations.
-SCALE_SPREAD = 0.5
+SCALE_SPREAD = 0.2
 _MEAN_SPREAD, _MINOR_SPREAD, _FAINT_SPREAD = 4.0, 2.0, 0.3  # Of the centre along an axis.
 _HABIT_MEAN, _HABIT_SPREAD = (-1.0, 1.5), 0.5
 _LAPSE, _LEARNING = (-6.0, 2.5), 0.3  # The former is as in `sparse`.
 _GUESSERS = 1.0, 30.0  # A beta prior on their share.
 APART = 0.7  # The covariance of segments' means, in that of people within one.
+_EVENNESS = 1.0  # The concentration of a Dirichlet prior on their shares.
 _NO_SPREAD = 1e-6
 
 
@@ -43,7 +44,7 @@ class Population:
         self.centre, self.factor = np.zeros(n), np.eye(n)
         self.faint: Bools = np.zeros(n, bool)  # Per axis: whether the centre is near 0.
         self.offsets = np.zeros((1, n))  # Of the segments' means from the centre.
-        self.scale_spread = 0.3 if correlated else _NO_SPREAD
+        self.scale_spread = SCALE_SPREAD if correlated else _NO_SPREAD
         self.habit_mean, self.habit_spread = _HABIT_MEAN[0], 0.3
         self.lapse, self.learning = _LAPSE[0], 0.0
         self.guessing = -np.inf  # The log-odds that a person only guesses.
@@ -93,7 +94,7 @@ class Population:
 
     def draw_shares(self, segments: Ints) -> Floats:
         """The segments', as logarithms up to a constant."""
-        return np.log(self.rng.gamma(1 + np.bincount(segments, minlength=len(self.offsets))))
+        return np.log(self.rng.gamma(_EVENNESS + np.bincount(segments, minlength=len(self.offsets))))
 
     def draw_guessing(self, attentive: Bools) -> None:
         guessers, others = self.rng.gamma(_GUESSERS + np.bincount(attentive, minlength=2))

@@ -18,6 +18,7 @@ from robustpref.subsets.people.chain.standings import Frame, Target
 from robustpref.subsets.people.segments import clusters
 
 _LEAPFROGS = 24
+_ACCEPTANCE = 0.7  # Of a path.
 _TRIES_OF_SEGMENTS = 2
 _MEASURINGS = 8  # Of the curvatures, during the warm-up.
 _NUDGE = 0.01
@@ -80,9 +81,9 @@ class Sampler:
             target = Target(panel, self.persons, population, self.frame)
             step = self._step * rng.uniform(0.6, 1.4)
             chance = moves.move_together(target, step, _LEAPFROGS, rng)
-            self._step *= exp(rate * (chance - 0.75))
+            self._step *= exp(rate * (chance - _ACCEPTANCE))
             each = moves.move_each(target, self._own_steps * rng.uniform(0.7, 1.3), rng)
-            self._own_steps = np.minimum(self._own_steps * np.exp(rate * (each - 0.7)), 0.9)
+            self._own_steps = np.minimum(self._own_steps * np.exp(rate * (each - _ACCEPTANCE)), 0.9)
             for _ in range(min(len(population.offsets) - 1, _TRIES_OF_SEGMENTS)):
                 shares = population.draw_shares(target.now.persons.segments)
                 moves.switch_segments(target, shares, rng)
