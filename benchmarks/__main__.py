@@ -13,6 +13,7 @@ NAMES = (
     "cores",
     "scale",
     "criteria",
+    "people",
     "commands",
     "release",
 )

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from threading import Event, Thread
 from time import monotonic
 
+_BAR = 24  # Characters.
+
 
 @contextmanager
 def showing(activity: str) -> Iterator[Callable[[float], None]]:
@@ -16,6 +18,8 @@ def showing(activity: str) -> Iterator[Callable[[float], None]]:
         shown = False
         while not finished.wait(0.5 if live else 10):
             text = f"{activity}: {shares[0]:.0%}" if shares[0] else activity
+            if live and shares[0]:
+                text += f" [{'#' * round(_BAR * shares[0]):-<{_BAR}}]"
             if _is_compiling():
                 text = "Compiling, which only the first run needs"
             line = f"{text} ({monotonic() - start:.0f} s)"

@@ -134,7 +134,7 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
             persons.scales[0] / population.scale_spread,
         ]
         normal += [
-            x[0] / np.sqrt(covariance[0, 0]) for x in (own, population.offsets[0] / np.sqrt(0.7))
+            x[0] / np.sqrt(covariance[0, 0]) for x in (own, population.offsets[0] / np.sqrt(1.2))
         ]
         spread = halfnorm.cdf(population.scale_spread / 0.2)
         others = (
@@ -144,8 +144,12 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
         )
         traces.append([*norm.cdf(normal), spread, *others])
     *uniform, sizes, guessing, together = np.transpose(traces)
-    scales = wishart.rvs(4, np.eye(2), 2_000, rng)
-    prior = np.sort(np.linalg.det(scales) * np.linalg.det(invwishart.rvs(5, np.eye(2), 2_000, rng)))
+    scales = (
+        wishart.rvs(8, np.eye(2), 2_000, rng) * 0.3 * 11 / 8 / rng.exponential(size=(2_000, 1, 1))
+    )
+    prior = np.sort(
+        np.linalg.det(scales) * np.linalg.det(invwishart.rvs(12, np.eye(2), 2_000, rng))
+    )
     uniform = np.array([*uniform, np.searchsorted(prior, sizes) / len(prior)])
     np.testing.assert_allclose(uniform.mean(axis=1), 1 / 2, atol=0.06)
     np.testing.assert_allclose(uniform.std(axis=1), 12**-0.5, atol=0.025)

@@ -29,7 +29,7 @@ from robustpref.subsets.people.respondents import (
 # The pooled fit only has to propose interactions, so its chains are short.
 _POOLED_CHAINS, _POOLED_SWEEPS = 2, 150
 _POOLED_SHARE = 0.2  # Of the progress that is shown.
-_PARTS = 8  # Of the population's mixture, at the least.
+_PARTS = 12  # Of the population's mixture, at the least.
 _STORED, _LEAST_DRAWS = 10_000_000, 48  # People's weights in all, which take 27 MB in a file.
 _WATCHED_PEOPLE, _SOME_BUNDLES = 10, 400
 

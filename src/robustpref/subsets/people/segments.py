@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from robustpref.arrays import Floats, Ints
 
-_MOST_DRAWS = 40
+_MOST_SEGMENTS, _MOST_DRAWS = 8, 40
 _STARTS, _STEPS = 5, 12  # Of k-means.
 _LEAST_SHARE, _LEAST_PEOPLE = 0.04, 5
 # People of two segments share a part at most this often, against two people of one segment.
@@ -20,7 +20,7 @@ def natural_segments(parts: Ints, rng: Generator) -> Ints:
     """Per person, from [draw, person]. As many as stand clearly apart, which may be one."""
     some, found = parts[:: -(-len(parts) // _MOST_DRAWS)], np.zeros(parts.shape[1], np.int64)
     memberships = np.eye(parts.max() + 1)[some.T].reshape(len(found), -1)
-    for size in range(2, parts.max() + 2):
+    for size in range(2, _MOST_SEGMENTS + 1):
         labels = clusters(memberships, size, rng)
         if np.bincount(labels, minlength=size).min() < max(
             _LEAST_SHARE * len(found), _LEAST_PEOPLE

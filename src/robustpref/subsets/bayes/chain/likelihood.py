@@ -52,8 +52,13 @@ def log_likelihood(
     sharpness, lapse = exp(-settings[at.NOISE]), lapse_rate(settings[at.LAPSE])
     chances, counts = np.empty(len(data.counts)), data.counts
     answer_chances(data, sharpness, lapse, cuts, utilities, chances, slopes)
+    return summed_logs(chances, counts, 0, len(counts))
+
+
+@inlined
+def summed_logs(chances: Floats, counts: Floats, start: int, stop: int) -> float:
     total, product = 0.0, 1.0  # Multiplying saves most of the logarithms.
-    for i in range(len(counts)):
+    for i in range(start, stop):
         if counts[i] == 1 and product > _FAR_FROM_UNDERFLOW:
             product *= chances[i]
         else:

@@ -11,7 +11,7 @@ from robustpref.arrays import Bools, Floats
 from robustpref.compiled import compiled, inlined, vectorised
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.algebra import quick_exp
-from robustpref.subsets.bayes.chain.likelihood import answer_chances
+from robustpref.subsets.bayes.chain.likelihood import answer_chances, summed_logs
 from robustpref.subsets.people.chain.layout import Judging, Panel
 
 
@@ -22,9 +22,14 @@ def likelihood(panel: Panel, weights: Floats, judging: Judging) -> tuple[Floats,
     return chances, forces
 
 
+@compiled
 def fits_of(panel: Panel, chances: Floats, attentive: Bools) -> Floats:
-    summed = np.cumsum(np.append(0, np.log(chances) * panel.answers.counts))
-    return np.where(attentive, np.diff(summed[panel.observations]), panel.by_chance)
+    """Each person's log-likelihood."""
+    fits, firsts, counts = panel.by_chance.copy(), panel.observations, panel.answers.counts
+    for i in range(len(fits)):
+        if attentive[i]:
+            fits[i] = summed_logs(chances, counts, firsts[i], firsts[i + 1])
+    return fits
 
 
 @compiled

@@ -42,8 +42,8 @@ def switch_segments(target: Target, log_shares: Floats, rng: Generator) -> None:
     with fixed weights, what nobody knows about them would keep them where they are."""
     (place, persons), n_segments = target.now, len(log_shares)
     others = (persons.segments + rng.integers(1, n_segments, len(persons.fits))) % n_segments
-    offsets = np.pad(place.offsets, [(0, 0), (0, 1)])
-    shifts = (offsets[others] - offsets[persons.segments]).T
+    shifts = np.zeros_like(place.standings)
+    shifts[:-1] = (place.offsets[others] - place.offsets[persons.segments]).T
     standings = place.standings + (times(target.frame.of_own, shifts) - shifts) * persons.attentive
     if (end := target.visit(standings, segments=others)[0]) is not None:
         gains = log_shares[others] - log_shares[persons.segments] + end.persons.fits - persons.fits

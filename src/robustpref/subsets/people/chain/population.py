@@ -17,15 +17,15 @@ from robustpref.subsets.people.axes import Axes
 from robustpref.subsets.people.chain.layout import Judging, Persons, consistencies
 
 # The covariance's degrees of freedom beyond the least: toward small variances, and toward large.
-_FREEDOMS = 2, 3
+_FREEDOMS = 6, 10
+_VARIANCE = 0.3  # A typical variance along an axis is this over an exponential draw.
 # The rest are normal or half-normal, with these standard deviations or means and deviations.
 SCALE_SPREAD = 0.2
 _MEAN_SPREAD, _MINOR_SPREAD, _FAINT_SPREAD = 4.0, 2.0, 0.3  # Of the centre along an axis.
 _HABIT_MEAN, _HABIT_SPREAD = (-1.0, 1.5), 0.5
 _LAPSE, _LEARNING = (-6.0, 2.5), 0.3  # The former is as in `sparse`.
 _GUESSERS = 1.0, 30.0  # A beta prior on their share.
-APART = 0.7  # The covariance of segments' means, in that of people within one.
-_EVENNESS = 1.0  # The concentration of a Dirichlet prior on their shares.
+APART = 1.2  # The covariance of segments' means, in that of people within one.
 _NO_SPREAD = 1e-6
 
 
@@ -38,10 +38,10 @@ class Population:
         self.free = np.ones((n, n)) if correlated else np.eye(n)  # Entries of the covariance...
         self.size = n if correlated else 1  # ...and the size of the blocks that they form.
         self.freedoms = self.size + _FREEDOMS[0], self.size + _FREEDOMS[1]
-        self.reach = (_FREEDOMS[1] + 1) / self.freedoms[0]  # It makes a typical variance 1.
+        self._unit = (_FREEDOMS[1] + 1) / self.freedoms[0]  # The reach of a typical variance of 1.
         self.powers = self.freedoms[0] - 1 - np.arange(n, dtype=float) % self.size  # See `Terrain`.
 
-        self.centre, self.factor = np.zeros(n), np.eye(n)
+        self.centre, self.factor, self.reach = np.zeros(n), np.eye(n), self._unit
         self.faint: Bools = np.zeros(n, bool)  # Per axis: whether the centre is near 0.
         self.offsets = np.zeros((1, n))  # Of the segments' means from the centre.
         self.scale_spread = SCALE_SPREAD if correlated else _NO_SPREAD
@@ -93,8 +93,8 @@ class Population:
         self._draw_covariance(tastes, persons.segments, self._whitening())
 
     def draw_shares(self, segments: Ints) -> Floats:
-        """The segments', as logarithms up to a constant."""
-        return np.log(self.rng.gamma(_EVENNESS + np.bincount(segments, minlength=len(self.offsets))))
+        """The segments', as logarithms up to a constant. Their prior is flat."""
+        return np.log(self.rng.gamma(1 + np.bincount(segments, minlength=len(self.offsets))))
 
     def draw_guessing(self, attentive: Bools) -> None:
         guessers, others = self.rng.gamma(_GUESSERS + np.bincount(attentive, minlength=2))
@@ -141,10 +141,13 @@ class Population:
             self.offsets += np.sqrt(variances) * kicks @ self.factor.T
 
     def _draw_covariance(self, tastes: Floats, segments: Ints, whiten: Floats) -> None:
-        """It is inverse Wishart, given a scale matrix that is Wishart given it."""
+        """It is inverse Wishart, given a scale matrix. That is Wishart, given it and the reach."""
         gaps, (low, high) = tastes - self.centre - self.offsets[segments], self.freedoms
         gaps = np.vstack([gaps, *[self.offsets / sqrt(APART)] * (len(self.offsets) > 1)])
         scale = self._wishart(low + high, whiten.T @ whiten + np.eye(len(whiten)) / self.reach)
+        self.reach = (_VARIANCE * self._unit + scale.trace() / 2) / self.rng.gamma(
+            1 + low * len(scale) / 2
+        )
         precision = self._wishart(high + len(gaps), scale + gaps.T @ gaps * self.free)
         self.factor = np.linalg.cholesky(np.linalg.inv(precision))
 

@@ -17,9 +17,10 @@ from robustpref.subsets.people.chain.population import Population
 from robustpref.subsets.people.chain.standings import Frame, Target
 from robustpref.subsets.people.segments import clusters
 
-_LEAPFROGS = 24
+_LEAPFROGS = 16
 _ACCEPTANCE = 0.7  # Of a path.
-_TRIES_OF_SEGMENTS = 2
+_TRIES_OF_SEGMENTS = 3
+_LONGEST_STEPS = {"lapse": 2.5, "learning": 0.6, "habit_mean": 2.0, "habit_spread": 2.0}
 _MEASURINGS = 8  # Of the curvatures, during the warm-up.
 _NUDGE = 0.01
 _MOST_GRAINS = 2**15 - 1
@@ -55,7 +56,7 @@ class Sampler:
         self._anchors, self._curvatures = np.zeros((n, size)), np.zeros((n, size, size))
         settings = ["lapse", *["learning"] * (len(panel.earliness) > 0)]
         settings += ["habit_mean", "habit_spread"] * (panel.habit >= 0)
-        self._steps = dict.fromkeys(settings, 0.2)
+        self._steps = {name: _LONGEST_STEPS[name] / 4 for name in settings}
         self._step, self._own_steps = 0.1, np.full(n, 0.5)
         self._climb()
 
@@ -75,28 +76,32 @@ class Sampler:
 
     def sweep(self, times: int = 1, rate: float = 0.0) -> None:
         """`rate` is how quickly the steps adapt."""
-        panel, population, rng = self.panel, self.population, self.rng
         for _ in range(times):
-            population.move(self.persons)
-            target = Target(panel, self.persons, population, self.frame)
-            step = self._step * rng.uniform(0.6, 1.4)
-            chance = moves.move_together(target, step, _LEAPFROGS, rng)
-            self._step *= exp(rate * (chance - _ACCEPTANCE))
+            self.population.move(self.persons)
+            target = Target(self.panel, self.persons, self.population, self.frame)
+            self._move_standings(target, rate)
+            self.persons = target.close()
+            self._move_settings(rate)
+
+    def _move_standings(self, target: Target, rate: float) -> None:
+        population, rng = self.population, self.rng
+        chance = moves.move_together(target, self._step * rng.uniform(0.6, 1.4), _LEAPFROGS, rng)
+        self._step *= exp(rate * (chance - _ACCEPTANCE))
+        for _ in range(min(len(population.offsets) - 1, _TRIES_OF_SEGMENTS)):
+            moves.switch_segments(target, population.draw_shares(target.now.persons.segments), rng)
+        if population.guessing > -np.inf and rng.random() < 0.5:
+            moves.switch_attention(target, population.guessing, rng)
+        else:
             each = moves.move_each(target, self._own_steps * rng.uniform(0.7, 1.3), rng)
             self._own_steps = np.minimum(self._own_steps * np.exp(rate * (each - _ACCEPTANCE)), 0.9)
-            for _ in range(min(len(population.offsets) - 1, _TRIES_OF_SEGMENTS)):
-                shares = population.draw_shares(target.now.persons.segments)
-                moves.switch_segments(target, shares, rng)
-            if population.guessing > -np.inf:
-                moves.switch_attention(target, population.guessing, rng)
-            self.persons = target.close()
-            if panel.habit >= 0:
-                self.persons = moves.move_habits(panel, self.persons, population)
-            for name, step in self._steps.items():
-                self.persons, moved = moves.move_setting(
-                    panel, self.persons, population, name, step
-                )
-                self._steps[name] = min(step * exp(2 * rate * (moved - 0.4)), 5.0)
+
+    def _move_settings(self, rate: float) -> None:
+        panel, population = self.panel, self.population
+        if panel.habit >= 0:
+            self.persons = moves.move_habits(panel, self.persons, population)
+        for name, step in self._steps.items():
+            self.persons, moved = moves.move_setting(panel, self.persons, population, name, step)
+            self._steps[name] = min(step * exp(2 * rate * (moved - 0.4)), _LONGEST_STEPS[name])
 
     def draw(self) -> Draw:
         persons, population = self.persons, self.population
