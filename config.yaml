@@ -69,7 +69,7 @@ subsets:
   hierarchical_drift: true       # Allow for people who settle in over their numbered tasks.
   hierarchical_segments: null    # How many. null: as many as stand clearly apart, up to 8.
   hierarchical_chains: 2
-  hierarchical_sweeps: 500       # Per chain, at the least.
+  hierarchical_sweeps: 400       # Per chain, at the least.
   hierarchical_budget: 8         # Chains that disagree run on, up to this many times as long.
 
   # The Gaussian process. The pair with the highest evidence is used.

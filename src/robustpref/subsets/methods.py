@@ -120,7 +120,7 @@ def _hierarchical() -> Method:
         "correlated": Either(Option("hierarchical_covariance", "full", choices=forms)),
         "drift": Option("hierarchical_drift", True),
         "segments": Option("hierarchical_segments", None, whole=True, ge=1, le=20),
-        "sweeps": Option("hierarchical_sweeps", 500, ge=30, le=10**6),
+        "sweeps": Option("hierarchical_sweeps", 400, ge=30, le=10**6),
     }
     people = Stage(
         "posterior_hierarchical",

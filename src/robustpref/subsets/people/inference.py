@@ -11,6 +11,7 @@ from robustpref.subsets.bayes.agreement import PROBES, agreement_on
 from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.posterior import MOST_DISAGREEMENT, Agreement
 from robustpref.subsets.bayes.running import MOST_DRAWS, Chains, Progress, lengths_to_try
+from robustpref.subsets.bayes.scale import spreads
 from robustpref.subsets.data.limits import MAX_PERSONAL_CELLS, refuse_past
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
@@ -87,12 +88,15 @@ def _part_of(progress: Progress | None, start: float, end: float) -> Progress:
 
 
 def _agreement(bundles: Floats, draws: list[Draw], chains: int, sweeps: int) -> Agreement:
-    """On the mean utilities of some bundles, on their shares in pairs, and on some people's own."""
+    """As in `sparse`, on some bundles' mean utilities apart from their scale, and on that scale for
+    a typical person. Also on those bundles' shares in pairs, and on some people's own."""
     probes, traces = (bundles - bundles.mean(axis=0))[:PROBES].T * GRAIN, defaultdict(list)
     for draw in draws:
         utilities = draw.grains @ probes
         leanings = np.tanh(np.diff(utilities)[:, ::2] / 2)
-        traces["utilities"].append(utilities.mean(axis=0))
+        means = utilities.mean(axis=0, keepdims=True)
+        traces["utilities"].append(means[0] / spreads(means))
+        traces["noise"].append([np.median(spreads(utilities))])
         traces["shares"].append(leanings.mean(axis=0))
         traces["people"].append(leanings[:: 1 + len(leanings) // _WATCHED_PEOPLE, 0].copy())
     return agreement_on({name: np.array(each) for name, each in traces.items()}, chains, sweeps)

@@ -6,11 +6,11 @@ from math import exp
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Bools, Floats
+from robustpref.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.chain.chance import accepted
 from robustpref.subsets.people.chain.layout import Panel, Persons
 from robustpref.subsets.people.chain.likelihood import fits_of, likelihood
-from robustpref.subsets.people.chain.population import Population
+from robustpref.subsets.people.chain.population import Population, drawn_from
 from robustpref.subsets.people.chain.standings import State, Target, times
 
 _OWN_LEAPFROGS = 2
@@ -38,16 +38,33 @@ def move_each(target: Target, steps: Floats, rng: Generator) -> Bools:
 
 
 def switch_segments(target: Target, log_shares: Floats, rng: Generator) -> None:
-    """Each tries another. Their weights follow its mean as far as their answers leave them free to:
-    with fixed weights, what nobody knows about them would keep them where they are."""
-    (place, persons), n_segments = target.now, len(log_shares)
-    others = (persons.segments + rng.integers(1, n_segments, len(persons.fits))) % n_segments
-    shifts = np.zeros_like(place.standings)
-    shifts[:-1] = (place.offsets[others] - place.offsets[persons.segments]).T
-    standings = place.standings + (times(target.frame.of_own, shifts) - shifts) * persons.attentive
-    if (end := target.visit(standings, segments=others)[0]) is not None:
-        gains = log_shares[others] - log_shares[persons.segments] + end.persons.fits - persons.fits
-        _try(target, end, gains + (place.standings**2 - standings**2).sum(axis=0) / 2, rng)
+    """Each tries one that would suit them, if their likelihood were normal. Their weights follow
+    its mean as far as their answers leave them free to: with fixed weights, what nobody knows about
+    them would keep them where they are."""
+    (place, persons), everyone = target.now, np.arange(len(target.now.persons.fits))
+    offsets, free = np.c_[place.offsets, np.zeros(len(log_shares))], target.frame.of_own
+    squares = (offsets[:, :, None] * offsets[:, None]).reshape(len(offsets), -1)
+    costs = (offsets**2).sum(axis=1)[:, None] - squares @ free.reshape(squares.shape[1], -1)
+
+    def log_chances(standings: Floats, segments: Ints, forces: Floats) -> Floats:
+        own = offsets[segments].T
+        pulls = standings + own + times(free, forces - own)
+        leanings = log_shares[:, None] + (offsets @ pulls - costs / 2) * persons.attentive
+        leanings -= leanings.max(axis=0)
+        return leanings - np.log(np.exp(leanings).sum(axis=0))
+
+    forward = log_chances(place.standings, persons.segments, target.visit(place.standings)[1])
+    others = drawn_from(forward, rng)
+    shifts = (offsets[others] - offsets[persons.segments]).T
+    standings = place.standings + (times(free, shifts) - shifts) * persons.attentive
+    end, forces = target.visit(standings, segments=others)
+    if end is not None:
+        gains = log_chances(standings, others, forces)[persons.segments, everyone]
+        gains += log_shares[others] - log_shares[persons.segments] - forward[others, everyone]
+        gains += (
+            end.persons.fits - persons.fits + (place.standings**2 - standings**2).sum(axis=0) / 2
+        )
+        _try(target, end, gains, rng)
 
 
 def switch_attention(target: Target, guessing: float, rng: Generator) -> None:
@@ -113,5 +130,6 @@ def _adopted(
     persons: Persons, tried: Persons, gains: Floats, rng: Generator
 ) -> tuple[Persons, Bools]:
     moved = gains > -rng.standard_exponential(len(gains))
-    parts = (np.where(moved, new.T, old.T).T for new, old in zip(tried, persons, strict=True))
+    pairs = zip(tried, persons, strict=True)
+    parts = (old if new is old else np.where(moved, new.T, old.T).T for new, old in pairs)
     return Persons(*parts), moved

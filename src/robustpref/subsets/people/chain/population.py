@@ -59,7 +59,8 @@ class Population:
     @property
     def centre_precision(self) -> Floats:
         return (
-            np.select([self.faint, self.minor], [_FAINT_SPREAD, _MINOR_SPREAD], _MEAN_SPREAD) ** -2
+            np.where(self.faint, _FAINT_SPREAD, np.where(self.minor, _MINOR_SPREAD, _MEAN_SPREAD))
+            ** -2
         )
 
     def log_prior_of_settings(self) -> float:
@@ -82,7 +83,6 @@ class Population:
             self._draw_segments(persons.segments, (tastes - self.centre) @ whiten.T, whiten)
         self._draw_means(tastes, persons.segments, whiten)
         self._draw_covariance(tastes, persons.segments, whiten)
-        self._draw_habits(persons.habits)
         if self.guessing > -np.inf:
             self.draw_guessing(persons.attentive)
 
@@ -121,8 +121,8 @@ class Population:
 
     def _draw_segments(self, segments: Ints, tastes: Floats, whiten: Floats) -> None:
         offsets, shares = self.offsets @ whiten.T, self.draw_shares(segments)
-        leanings = tastes @ offsets.T + shares - (offsets**2).sum(axis=1) / 2
-        segments[:] = (leanings + self.rng.gumbel(size=leanings.shape)).argmax(axis=1)
+        leanings = offsets @ tastes.T + (shares - (offsets**2).sum(axis=1) / 2)[:, None]
+        segments[:] = drawn_from(leanings, self.rng)
 
     def _draw_means(self, tastes: Floats, segments: Ints, whiten: Floats) -> None:
         """The centre with the offsets integrated out, and then those."""
@@ -159,13 +159,19 @@ class Population:
         roots = np.linalg.solve(np.linalg.cholesky(rate).T, roots)
         return roots @ roots.T
 
-    def _draw_habits(self, habits: Floats) -> None:
+    def draw_habits(self, habits: Floats) -> None:
         (mean, spread), precision = _HABIT_MEAN, self.habit_spread**-2
         total = len(habits) * precision + spread**-2
         pull = habits.sum() * precision + mean / spread**2
         self.habit_mean = pull / total + self.rng.standard_normal() / sqrt(total)
         gaps = habits - self.habit_mean
         self.habit_spread = _draw_spread(gaps, self.habit_spread, _HABIT_SPREAD, self.rng)
+
+
+def drawn_from(leanings: Floats, rng: Generator) -> Ints:
+    """A row for each column, from the logarithms of their odds."""
+    odds = np.exp(leanings - leanings.max(axis=0)).cumsum(axis=0)
+    return (odds < odds[-1] * rng.random(odds.shape[1])).sum(axis=0)
 
 
 def _draw_spread(values: Floats, now: float, scale: float, rng: Generator) -> float:

@@ -1,6 +1,7 @@
 """A chain of the hierarchical model. Its proposals are tuned only in the warm-up."""
 
 from collections.abc import Iterator
+from itertools import cycle
 from math import exp, sqrt
 from typing import NamedTuple
 
@@ -17,9 +18,8 @@ from robustpref.subsets.people.chain.population import Population
 from robustpref.subsets.people.chain.standings import Frame, Target
 from robustpref.subsets.people.segments import clusters
 
-_LEAPFROGS = 16
+_LEAPFROGS = 20
 _ACCEPTANCE = 0.7  # Of a path.
-_TRIES_OF_SEGMENTS = 3
 _LONGEST_STEPS = {"lapse": 2.5, "learning": 0.6, "habit_mean": 2.0, "habit_spread": 2.0}
 _MEASURINGS = 8  # Of the curvatures, during the warm-up.
 _NUDGE = 0.01
@@ -57,6 +57,7 @@ class Sampler:
         settings = ["lapse", *["learning"] * (len(panel.earliness) > 0)]
         settings += ["habit_mean", "habit_spread"] * (panel.habit >= 0)
         self._steps = {name: _LONGEST_STEPS[name] / 4 for name in settings}
+        self._turns = cycle(settings)
         self._step, self._own_steps = 0.1, np.full(n, 0.5)
         self._climb()
 
@@ -87,7 +88,7 @@ class Sampler:
         population, rng = self.population, self.rng
         chance = moves.move_together(target, self._step * rng.uniform(0.6, 1.4), _LEAPFROGS, rng)
         self._step *= exp(rate * (chance - _ACCEPTANCE))
-        for _ in range(min(len(population.offsets) - 1, _TRIES_OF_SEGMENTS)):
+        if len(population.offsets) > 1:
             moves.switch_segments(target, population.draw_shares(target.now.persons.segments), rng)
         if population.guessing > -np.inf and rng.random() < 0.5:
             moves.switch_attention(target, population.guessing, rng)
@@ -99,9 +100,10 @@ class Sampler:
         panel, population = self.panel, self.population
         if panel.habit >= 0:
             self.persons = moves.move_habits(panel, self.persons, population)
-        for name, step in self._steps.items():
-            self.persons, moved = moves.move_setting(panel, self.persons, population, name, step)
-            self._steps[name] = min(step * exp(2 * rate * (moved - 0.4)), _LONGEST_STEPS[name])
+            population.draw_habits(self.persons.habits)
+        step = self._steps[name := next(self._turns)]
+        self.persons, moved = moves.move_setting(panel, self.persons, population, name, step)
+        self._steps[name] = min(step * exp(3 * rate * (moved - 0.4)), _LONGEST_STEPS[name])
 
     def draw(self) -> Draw:
         persons, population = self.persons, self.population
