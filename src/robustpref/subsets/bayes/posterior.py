@@ -131,8 +131,9 @@ class Posterior:
         """For a few draws at a time, their terms and weights [term, draw]. Most terms are in few
         draws, so one matrix for all would be nearly empty."""
         owners, blocks = np.repeat(np.arange(len(self.lengths)), self.lengths), []
-        for first in range(0, len(self.lengths), _DRAWS_AT_ONCE):
-            own = slice(*np.searchsorted(owners, [first, first + _DRAWS_AT_ONCE]))
+        step = len(self.lengths) if self.lengths.min() == len(self.theta) else _DRAWS_AT_ONCE
+        for first in range(0, len(self.lengths), step):
+            own = slice(*np.searchsorted(owners, [first, first + step]))
             used, rows = np.unique(self.columns[own], return_inverse=True)
             weights = np.zeros((len(used), owners[own][-1] + 1 - first))
             weights[rows, owners[own] - first] = self.quanta[own] * QUANTUM

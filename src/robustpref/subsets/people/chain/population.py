@@ -30,7 +30,8 @@ _NO_SPREAD = 1e-6
 
 
 class Population:
-    """Unless it is `correlated`, weights are independent, and so all have one consistency."""
+    """Unless it is `correlated`, weights are independent. So all have one consistency, and nobody
+    only guesses."""
 
     def __init__(self, axes: Axes, correlated: bool, rng: Generator) -> None:
         n, self.rng, self.minor, self.varies = len(axes.minor), rng, axes.minor, correlated

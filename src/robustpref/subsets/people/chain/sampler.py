@@ -68,7 +68,7 @@ class Sampler:
             self.sweep(rate=1.5 / sqrt(done + 8))
             share = self.persons.attentive[:, None] * 4 / (done + 3)
             self._anchors += share * (self.persons.weights - self._anchors)
-            if halfway := done == n_sweeps // 2:
+            if halfway := done == n_sweeps // 2 and self.population.varies:
                 self._divide()
                 self.population.draw_guessing(self.persons.attentive)
             if done % between == 0 or done < 4 or halfway:
