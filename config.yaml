@@ -65,7 +65,7 @@ subsets:
   sparse_budget: null   # Chains that disagree run on, up to this many times as long. null: 40, and less for large files.
 
   # `hierarchical`.
-  hierarchical_covariance: full  # Or diagonal: a person's weights are unrelated to each other.
+  hierarchical_covariance: full  # Or diagonal: the plain mixed logit, with independent weights.
   hierarchical_drift: true       # Allow for people who settle in over their numbered tasks.
   hierarchical_segments: null    # How many. null: as many as stand clearly apart, up to 8.
   hierarchical_chains: 2

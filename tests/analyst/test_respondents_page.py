@@ -7,7 +7,7 @@ import pytest
 import robustpref as rp
 from robustpref.analyst import page
 
-from oracles.people import answers, bundles, read, tastes
+from oracles.people import SPREADS, answers, bundles, read, tastes
 from support import in_a_browser, quick
 
 pytestmark = pytest.mark.slow
@@ -50,7 +50,9 @@ def products(rng, size):
 
 @pytest.mark.parametrize("method", ["sparse", "hierarchical"])
 def test_the_simulator_and_the_comparer_give_the_librarys_numbers(method, tmp_path):
-    table = answers("none", tastes(80, rng := np.random.default_rng(0)), rng, 8, together=2)
+    table = answers(
+        "none", tastes(120, rng := np.random.default_rng(0), 2 * SPREADS), rng, 8, together=2
+    )
     table = table.assign(
         view=rng.choice(["sea", "park"], len(table)), person="who" + table.person.astype(str)
     )

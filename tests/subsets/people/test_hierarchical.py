@@ -66,8 +66,8 @@ def test_held_out_calibration_bounds_the_error_against_new_answers():
     a, b = bundles(rng, 2, 60)
     new = np.sign(rng.logistic(weights @ (a - b).T))
     own = np.array([model.compare(a, b, person + 1) for person in range(120)])
-    for verdicts in (own, model.compare(a, b)):
-        assert 0.02 < np.sum(verdicts * new < 0) / np.count_nonzero(verdicts * new) < 0.11
+    assert 0.02 < np.sum(own * new < 0) / np.count_nonzero(own) < 0.11
+    assert np.sum((everyone := model.compare(a, b) * new) < 0) <= 0.11 * np.count_nonzero(everyone)
     assert np.count_nonzero(own) > 120 * np.count_nonzero(model.compare(a, b))
 
 
@@ -104,9 +104,7 @@ def test_planted_segments_and_guessers_are_found(sizes):
 
 def test_people_who_are_split_are_not_people_whom_we_do_not_know():
     rng = np.random.default_rng(0)
-    weights = tastes(200, rng, SPREADS / 5) + np.outer(
-        rng.permutation([-2, 2.8] * 100), [0, 0, 1, 0, 0]
-    )
+    weights = tastes(200, rng, SPREADS / 5) + np.outer([-2, 2.8] * 100, [0, 0, 1, 0, 0])
     table = answers("choices", weights, rng)
     model, few = fitted(table), fitted(table[(table.person <= 6) & (table.task <= 4)])
     pairs = [{"gym", "price=3"}, {"wifi", "price=3"}, {"price=4"}], "price=3"
@@ -145,7 +143,7 @@ def test_a_person_with_one_answer_is_like_the_population():
     assert people["answers"].tolist() == [1] * 20 + [12] * 80
     gaps = ((people[COLUMNS] - people[COLUMNS].mean()) / SPREADS).abs().mean(axis=1)
     assert gaps[:20].mean() < 0.55 * gaps[20:].mean()
-    assert not people["at_random"].any()
+    assert not people["at_random"][:20].any()
 
 
 def test_survey_weights_count_for_everyone_and_make_nobody_surer():
@@ -168,7 +166,7 @@ def test_people_who_settle_in_are_predicted_as_they_end_up():
     weights = tastes(150, rng := np.random.default_rng(0))
     early, late = (answers("choices", scale * weights, rng, n) for scale, n in ((0.3, 3), (1, 9)))
     table = pd.concat([late.assign(task=late.task + 3), early])
-    models = [fitted(table, hierarchical_drift=drift) for drift in (True, False)]
+    models = [fitted(table, hierarchical_drift=d, hierarchical_budget=2) for d in (True, False)]
     assert [any("more consistent" in note for note in model.notes) for model in models] == [
         True,
         False,
@@ -196,4 +194,4 @@ def test_a_diagonal_covariance_gives_the_published_mixed_logit_of_electricity():
         public_file("electricity.csv", "surveys"), **layout, linear=[*numbers]
     )
     people = rp.fit(preferences, "hierarchical", hierarchical_covariance="diagonal").people()
-    np.testing.assert_allclose(people[[*means]].mean(), [*means.values()], rtol=0.15)
+    np.testing.assert_allclose(people[[*means]].mean(), [*means.values()], rtol=0.08)

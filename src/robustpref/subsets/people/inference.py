@@ -46,7 +46,8 @@ def fit_people(
     seed: int,
     progress: Progress | None = None,
 ) -> Hierarchy:
-    """The chains may run on to `budget` times the `sweeps`."""
+    """The chains may run on to `budget` times the `sweeps`. Unless the weights are `correlated`,
+    this is the plain mixed logit, to compare with other tools."""
     refuse_without_people(preferences)
     preferences, survey_weights = without_survey_weights(preferences)
     _refuse_if_too_large(len(survey_weights), len(preferences.items))
@@ -54,7 +55,7 @@ def fit_people(
     own_seed = derive_seed(seed, "pooled")
     pooled = fit_posterior(preferences, True, _POOLED_CHAINS, _POOLED_SWEEPS, 1, own_seed, first)
     early = earliness(preferences.block) * (drift and correlated)
-    interactions = likely_interactions(preferences, pooled)
+    interactions = likely_interactions(preferences, pooled)[: None if correlated else 0]
     basis, axes = choose_basis(preferences, pooled.grading, interactions, bool(early.any()))
     _refuse_if_too_large(len(survey_weights), size := len(basis.directed))
     panel = gather_panel(preferences, basis, pooled, early)

@@ -26,12 +26,12 @@ _HABIT_MEAN, _HABIT_SPREAD = (-1.0, 1.5), 0.5
 _LAPSE, _LEARNING = (-6.0, 2.5), 0.3  # The former is as in `sparse`.
 _GUESSERS = 1.0, 30.0  # A beta prior on their share.
 APART = 1.2  # The covariance of segments' means, in that of people within one.
-_NO_SPREAD = 1e-6
+_NO_SPREAD, _NO_LAPSE = 1e-6, -20.0
 
 
 class Population:
     """Unless it is `correlated`, weights are independent. So all have one consistency, and nobody
-    only guesses."""
+    guesses."""
 
     def __init__(self, axes: Axes, correlated: bool, rng: Generator) -> None:
         n, self.rng, self.minor, self.varies = len(axes.minor), rng, axes.minor, correlated
@@ -47,7 +47,7 @@ class Population:
         self.offsets = np.zeros((1, n))  # Of the segments' means from the centre.
         self.scale_spread = SCALE_SPREAD if correlated else _NO_SPREAD
         self.habit_mean, self.habit_spread = _HABIT_MEAN[0], 0.3
-        self.lapse, self.learning = _LAPSE[0], 0.0
+        self.lapse, self.learning = _LAPSE[0] if correlated else _NO_LAPSE, 0.0
         self.guessing = -np.inf  # The log-odds that a person only guesses.
 
     def tastes(self, persons: Persons) -> Floats:

@@ -54,7 +54,7 @@ class Sampler:
             np.zeros(n),
         )
         self._anchors, self._curvatures = np.zeros((n, size)), np.zeros((n, size, size))
-        settings = ["lapse", *["learning"] * (len(panel.earliness) > 0)]
+        settings = ["lapse"] * correlated + ["learning"] * (len(panel.earliness) > 0)
         settings += ["habit_mean", "habit_spread"] * (panel.habit >= 0)
         self._steps = {name: _LONGEST_STEPS[name] / 4 for name in settings}
         self._turns = cycle(settings)
@@ -101,9 +101,10 @@ class Sampler:
         if panel.habit >= 0:
             self.persons = moves.move_habits(panel, self.persons, population)
             population.draw_habits(self.persons.habits)
-        step = self._steps[name := next(self._turns)]
-        self.persons, moved = moves.move_setting(panel, self.persons, population, name, step)
-        self._steps[name] = min(step * exp(3 * rate * (moved - 0.4)), _LONGEST_STEPS[name])
+        if name := next(self._turns, None):
+            step = self._steps[name]
+            self.persons, moved = moves.move_setting(panel, self.persons, population, name, step)
+            self._steps[name] = min(step * exp(3 * rate * (moved - 0.4)), _LONGEST_STEPS[name])
 
     def draw(self) -> Draw:
         persons, population = self.persons, self.population
