@@ -54,7 +54,7 @@ def model(tmp_path):
 @pytest.mark.parametrize("name", ["form.csv", "form.XLSX"])
 def test_a_form_can_be_filled_in_compared_and_fitted(model, name, tmp_path):
     form, verdicts = tmp_path / name, tmp_path / "verdicts.xlsx"
-    shared = {"model": tmp_path / "model.json", "json": True}
+    shared = {"model": tmp_path / "model.json", "json": True, "respondent": None}
     queries.next_questions(Namespace(count=12, output=form, **shared))
     asked, sides = model.next(12), {"first": "first", "second": "second"}
     queries.compare(
@@ -75,4 +75,6 @@ def test_a_form_can_be_filled_in_compared_and_fitted(model, name, tmp_path):
 
 def test_a_format_that_cannot_be_written_is_refused(model, tmp_path):
     with pytest.raises(rp.InputError, match=r"must end in \.csv, \.tsv or \.xlsx"):
-        queries.next_questions(Namespace(model=tmp_path / "model.json", output=tmp_path / "x.ods"))
+        queries.next_questions(
+            Namespace(respondent=None, model=tmp_path / "model.json", output=tmp_path / "x.ods")
+        )

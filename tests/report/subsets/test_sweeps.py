@@ -14,6 +14,7 @@ from robustpref.report.subsets.selections import comparable, learned_terms
 from robustpref.report.subsets.sweep_tables import sweep_tables
 
 SETTING = {"protocol": "pairs", "n_items": 8, "alpha": 0.1, "p": 0.1, "t": 12, "noise": 0}
+SETTING |= {"judges": 1, "disagreement": 0}
 GRID = {name: [value] for name, value in SETTING.items()} | {"n_preferences": [200, 250, 400]}
 
 

@@ -103,7 +103,7 @@ def test_the_samplers_algebra_matches_numpys():
 
 
 def test_pooling_keeps_every_draws_utility_and_writes_pairs_by_presence():
-    draws = Chains([new_sampler(generated().preferences)], [60], None).run_to(60)
+    draws = Chains([new_sampler(generated().preferences)], [60], None, Sampler.draw).run_to(60)
     pooled, subsets = pool(draws), every_subset(5)
     own = [features(subsets, draw.terms) @ draw.weights for draw in draws]
     np.testing.assert_allclose(pooled.utilities(subsets), own, atol=1e-9)

@@ -2,6 +2,7 @@
 
 from copy import copy
 from math import exp
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -131,5 +132,5 @@ def _adopted(
 ) -> tuple[Persons, Bools]:
     moved = gains > -rng.standard_exponential(len(gains))
     pairs = zip(tried, persons, strict=True)
-    parts = (old if new is old else np.where(moved, new.T, old.T).T for new, old in pairs)
+    parts: Any = (old if new is old else np.where(moved, new.T, old.T).T for new, old in pairs)
     return Persons(*parts), moved
