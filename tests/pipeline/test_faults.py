@@ -170,7 +170,7 @@ def test_a_failing_data_set_is_named_and_can_be_rerun_alone(folder):
     (folder / "fail").write_text(SEED)
     lines = failed_workflow(folder, TROUBLED).splitlines()
     [place] = [i for i, line in enumerate(lines) if line.startswith("In the data set")]
-    assert "t=12, noise=0.0, replicate=1" in lines[place]
+    assert "t=12, noise=0.0, judges=1, disagreement=0.0, replicate=1" in lines[place]
     [finished] = folder.glob("**/predict_trouble*.npz")
     assert "_t6_" in finished.parts[-3]
 

@@ -55,7 +55,8 @@ def test_the_tea_survey():
     model = rp.fit(found)
     verdicts = model.compare(*(found.table[side] for side in np.triu_indices(13, k=1)))
     assert np.count_nonzero(verdicts) >= 35
-    assert not model.notes
+    [note] = model.notes
+    assert "respondents clearly differ" in note
     assert found.reading[-1].startswith("Worst on average is {price=low, variety=red")
 
 
