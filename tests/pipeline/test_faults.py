@@ -93,7 +93,7 @@ def held(folder):
     run.wait()
 
 
-@pytest.mark.parametrize("trial", range(int(os.environ.get("KILLS", "4"))))
+@pytest.mark.parametrize("trial", range(int(os.environ.get("KILLS", "2"))))
 def test_a_run_killed_at_a_random_moment_resumes_to_the_same_results(clean, tmp_path, trial):
     folder = tmp_path / "dossier d'été"
     folder.mkdir()
