@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 NOTHING = ("", "-", "none", "nothing")  # Ways to write a bundle without items.
 DIRECTIONS = {"higher": 1, "lower": -1, "any": 0}  # Which end of a number is the better.
@@ -11,6 +12,11 @@ QUOTED = r'"(?:[^"]|"")+"' + r"|'[^']+'"
 def fold(name: str) -> str:
     """A name without the differences of case and spacing that nobody means."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def some(values: Sequence[object], shown: int = 8) -> str:
+    more = f" and {len(values) - shown:,} more" * (len(values) > shown)
+    return ", ".join(map(str, values[:shown])) + more
 
 
 def printable(text: object) -> str:

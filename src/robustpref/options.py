@@ -83,11 +83,19 @@ class RankingsLayout(FileLayout):
     order: Literal["best_first", "worst_first"] | None = None
     labels: Listed[Name] | None = None
     header: bool | None = None
+    cluster: Name | None = None
+    by: Name | None = None
+    neutral: Name | None = None
+
+    @property
+    def about_rows(self) -> list[str]:
+        """The columns that say something of a ranking, and hold no part of it."""
+        return [name for name in (self.weight, self.cluster, self.by, self.neutral) if name]
 
     @property
     def names_given(self) -> list[str]:
         features = self.features if isinstance(self.features, tuple) else ()
-        return [*(self.columns or ()), *features, *filter(None, [self.weight])]
+        return [*(self.columns or ()), *features, *self.about_rows]
 
 
 def validated(model: type[M], values: Mapping[str, Any]) -> M:

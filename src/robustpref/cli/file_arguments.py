@@ -89,6 +89,9 @@ def of_rankings(parser: ArgumentParser) -> None:
     )
     add("--labels", type=names, metavar="A,B", help="names that are labels, however they look")
     add("--header", choices=["yes", "no"], help="without one, columns are named 1, 2, …")
+    add("--cluster", metavar="COLUMN", help="the voter or prompt, whose votes may be alike")
+    add("--by", metavar="COLUMN", help="a leaderboard for each of its values")
+    add("--neutral", metavar="COLUMN", help="marks the votes in which no side had an advantage")
 
 
 def of_any_file(parser: ArgumentParser) -> None:

@@ -114,8 +114,9 @@ def _describe_check(commands: Any) -> None:
     file_arguments.of_any_file(parser)
     # So that only the command's name need change.
     of_fit = ("output", "report", "method", "max-error", "calibration", "seed", "set")
-    parser.add_argument("--report-ids", action="store_true", help=SUPPRESS)
-    for flag in (*of_fit, "beta", "hasse", "predict"):
+    for flag in ("report-ids", "advantage"):
+        parser.add_argument(f"--{flag}", action="store_true", help=SUPPRESS)
+    for flag in (*of_fit, "beta", "hasse", "predict", "scale", "next"):
         parser.add_argument(f"--{flag}", help=SUPPRESS)
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from robustpref.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from robustpref.rankings.boards.board import Leaderboard, leaderboard, leaderboards
     from robustpref.rankings.data import Rankings
     from robustpref.rankings.imprecise.cuts import (
         contour_likelihood,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "LabelRanker",
+    "Leaderboard",
     "PlackettLuce",
     "Rankings",
     "StrengthIntervals",
@@ -29,6 +31,8 @@ __all__ = [
     "critical_betas",
     "cut_intervals",
     "fit_plackett_luce",
+    "leaderboard",
+    "leaderboards",
     "likelihood_cut",
     "ranking_probability",
     "read_rankings",
@@ -42,6 +46,7 @@ __getattr__, __dir__ = lazy_exports(
         "rankings.imprecise.cuts": (
             "contour_likelihood critical_betas cut_intervals likelihood_cut sampled_cut"
         ),
+        "rankings.boards.board": "Leaderboard leaderboard leaderboards",
         "rankings.data": "Rankings",
         "rankings.pl.fitting": "PlackettLuce fit_plackett_luce",
         "rankings.imprecise.sets": "StrengthIntervals StrengthSet",

@@ -2,29 +2,32 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Floats
+from robustpref.arrays import Floats, Signs
 from robustpref.errors import InputError, suggestion
 from robustpref.rankings.limits import MAX_LABELS
-from robustpref.rankings.packed import Packed, entry_rows, pack
+from robustpref.rankings.packed import Packed, entry_rows, pack, with_half_wins
+from robustpref.rankings.votes import NOTHING_KNOWN, Circumstances, coded, merge_votes
 
 Unlisted = Literal["unranked", "last"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rankings:
-    """Build one with `from_orderings`, `from_ranks` or `read_rankings`."""
+    """Build one with `from_orderings`, `from_ranks`, `from_votes` or `read_rankings`."""
 
     labels: tuple[Any, ...]
     packed: Packed
     features: Floats | None = None  # From a file that has them, a row per ranking.
     feature_names: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # How that file was read.
+    circumstances: Circumstances = NOTHING_KNOWN
 
     @classmethod
     def from_orderings(
@@ -34,10 +37,13 @@ class Rankings:
         *,
         labels: Iterable[Hashable] | None = None,
         unlisted: Unlisted = "unranked",
+        cluster: ArrayLike | None = None,
+        by: ArrayLike | None = None,
     ) -> Self:
         """Each ordering lists labels, best first. A list or set within it is a tie.
 
         With `unlisted="last"` they are top-k lists: what one leaves out comes below the rest.
+        `cluster` and `by` are as in `from_votes`.
         """
         groups = [_groups(ordering, row) for row, ordering in enumerate(orderings)]
         entries = [
@@ -46,16 +52,12 @@ class Rankings:
             for position, group in enumerate(ordering)
             for label in group
         ]
-        seen = dict.fromkeys(label for _, label, _ in entries)
-        names = _checked_labels(_sorted(seen) if labels is None else labels)
-        index = {name: k for k, name in enumerate(names)}
-        if unknown := [label for label in seen if label not in index]:
-            hint = suggestion(str(unknown[0]), map(str, names))
-            raise InputError(f"{unknown[0]!r} is not among the labels; {hint}")
+        index = _index(dict.fromkeys(label for _, label, _ in entries), labels)
         table = np.array([(r, index[label], p) for r, label, p in entries], np.int64).reshape(-1, 3)
         rows, columns, positions = table.T
         packed = pack(rows, columns, positions.astype(float), _weights(weights, len(groups)))
-        return cls(names, _completed(packed, len(names), unlisted))
+        packed, known = _completed(packed, len(index), unlisted), _known(len(groups), cluster, by)
+        return cls(tuple(index), packed, circumstances=known)
 
     @classmethod
     def from_ranks(
@@ -65,6 +67,8 @@ class Rankings:
         *,
         labels: Iterable[Hashable] | None = None,
         unlisted: Unlisted = "unranked",
+        cluster: ArrayLike | None = None,
+        by: ArrayLike | None = None,
     ) -> Self:
         """ranks[i, k] is label k's position from 1, or NaN. A DataFrame names the labels."""
         table = checked_ranks(ranks)
@@ -74,7 +78,71 @@ class Rankings:
             raise InputError(f"there are {len(names)} labels for {table.shape[1]} columns of ranks")
         rows, columns = np.nonzero(~np.isnan(table))
         packed = pack(rows, columns, table[rows, columns], _weights(weights, len(table)))
-        return cls(names, _completed(packed, len(names), unlisted))
+        packed, known = _completed(packed, len(names), unlisted), _known(len(table), cluster, by)
+        return cls(names, packed, circumstances=known)
+
+    @classmethod
+    def from_votes(
+        cls,
+        first: ArrayLike,
+        second: ArrayLike,
+        outcomes: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        labels: Iterable[Hashable] | None = None,
+        cluster: ArrayLike | None = None,
+        by: ArrayLike | None = None,
+        neutral: ArrayLike | None = None,
+    ) -> Self:
+        """Votes between two labels. Equal votes become one row, whose weight is their number.
+
+        Parameters
+        ----------
+        first, second
+            Each vote's two labels.
+        outcomes
+            +1 if the first won, −1 if the second did, and 0 for a tie, which counts as half a win
+            each way.
+        weights
+            How many times each vote counts.
+        labels
+            All of the labels, in the order that results should follow. By default they are sorted.
+        cluster
+            Each vote's voter or prompt, if a leaderboard should allow for its votes being alike.
+        by
+            Each vote's group, for `leaderboards`.
+        neutral
+            True for a vote in which the first side had no advantage.
+
+        Examples
+        --------
+        >>> Rankings.from_votes(["a", "a", "b"], ["b", "b", "a"], [1, 1, 0]).weights.tolist()
+        [2.0, 1.0]
+        """
+        ours, our_names = coded(first, "first")
+        theirs, their_names = coded(second, "second", size := len(ours))
+        index = _index(dict.fromkeys([*our_names, *their_names]), labels)
+        ours = np.array([index[name] for name in our_names], np.int16)[ours]
+        theirs = np.array([index[name] for name in their_names], np.int16)[theirs]
+        if (alone := ours == theirs).any():
+            row = alone.argmax()
+            raise InputError(f"vote {row} has {[*index][ours[row]]!r} on both sides; leave it out")
+        known = _known(size, cluster, by)
+        if neutral is not None:
+            known = replace(known, sides=1 - _signs(neutral, "neutral", size, 0, "true or false"))
+        signs = _signs(outcomes, "outcomes", size, -1, "+1 if the first won, −1 if it lost, or 0")
+        counts = None if weights is None else _weights(weights, size)
+        packed, known = merge_votes(ours, theirs, signs, counts, known)
+        return cls(tuple(index), packed, circumstances=known)
+
+    @property
+    def are_votes(self) -> bool:
+        return bool(len(self.circumstances.sides))
+
+    @cached_property
+    def counted(self) -> Packed:
+        """As the likelihood reads them: a tied vote is half a win each way."""
+        return with_half_wins(self.packed) if self.are_votes else self.packed
 
     @property
     def weights(self) -> Floats:
@@ -88,7 +156,7 @@ class Rankings:
     @property
     def n_ignored(self) -> int:
         """The rankings that set no label above another, such as those of a single label."""
-        chosen = entry_rows(self.packed)[self.packed.levels >= 0]
+        chosen = entry_rows(self.packed)[self.counted.levels >= 0]
         return len(self) - len(np.unique(chosen))
 
     def __len__(self) -> int:
@@ -137,6 +205,42 @@ def _groups(ordering: Iterable[Any], row: int) -> list[list[Any]]:
     if len(set(listed)) < len(listed):
         raise InputError(f"ordering {row} lists {Counter(listed).most_common(1)[0][0]!r} twice")
     return groups
+
+
+def _index(seen: Iterable[Any], labels: Iterable[Hashable] | None) -> dict[Any, int]:
+    names = _checked_labels(_sorted(seen) if labels is None else labels)
+    index = {name: k for k, name in enumerate(names)}
+    if unknown := [label for label in seen if label not in index]:
+        hint = suggestion(str(unknown[0]), map(str, names))
+        raise InputError(f"{unknown[0]!r} is not among the labels; {hint}")
+    return index
+
+
+def _known(size: int, cluster: ArrayLike | None, by: ArrayLike | None) -> Circumstances:
+    known = NOTHING_KNOWN
+    if cluster is not None:
+        known = replace(known, clusters=coded(cluster, "cluster", size)[0])
+    if by is not None:
+        groups, names = coded(by, "by", size)
+        known = replace(known, groups=groups, group_names=tuple(names))
+    return known
+
+
+def _signs(given: ArrayLike, name: str, size: int, least: int, expected: str) -> Signs:
+    """True and false are no outcomes: the false ones would be ties, where losses are meant."""
+    values = np.asarray(given)
+    if values.shape != (size,):
+        raise InputError(f"there are {size:,} votes, but {name} has the shape {values.shape}")
+    if values.dtype.kind not in ("iufO" if least else "biufO"):
+        raise InputError(f"{name} holds {values[:1].tolist()[0]!r}; each must be {expected}")
+    try:
+        valid = (values == 0) | (values == 1) | (values == least)
+    except TypeError:
+        raise InputError(f"{name} has a missing value; leave that vote out") from None
+    if not valid.all():
+        row = valid.argmin()
+        raise InputError(f"{name}[{row}] is {values[row]}; it must be {expected}")
+    return values.astype(np.int8)
 
 
 def _sorted(labels: Iterable[Any]) -> Sequence[Any]:

@@ -1,5 +1,6 @@
 """The rankers and the ways to abstain, each declared once. Planning needs no NumPy."""
 
+from math import log
 from typing import Literal, NamedTuple, get_args
 
 
@@ -21,3 +22,5 @@ RANKERS = {
 Abstention = Literal["exact", "sampled", "threshold"]
 ABSTENTIONS: tuple[Abstention, ...] = get_args(Abstention)
 NEIGHBOURS = (5, 10, 15, 20)
+# A board's scales: the score of a log-strength of 0, and that of one more.
+SCALES = {"log": (0.0, 1.0), "elo": (1000.0, 400 / log(10))}

@@ -17,3 +17,12 @@ def depths(order: Bools) -> Ints:
     for k in np.argsort(order.sum(axis=0)):
         depth[k] = depth[order[:, k]].max(initial=-1) + 1
     return depth
+
+
+def closure(relation: Bools) -> Bools:
+    """With every pair that a chain of pairs implies."""
+    while True:
+        steps = relation.astype(np.float32)
+        if ((longer := relation | (steps @ steps > 0)) == relation).all():
+            return longer
+        relation = longer

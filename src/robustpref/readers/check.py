@@ -8,9 +8,10 @@ import numpy as np
 
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
+from robustpref.names import some
 from robustpref.options import RankingsLayout, validated
-from robustpref.readers.notes import some
-from robustpref.readers.rankings.reader import RankingsFile, open_rankings
+from robustpref.readers.rankings.assembly import RankingsFile
+from robustpref.readers.rankings.reader import open_rankings
 from robustpref.readers.subsets.reader import SubsetsFile, open_preferences
 from robustpref.subsets.data.alternatives import describe
 
@@ -78,7 +79,9 @@ def of_rankings(file: RankingsFile) -> Reading:
         for k in first
     ]
     labels = f"{len(data.labels)} labels: {some(data.labels, 20)}"
-    summary = f"{data.weights.sum():,.12g} rankings of {labels}."
+    summary = (
+        f"{data.weights.sum():,.12g} {'votes on' if data.are_votes else 'rankings of'} {labels}."
+    )
     return Reading(summary, file.columns, examples, _without_columns(data.notes))
 
 

@@ -3,19 +3,14 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 from robustpref.errors import quoted
-from robustpref.names import fold
+from robustpref.names import fold, some
 
 _SHOWN = 8
 _MOST_COLUMNS = 30
-
-
-def some(values: Sequence[object], shown: int = _SHOWN) -> str:
-    more = f" and {len(values) - shown:,} more" * (len(values) > shown)
-    return ", ".join(map(str, values[:shown])) + more
 
 
 def rows_named(unit: str, rows: Iterable[int]) -> str:

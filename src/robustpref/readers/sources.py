@@ -9,11 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from robustpref.errors import InputError, suggestion
-from robustpref.names import fold
+from robustpref.names import fold, some
 from robustpref.options import FileLayout
 from robustpref.readers.formats.arff import Relation, is_arff, read_arff
 from robustpref.readers.formats.frames import frame_rows, parquet_rows
-from robustpref.readers.formats.grid import Grid, Row, naming, read_bytes, refuse_unpacked
+from robustpref.readers.formats.grid import (
+    PARQUET,
+    WORKBOOK,
+    Grid,
+    Row,
+    naming,
+    read_bytes,
+    refuse_unpacked,
+)
+from robustpref.readers.formats.json_lines import is_json, json_rows
 from robustpref.readers.formats.text import decode, delimited
 from robustpref.readers.header_rows import (
     MOST_HEADER_ROWS,
@@ -21,7 +30,6 @@ from robustpref.readers.header_rows import (
     merge_header,
     refuse_second_header,
 )
-from robustpref.readers.notes import some
 from robustpref.readers.numbers import is_number
 from robustpref.readers.table import WEIGHT, Table, unnamed
 from robustpref.subsets.data.limits import MAX_ROWS, refuse_past
@@ -29,7 +37,6 @@ from robustpref.subsets.data.limits import MAX_ROWS, refuse_past
 Source = bytes | Any  # A file's content, or a DataFrame.
 
 HEADER_WITHIN = 30  # Rows; a title may stand above it.
-_WORKBOOK, _PARQUET = b"PK\x03\x04", b"PAR1"
 _SUMS = ("total", "totals", "total:", "grand total", "sum")
 _MEANS = ("average", "mean", "median")  # In the first column. Elsewhere they may be a level.
 
@@ -50,7 +57,7 @@ def named_in_refusals(given: Any) -> AbstractContextManager[None]:
 
 def text_of(source: Source) -> str:
     """Empty unless the source is a text file."""
-    is_text = isinstance(source, bytes) and not source.startswith((_WORKBOOK, _PARQUET))
+    is_text = isinstance(source, bytes) and not source.startswith((WORKBOOK, PARQUET))
     return decode(source) if is_text else ""
 
 
@@ -58,13 +65,15 @@ def grids(source: Source, text: str, sheet: str | None) -> list[Grid]:
     """The one table of a binary source, or else the text under each delimiter."""
     if not isinstance(source, bytes):
         rows = frame_rows(source, 0)
-    elif source.startswith(_PARQUET):
+    elif source.startswith(PARQUET):
         rows = parquet_rows(source)
-    elif source.startswith(_WORKBOOK):
+    elif source.startswith(WORKBOOK):
         from robustpref.readers.formats.workbook import sheet_rows
 
         rows = sheet_rows(source, sheet)
         return [Grid(lambda: rows)]
+    elif is_json(text):
+        rows = json_rows(text)
     else:
         return delimited(text)
     return [Grid(lambda: rows, named=True)]
@@ -183,12 +192,12 @@ def table_under(
     columns = zip_longest(*(cells for _, cells in rows), fillvalue="")
     blank = ("",) * len(rows)
     kept = [
-        (name or unnamed(place), cells or blank)
+        (name or unnamed(place), cells or blank, place - 1)
         for place, (name, cells) in enumerate(zip_longest(header, columns, fillvalue=""), 1)
         if name or any(cells)
     ]
-    names, cells_by_column = map(list, zip(*kept, strict=True))
-    return Table(names, cells_by_column, [number for number, _ in rows], delimiter, unit)
+    names, by_column, places = map(list, zip(*kept, strict=True))
+    return Table(names, by_column, [number for number, _ in rows], delimiter, unit, places=places)
 
 
 def _runs_on(cells: list[str], above: list[str], delimiter: str, width: int) -> bool:

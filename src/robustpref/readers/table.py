@@ -39,6 +39,7 @@ class Table:
     # For a column that was gathered from several: each cell's column in the file.
     origins: Mapping[str, Sequence[str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    places: Sequence[int] = ()  # Each column's among the file's, from 0.
 
     def has(self, column: str) -> bool:
         return fold(column) in self._places

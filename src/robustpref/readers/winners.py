@@ -52,6 +52,11 @@ def read_winners(
     return [side for side in named if side is not None]
 
 
+def content_of(cell: str) -> tuple[str, ...]:
+    """Equal for a winner that repeats a side, however either lists what it holds."""
+    return tuple(sorted(map(fold, re.split("[,;|+]", cell.strip("{}")))))
+
+
 def names_are_reversed(first: str, second: str) -> bool:
     """As `model_b` and `model_a` are."""
     ours, theirs = set(words_in(first)), set(words_in(second))
@@ -104,7 +109,7 @@ def _by_content(table: Table, column: str, sides: Sequence[Sequence[str]]) -> li
         rows := list(zip(table.cells(column), *held, strict=True))
     )
     for row in outcomes:
-        winner, *both = (sorted(map(fold, re.split("[,;|+]", cell.strip("{}")))) for cell in row)
+        winner, *both = map(content_of, row)
         if row[0] and winner in both:
             outcomes[row] = both.index(winner)
         elif _TIE.fullmatch(fold(row[0])):

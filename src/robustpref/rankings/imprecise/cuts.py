@@ -14,6 +14,7 @@ from robustpref.rankings.checks import (
     checked_strengths,
 )
 from robustpref.rankings.data import Rankings
+from robustpref.rankings.imprecise.bounds import bounded_cut
 from robustpref.rankings.imprecise.critical import (
     ROUNDING,
     dirichlet_draws,
@@ -26,6 +27,7 @@ from robustpref.rankings.imprecise.sets import StrengthIntervals, StrengthSet
 from robustpref.rankings.pl import likelihood, optima
 from robustpref.rankings.pl.distribution import to_strengths
 from robustpref.rankings.pl.fitting import check_informative
+from robustpref.rankings.pl.summit import Summit, is_quicker
 
 Method = Literal["exact", "sampled"]
 
@@ -53,6 +55,9 @@ def likelihood_cut(
 ) -> Bools:
     """[k, m] when k beats m throughout the cut. It is a strict partial order."""
     beta = checked_number(beta, "beta", 0, 1)
+    check_informative(data)
+    if method == "exact" and is_quicker(data):
+        return bounded_cut(Summit(data), beta)
     return order_at(_critical(data, beta / ROUNDING**2, method, draws, seed), beta)
 
 
@@ -71,21 +76,21 @@ def cut_intervals(data: Rankings, beta: float = 0.5) -> StrengthIntervals:
 
     check_informative(data)
     beta = checked_number(beta, "beta", 0, 1)
-    return StrengthIntervals(*strength_ranges(data.packed, len(data.labels), beta))
+    return StrengthIntervals(*strength_ranges(data.counted, len(data.labels), beta))
 
 
 def _critical(data: Rankings, floor: float, method: Method, draws: int, seed: int) -> Floats:
     check_informative(data)
     checked_choice(method, "method", ["exact", "sampled"])
     if method == "exact":
-        return optima.profile(data.packed, len(data.labels), floor)
+        return optima.profile(data.counted, len(data.labels), floor)
     critical = sampled_critical(*_sample(data, draws, seed))
-    return only_among(critical, ranked_labels(data.packed, len(data.labels)))
+    return only_among(critical, ranked_labels(data.counted, len(data.labels)))
 
 
 def _sample(data: Rankings, draws: int, seed: int) -> tuple[Floats, Floats]:
     check_informative(data)
-    theta, _ = optima.estimate(data.packed, len(data.labels))
+    theta, _ = optima.estimate(data.counted, len(data.labels))
     draws, seed = checked_count(draws, "draws"), checked_count(seed, "seed", 0, 2**64)
     thetas = dirichlet_draws(theta, draws, seed)
     contours = _contours(data, thetas)
@@ -94,5 +99,5 @@ def _sample(data: Rankings, draws: int, seed: int) -> tuple[Floats, Floats]:
 
 
 def _contours(data: Rankings, thetas: Floats) -> Floats:
-    _, _, peaks = optima.supremum(data.packed, len(data.labels))
-    return np.exp(np.minimum(likelihood.log_likelihoods(data.packed, thetas) - peaks.sum(), 0))
+    _, _, peaks = optima.supremum(data.counted, len(data.labels))
+    return np.exp(np.minimum(likelihood.log_likelihoods(data.counted, thetas) - peaks.sum(), 0))

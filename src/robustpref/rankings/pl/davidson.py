@@ -9,8 +9,7 @@ from scipy.special import log_softmax
 from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError
 from robustpref.rankings.packed import Packed
-from robustpref.rankings.pl.newton import maximise
-from robustpref.rankings.pl.optima import RIDGE
+from robustpref.rankings.pl.newton import RIDGE, maximise
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Maximum likelihood for one set of rankings, with standard errors and notes."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -10,9 +10,10 @@ from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError
 from robustpref.rankings.checks import NOTHING_RANKED, checked_choice
 from robustpref.rankings.data import Rankings
-from robustpref.rankings.pl import likelihood, optima
+from robustpref.rankings.packed import tied_pairs
 from robustpref.rankings.pl.distribution import to_strengths
-from robustpref.rankings.pl.newton import laplacian
+from robustpref.rankings.pl.newton import RIDGE, laplacian
+from robustpref.rankings.pl.summit import Summit, is_quicker
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,12 @@ def fit_plackett_luce(
     if (algorithm, ties) == ("mm", "davidson"):
         raise InputError("Davidson's model is fitted by algorithm='newton' only")
     check_informative(data)
-    fit = _davidson(data) if ties == "davidson" else _efron(data, algorithm)
+    if ties == "davidson":
+        fit = _davidson(data)
+    elif algorithm == "newton" and is_quicker(data):
+        fit = fit_at(Summit(data), data)
+    else:
+        fit = _efron(data, algorithm)
     if fit.regularised:
         warnings.warn(fit.notes[0], stacklevel=2)
     return fit
@@ -59,7 +65,7 @@ def fit_plackett_luce(
 def check_informative(data: Rankings) -> None:
     if not isinstance(data, Rankings):
         raise InputError(f"expected Rankings, not {type(data).__name__}; see from_orderings")
-    starts, _, levels, weights = data.packed
+    starts, _, levels, weights = data.counted
     if not (levels[starts[:-1][(np.diff(starts) > 0) & (weights > 0)]] >= 0).any():
         raise InputError(NOTHING_RANKED)
 
@@ -68,39 +74,59 @@ def ignored_notes(count: int) -> list[str]:
     return [f"Rankings ignored, since they set no label above another: {count:,}."] if count else []
 
 
-def _efron(data: Rankings, algorithm: str, tie_parameter: float | None = None) -> PlackettLuce:
-    packed, n = data.packed, len(data.labels)
+def fit_at(summit: Summit, data: Rankings) -> PlackettLuce:
+    theta, value, information = summit.estimate
+    return _from_coupling(
+        data, summit.reach, theta, value, np.diag(np.diag(information)) - information
+    )
+
+
+def largest(together: Bools) -> Bools:
+    """The largest group of labels that are held together, unless that is a single label."""
+    group = together[together.sum(axis=1).argmax()]
+    return group & (group.sum() > 1)
+
+
+def _efron(data: Rankings, algorithm: str) -> PlackettLuce:
+    from robustpref.rankings.pl import likelihood, optima
+
+    packed, n = data.counted, len(data.labels)
     reach, own_theta, _ = optima.supremum(packed, n)
     if algorithm == "mm":
         from robustpref.rankings.pl.hunter import hunter_mm
 
-        theta = hunter_mm(packed, n, 0.0 if reach.all() else optima.RIDGE)
+        theta = hunter_mm(packed, n, 0.0 if reach.all() else RIDGE)
     else:
         theta = own_theta if reach.all() else optima.estimate(packed, n)[0]
     coupling = np.empty((n, n))
     value = likelihood.evaluate(packed, theta, np.empty(n), coupling)
-    core = _largest(reach & reach.T)
+    return _from_coupling(data, reach, theta, value, coupling)
+
+
+def _from_coupling(
+    data: Rankings, reach: Bools, theta: Floats, value: float, coupling: Floats
+) -> PlackettLuce:
+    if data.are_votes:  # Efron's terms for a tie are those of two wins, and log 2.
+        value -= float(data.counted.weights[tied_pairs(data.packed)].sum() * np.log(2))
+    core = largest(reach & reach.T)
     information = laplacian(coupling[np.ix_(core, core)])
-    return _result(data, theta, value, core, information, data.n_ignored, tie_parameter)
+    return _result(data, theta, value, core, information, data.n_ignored, None)
 
 
 def _davidson(data: Rankings) -> PlackettLuce:
     from robustpref.rankings.pl.davidson import fit_davidson, outcomes
 
     if not outcomes(data.packed, len(data.labels))[1].any():
-        return _efron(data, "newton", tie_parameter=0.0)
+        return replace(_efron(data, "newton"), tie_parameter=0.0)
+    if (data.packed.levels < 0).all():
+        raise InputError(NOTHING_RANKED)
     fit = fit_davidson(data.packed, len(data.labels))
-    core = _largest(fit.together)
+    core = largest(fit.together)
     full = fit.information  # δ is estimated too, which costs θ some of its information.
     of_theta = full[:-1, :-1] - np.outer(full[-1, :-1], full[-1, :-1]) / full[-1, -1]
     information = laplacian(-of_theta[np.ix_(core, core)])
     ignored = int((np.diff(data.packed.starts) < 2).sum())
     return _result(data, fit.theta, fit.log_likelihood, core, information, ignored, fit.delta)
-
-
-def _largest(together: Bools) -> Bools:
-    group = together[together.sum(axis=1).argmax()]
-    return group & (group.sum() > 1)
 
 
 def _result(

@@ -8,12 +8,18 @@ from scipy.linalg import cho_factor, cho_solve
 from robustpref.arrays import Floats
 from robustpref.errors import SolverError
 
+RIDGE = 1e-3  # Where no finite maximum exists, RIDGE·|θ|²/2 is taken off the log-likelihood.
+EQUAL = 1e-8  # Log-strengths this close are equal but for rounding.
+
 # The value, the gradient and the negated Hessian.
 Objective = Callable[[Floats], tuple[float, Floats, Floats]]
 
 
-def maximise(objective: Objective, start: Floats) -> tuple[Floats, float, Floats]:
-    """The maximum of a strictly concave function, its value, and the negated Hessian there."""
+def maximise(
+    objective: Objective, start: Floats, mark: float = np.nan
+) -> tuple[Floats, float, Floats]:
+    """The maximum of a strictly concave function, its value, and the negated Hessian there. With a
+    `mark`, the search ends once it is clear on which side of that the maximum lies."""
     point, step, best = start, np.zeros_like(start), -np.inf
     for _ in range(500):
         value, gradient, information = objective(point)
@@ -22,6 +28,8 @@ def maximise(objective: Objective, start: Floats) -> tuple[Floats, float, Floats
             point = point - step
             continue
         best, step = value, cho_solve(cho_factor(information), gradient)
+        if value > mark or (np.abs(step).max() < 0.25 and value + 2 * gradient @ step < mark):
+            return point, value, information
         if np.abs(step).max() < 1e-5:
             return point + step, value + gradient @ step / 2, information
         step *= min(1, 5 / np.abs(step).max())  # Far out, the curvature vanishes and misleads.

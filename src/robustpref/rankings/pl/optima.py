@@ -9,10 +9,9 @@ from robustpref.compiled import compiled
 from robustpref.rankings.packed import Packed
 from robustpref.rankings.pl.ascent import ascend, ascend_level, factor
 from robustpref.rankings.pl.likelihood import evaluate, select
+from robustpref.rankings.pl.newton import EQUAL, RIDGE
 
-RIDGE = 1e-3  # Where no finite maximum exists, RIDGE·|θ|²/2 is taken off the log-likelihood.
 _MANY_LABELS = 20  # From here on, a new Hessian costs more than the steps that it saves.
-_EQUAL = 1e-8  # Log-strengths this close are equal but for rounding.
 
 
 @compiled
@@ -72,7 +71,7 @@ def supremum(data: Packed, n: int) -> tuple[Bools, Floats, Floats]:
 
 @compiled
 def _leads(reach: Bools, theta: Floats, k: int, m: int) -> bool:
-    return reach[k, m] and (not reach[m, k] or theta[k] > theta[m] + _EQUAL)
+    return reach[k, m] and (not reach[m, k] or theta[k] > theta[m] + EQUAL)
 
 
 @compiled
@@ -86,7 +85,7 @@ def _line_up(reach: Bools, theta: Floats, scores: Floats) -> Ints:
     for place in range(n):
         best = n
         for k in range(n):
-            if waiting[k] == 0 and (best == n or scores[k] > scores[best] + _EQUAL):
+            if waiting[k] == 0 and (best == n or scores[k] > scores[best] + EQUAL):
                 best = k
         order[place], waiting[best] = best, -1
         for m in range(n):

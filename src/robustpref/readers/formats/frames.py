@@ -10,6 +10,8 @@ from robustpref.errors import InputError
 from robustpref.names import in_quotes
 from robustpref.readers.formats.grid import Row, refuse_unpacked
 
+DAMAGED_PARQUET = "this is a damaged Parquet file; save it again, or as CSV"
+
 
 def frame_rows(frame: Any, first_number: int) -> list[Row]:
     """The header, and then each row that holds anything."""
@@ -48,12 +50,16 @@ def parquet_rows(content: bytes) -> list[Row]:
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError):
-        raise InputError("this is a damaged Parquet file; save it again, or as CSV") from None
+        raise InputError(DAMAGED_PARQUET) from None
+
+
+def column_name(key: Any) -> str:
+    return " ".join(map(str, key) if isinstance(key, tuple) else [str(key)]).strip()
 
 
 def _flat(name: Any, column: Any) -> Iterator[tuple[str, list[str]]]:
     """A struct gives a column for each field, named as in `room.view`."""
-    name = " ".join(map(str, name) if isinstance(name, tuple) else [str(name)]).strip()
+    name = column_name(name)
     if column.dtype.kind != "O" or not any(map(_is_nested, values := column.tolist())):
         codes, distinct = column.factorize()
         texts = [*map(_text, distinct), ""]  # The code of a missing value is −1.

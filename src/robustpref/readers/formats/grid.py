@@ -11,6 +11,7 @@ Row = tuple[int, list[str]]  # With the number that a spreadsheet shows.
 
 MAX_BYTES = 50 * 2**20  # Also after unzipping.
 MAX_CELLS = 20_000_000
+WORKBOOK, PARQUET = b"PK\x03\x04", b"PAR1"  # How such files begin.
 
 
 @dataclass(frozen=True)

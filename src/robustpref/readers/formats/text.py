@@ -17,17 +17,22 @@ _MAX_COLUMNS = 20_000
 
 
 def decode(content: bytes) -> str:
+    return decoded(content)[0]
+
+
+def decoded(content: bytes) -> tuple[str, str]:
+    """The text, and its encoding."""
     # A table is no prose, so the library's own ranking would garble some short UTF-8 files.
     matches = from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False
     )
-    text = str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
-    if "\0" in text:
+    best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if best is None or "\0" in (text := str(best)):
         raise InputError(
             "this is an old workbook, another binary file, or text in an unknown encoding; save it "
             "as XLSX, or as CSV in UTF-8"
         )
-    return text.rstrip("\x1a")
+    return text.rstrip("\x1a"), best.encoding
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -16,3 +16,4 @@ class Judged:
     notes: Sequence[str] = ()
     roles: Mapping[str, str] = field(default_factory=dict)  # How each column was read...
     ignored: Mapping[str, str] = field(default_factory=dict)  # ...and why another was not.
+    sides: Sequence[int] = ()  # Of votes: −1 where the second side won, and otherwise +1.

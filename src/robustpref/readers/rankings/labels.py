@@ -44,11 +44,23 @@ def typed(names: Sequence[str]) -> list[Any]:
 
 def spelt_alike(orderings: Sequence[Ordering]) -> list[Ordering]:
     """Each label in its commonest spelling, or as an integer if they all are."""
-    spellings = Counter(name for ordering in orderings for group in ordering for name in group)
+    names = as_labels(Counter(name for each in orderings for group in each for name in group))
+    return [[[names[name] for name in group] for group in ordering] for ordering in orderings]
+
+
+def as_labels(spellings: Counter[str]) -> dict[str, Any]:
+    """From how often each spelling occurs, to the label that it stands for."""
     first = {key_of(name): name for name, _ in reversed(spellings.most_common())}
     types = dict(zip(first, typed(list(first.values())), strict=True))
-    names = {name: types[key_of(name)] for name in spellings}
-    return [[[names[name] for name in group] for group in ordering] for ordering in orderings]
+    return {name: types[key_of(name)] for name in spellings}
+
+
+def naturally(label: str | int) -> tuple[list[str | int], str]:
+    """A key by which L2 comes before L10."""
+    if isinstance(label, int):
+        return [label], ""
+    parts = re.split("([0-9]{1,18})", label)
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], label
 
 
 def judged_from(table: Table, written: Sequence[Ordering], options: RankingsLayout) -> Judged:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from robustpref.errors import InputError
-from robustpref.names import fold, split_names, unquoted
+from robustpref.names import fold, some, split_names, unquoted
 from robustpref.options import RankingsLayout
-from robustpref.readers.notes import some
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import blanks, judged_from

@@ -39,7 +39,7 @@ def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judge
         raise InputError("for pairs, set columns to: first, second, wins, losses and perhaps ties")
     counts = [table.counts(column) for column in columns[2:]]
     roles = ["counts the first one's wins", "counts its losses", "counts the ties"]
-    judged = from_outcomes(table, columns[:2], counts)
+    judged = _from_outcomes(table, columns[:2], counts)
     return replace(
         judged,
         notes=[*notes, *judged.notes],
@@ -47,35 +47,43 @@ def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judge
     )
 
 
-def from_outcomes(table: Table, sides: Sequence[str], counts: Sequence[Sequence[float]]) -> Judged:
+def _from_outcomes(table: Table, sides: Sequence[str], counts: Sequence[Sequence[float]]) -> Judged:
     """`counts` has each row's wins for the first side, then its losses, and perhaps the ties."""
 
-    def label(cell: str) -> str:
-        if not cell:
-            raise ValueError("a label")
-        return cell
-
-    both = zip(*(table.parse(side, label) for side in sides), strict=True)
+    both = zip(*(table.parse(side, a_label) for side in sides), strict=True)
     pairs = spelt_alike([[[first], [second]] for first, second in both])
     outcomes = [pairs, [pair[::-1] for pair in pairs], [[a + b] for a, b in pairs]]
     counted = [
-        (ordering, count, row)
-        for orderings, own in zip(outcomes, counts, strict=False)
+        (ordering, count, row, side)
+        for orderings, own, side in zip(outcomes, counts, (1, -1, 1), strict=False)
         for ordering, count, row, (a, b) in zip(orderings, own, table.rows, pairs, strict=True)
         if count and a != b
     ]
-    ties = sum(count for ordering, count, _ in counted if len(ordering) == 1)
-    wins = sum(count for _, count, _ in counted) - ties
-    notes = [f"{wins:,.12g} wins and {ties:,.12g} ties.{' A tie favours neither.' * bool(ties)}"]
-    if alone := [row for row, (a, b) in zip(table.rows, pairs, strict=True) if a == b]:
-        where = rows_named(table.unit, alone)
-        notes.append(f"{len(alone):,} left out, with a label against itself: {where}.")
-    if not counted:
-        raise InputError("there is no preference to learn from: nothing beats anything else")
-    orderings, weights, rows = map(list, zip(*counted, strict=True))
+    ties = sum(count for ordering, count, *_ in counted if len(ordering) == 1)
+    alone = [row for row, (a, b) in zip(table.rows, pairs, strict=True) if a == b]
+    notes = outcome_notes(sum(count for _, count, *_ in counted) - ties, ties, table.unit, alone)
+    orderings, weights, rows, winners = map(list, zip(*counted, strict=True))
     labels = list({group[0] for pair in pairs for group in pair if pair[0] != pair[1]})
     roles = dict(zip(sides, ["the first label", "the second label"], strict=True))
-    return Judged(orderings, weights, rows, labels, notes, roles)
+    return Judged(orderings, weights, rows, labels, notes, roles, sides=winners)
+
+
+def a_label(cell: str) -> str:
+    if not cell:
+        raise ValueError("a label")
+    return cell
+
+
+def outcome_notes(wins: float, ties: float, unit: str, alone: Sequence[int]) -> list[str]:
+    """`alone` has the rows that set a label against itself."""
+    if not wins + ties:
+        raise InputError("there is no preference to learn from: nothing beats anything else")
+    notes = [f"{wins:,.12g} wins and {ties:,.12g} ties."]
+    notes[0] += " A tie counts as half a win each way." * bool(ties)
+    if alone:
+        where = rows_named(unit, alone)
+        notes.append(f"{len(alone):,} left out, with a label against itself: {where}.")
+    return notes
 
 
 def the_sides(table: Table, columns: Sequence[str]) -> list[str]:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from robustpref.errors import InputError
-from robustpref.names import fold
+from robustpref.names import fold, some
 from robustpref.options import RankingsLayout
 from robustpref.readers.header_rows import questions
-from robustpref.readers.notes import some
 from robustpref.readers.numbers import is_number, to_amount
 from robustpref.readers.rankings.direction import place_in_words, refuse_if_worst_first
 from robustpref.readers.rankings.judged import Judged

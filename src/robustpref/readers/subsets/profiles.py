@@ -9,10 +9,9 @@ from dataclasses import replace
 
 from robustpref.errors import InputError, quoted, suggestion
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.names import fold, some
 from robustpref.readers.formats.grid import naming
 from robustpref.readers.header_rows import questions
-from robustpref.readers.notes import some
 from robustpref.readers.sources import Source, open_table
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.scores import scores_in

@@ -9,9 +9,9 @@ import numpy as np
 
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.names import fold, some
 from robustpref.options import validated
-from robustpref.readers.notes import ignored_notes, some
+from robustpref.readers.notes import ignored_notes
 from robustpref.readers.sources import Source, load, named_in_refusals, open_table
 from robustpref.readers.subsets.bundles.columns import Kind
 from robustpref.readers.subsets.choices.best_worst import with_worst

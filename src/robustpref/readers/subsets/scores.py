@@ -8,8 +8,7 @@ import numpy as np
 
 from robustpref.errors import InputError, suggestion
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
-from robustpref.readers.notes import some
+from robustpref.names import fold, some
 from robustpref.readers.numbers import far_off, is_amount
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.stated import Stated, answered

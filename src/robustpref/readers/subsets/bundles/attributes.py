@@ -10,8 +10,8 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats, Rows
 from robustpref.errors import InputError, suggestion
-from robustpref.names import DIRECTIONS, fold
-from robustpref.readers.notes import some, twin_notes
+from robustpref.names import DIRECTIONS, fold, some
+from robustpref.readers.notes import twin_notes
 from robustpref.readers.numbers import is_number, to_amount
 from robustpref.readers.subsets.bundles.lists import Exact, separator_in, split_list
 from robustpref.readers.table import Table

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
-from robustpref.readers.notes import some
+from robustpref.names import fold, some
 from robustpref.readers.subsets.choices.option_names import (
     OPTION_WORDS,
     Key,

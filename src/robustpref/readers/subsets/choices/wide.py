@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
-from robustpref.readers.notes import some
+from robustpref.names import fold, some
 from robustpref.readers.numbers import is_amount
 from robustpref.readers.subsets.bundles.columns import Kind, blank_is_a_value
 from robustpref.readers.subsets.choices.column_sets import Sets, find_sets

@@ -1,0 +1,1 @@
+"""Leaderboards: strengths with intervals, and the pairs whose order is settled."""

@@ -1,0 +1,262 @@
+"""A leaderboard, and the order in which its parts are computed."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.errors import InputError
+from robustpref.rankings.boards import circles, evidence, notes
+from robustpref.rankings.boards.estimate import Estimate
+from robustpref.rankings.boards.next_votes import next_votes
+from robustpref.rankings.boards.sandwich import Sandwich
+from robustpref.rankings.boards.sign_test import sign_test
+from robustpref.rankings.boards.step_down import step_down
+from robustpref.rankings.checks import (
+    NOTHING_RANKED,
+    checked_choice,
+    checked_count,
+    checked_number,
+)
+from robustpref.rankings.data import Rankings
+from robustpref.rankings.limits import MAX_BOARDS, MAX_NEXT
+from robustpref.rankings.names import SCALES
+from robustpref.rankings.orders import closure
+from robustpref.rankings.packed import take, tied_pairs
+from robustpref.rankings.pl.distribution import to_strengths
+from robustpref.rankings.pl.fitting import ignored_notes
+from robustpref.rankings.votes import NOTHING_KNOWN
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Leaderboard:
+    """What `leaderboard` returns. Every array follows `labels`.
+
+    Attributes
+    ----------
+    log_strengths, lower, upper
+        Each label's log-strength, and the ends of its own interval, which may be infinite.
+    order
+        `[k, m]` is true when k is settled above m.
+    wins, ties
+        `[k, m]` is how often k came above m, and how often the two tied.
+    counts
+        The number of votes or rankings that each label is in.
+    advantage
+        If it was asked for, the first side's gain in log-strength, and its interval's two ends.
+    circular
+        Whether the votes go round in circles more than strengths can explain.
+    notes
+        What a reader of this board should know.
+    """
+
+    labels: tuple[Any, ...]
+    max_error: float
+    log_strengths: Floats
+    lower: Floats
+    upper: Floats
+    order: Bools
+    wins: Floats
+    ties: Floats
+    counts: Floats
+    advantage: tuple[float, ...]
+    circular: bool
+    notes: tuple[str, ...]
+    _coupling: Floats
+
+    @property
+    def strengths(self) -> Floats:
+        """They sum to 1. A label beats another with the odds of their strengths."""
+        return to_strengths(self.log_strengths)
+
+    @property
+    def best_rank(self) -> Ints:
+        """From 1. Every label's true rank is within its range, with the board's confidence."""
+        return 1 + self.order.sum(axis=0)
+
+    @property
+    def worst_rank(self) -> Ints:
+        return len(self.labels) - self.order.sum(axis=1)
+
+    @property
+    def ranking(self) -> Ints:
+        """The labels' indices, from the strongest down."""
+        return np.argsort(-self.log_strengths.round(9), kind="stable")
+
+    @property
+    def tiers(self) -> Ints:
+        """From 1. Going down the board, a tier ends before the first label that one of its members
+        is settled above. So no pair within a tier is settled, though some across tiers are not."""
+        tiers, tier = np.zeros(len(self.labels), np.int64), 1
+        for k in self.ranking:
+            tier += bool(self.order[tiers == tier, k].any())
+            tiers[k] = tier
+        return tiers
+
+    def rows(self, scale: Literal["log", "elo"] = "log") -> list[dict[str, Any]]:
+        """A row per label, from the strongest down, as `pandas.DataFrame` takes them.
+
+        Parameters
+        ----------
+        scale
+            Of `score`, `lower` and `upper`: log-strengths, or Elo-like points. Those have the mean
+            1000, and 400 of them stand for odds of 10 to 1.
+        """
+        checked_choice(scale, "scale", SCALES)
+        origin, unit = SCALES[scale]
+        columns = {
+            "score": origin + unit * self.log_strengths,
+            "lower": origin + unit * self.lower,
+            "upper": origin + unit * self.upper,
+            "best_rank": self.best_rank,
+            "worst_rank": self.worst_rank,
+            "tier": self.tiers,
+            "strength": self.strengths,
+            "votes": self.counts,
+        }
+        return [
+            {"rank": rank, "label": self.labels[k], **{c: v[k].item() for c, v in columns.items()}}
+            for rank, k in enumerate(self.ranking, 1)
+        ]
+
+    def next_pairs(self, count: int = 10) -> list[tuple[Any, Any]]:
+        """The unsettled pairs on which `count` more votes would settle the most, the best first.
+        A pair is repeated if it should get several."""
+        count = checked_count(count, "the number of next votes", 0, MAX_NEXT)
+        found = next_votes(self.log_strengths, self._coupling, self.order, self.max_error, count)
+        return [(self.labels[k], self.labels[m]) for k, m in found]
+
+    def __repr__(self) -> str:
+        return f"<leaderboard of {len(self.labels)} labels, {self.order.sum():,} pairs settled>"
+
+
+def leaderboard(data: Rankings, max_error: float = 0.05, *, advantage: bool = False) -> Leaderboard:
+    """Strengths with intervals, and the pairs of labels whose order is settled.
+
+    Parameters
+    ----------
+    data
+        Votes, or full or partial rankings. A tie between two labels alone is half a win each way.
+        Weights are counts. If the data name clusters, the board allows for them.
+    max_error
+        The chance that any settled pair at all is in the wrong order.
+    advantage
+        Whether the first side of a vote gains something, such as home ground.
+
+    Examples
+    --------
+    >>> data = Rankings.from_votes(["a", "a", "b", "b"], ["b", "b", "c", "c"], [1, -1, 1, -1],
+    ...                            weights=[52, 48, 90, 10])
+    >>> board = leaderboard(data)
+    >>> board.best_rank.tolist(), board.worst_rank.tolist()
+    ([1, 1, 3], [2, 2, 3])
+    """
+    max_error = _checked(data, max_error, advantage)
+    packed, n, clusters = data.packed, len(data.labels), data.circumstances.clusters
+    sides = data.circumstances.sides if advantage else NOTHING_KNOWN.sides
+    telling = _telling(data)
+    if not telling.any():
+        raise InputError(NOTHING_RANKED)
+    if not telling.all():
+        kept = data.circumstances.take(rows := np.flatnonzero(telling))
+        packed, clusters, sides = take(packed, rows), kept.clusters, kept.sides[: len(sides)]
+    estimate = Estimate.of(packed, n, sides)
+    sandwich = Sandwich.of(estimate, packed, sides, clusters)
+    order = _settled(estimate, sandwich, max_error)
+    if not sides.any():
+        order |= sign_test(estimate, packed, clusters, max_error)
+    theta = estimate.theta - (estimate.theta[estimate.core].mean() if estimate.core.any() else 0)
+    below, above = evidence.intervals(estimate, sandwich, max_error)
+    gain, margin = float(estimate.point[-1]), evidence.advantage_margin(sandwich, max_error)
+    excess = circles.excess(estimate, packed, sides, clusters)
+    said = [
+        *notes.about_gaps(estimate, data.labels),
+        *(notes.about_clusters(len(np.unique(clusters))) if len(clusters) else ()),
+        *notes.about_circles(estimate, data.labels, excess),
+        *(notes.about_advantage(estimate) if advantage else ()),
+        *ignored_notes(int((~telling & (data.weights > 0)).sum())),
+    ]
+    return Leaderboard(
+        data.labels,
+        max_error,
+        theta,
+        theta - below,
+        theta + above,
+        closure(order),
+        estimate.wins,
+        estimate.ties,
+        np.bincount(packed.labels, np.repeat(packed.weights, np.diff(packed.starts)), n).astype(
+            float
+        ),
+        (gain, gain - margin, gain + margin) if advantage else (),
+        bool(excess),
+        tuple(said),
+        estimate.coupling,
+    )
+
+
+def leaderboards(
+    data: Rankings, max_error: float = 0.05, *, advantage: bool = False
+) -> dict[Any, Leaderboard]:
+    """A board for each group of the data, of the labels that occur in it.
+
+    Parameters
+    ----------
+    data
+        Made or read with `by`, which says each vote's group.
+    max_error, advantage
+        As for `leaderboard`. Each board has that chance of an error for itself.
+
+    Examples
+    --------
+    >>> data = Rankings.from_votes(["a", "b"], ["b", "c"], [1, 0], by=["code", "poems"])
+    >>> leaderboards(data)["poems"].labels
+    ('b', 'c')
+    """
+    _checked(data, max_error, advantage)
+    known, boards = data.circumstances, {}
+    if not 0 < len(known.group_names) <= MAX_BOARDS:
+        raise InputError(f"by must name 1 to {MAX_BOARDS} groups, not {len(known.group_names):,}")
+    telling = _telling(data)
+    for group, name in enumerate(known.group_names):
+        if len(rows := np.flatnonzero(telling & (known.groups == group))):
+            packed = take(data.packed, rows)
+            used, labels = np.unique(packed.labels, return_inverse=True)
+            names = tuple(data.labels[k] for k in used)
+            own = Rankings(names, packed._replace(labels=labels), circumstances=known.take(rows))
+            neutral = advantage and not own.circumstances.sides.any()
+            board = leaderboard(own, max_error, advantage=advantage and not neutral)
+            said = ["Every vote was on neutral ground, so there is no advantage."] * neutral
+            boards[name] = replace(board, notes=(*board.notes, *said))
+    if not boards:
+        raise InputError(NOTHING_RANKED)
+    return boards
+
+
+def _checked(data: Rankings, max_error: float, advantage: bool) -> float:
+    if not isinstance(data, Rankings):
+        raise InputError(f"expected Rankings, not {type(data).__name__}; see from_votes")
+    if advantage and not data.circumstances.sides.any():
+        raise InputError(
+            "an advantage needs votes that say which side was first, and not all on neutral ground"
+        )
+    return checked_number(max_error, "max_error", 1e-9, 0.5)
+
+
+def _telling(data: Rankings) -> Bools:
+    starts, _, levels, weights = data.packed
+    telling = (np.diff(starts) > 1) & (weights > 0)
+    telling[telling] = levels[starts[:-1][telling]] >= 0
+    return telling | (tied_pairs(data.packed) & (weights > 0))
+
+
+def _settled(estimate: Estimate, sandwich: Sandwich, max_error: float) -> Bools:
+    rank = np.argsort(-estimate.theta.round(9), kind="stable")
+    ranked, back = np.ix_(rank, rank), np.ix_(*[np.argsort(rank)] * 2)
+    comparable = (estimate.islands[:, None] == estimate.islands)[ranked]
+    p_values = evidence.p_values(estimate, sandwich, max_error)[ranked]
+    # With few units, gaps seem more closely correlated than they are, and each has its own luck
+    # with its standard error.
+    trust = sandwich.n_units / (sandwich.n_units + estimate.n + 20)
+    return step_down(p_values, sandwich.covariance[ranked], comparable, max_error, trust)[back]

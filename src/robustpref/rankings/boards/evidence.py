@@ -1,0 +1,117 @@
+"""How strongly the votes speak for each pair's order, and for each strength's range.
+
+With many votes this is the gap over its sandwich standard error. Three corrections matter where
+votes are few: Student's t for the number of units, half a vote for whole counts, and wider margins
+on the side on which the likelihood falls slowly.
+"""
+
+import numpy as np
+from scipy.special import expit, ndtri, stdtr, stdtrit
+
+from robustpref.arrays import Floats
+from robustpref.rankings.boards.estimate import Estimate
+from robustpref.rankings.boards.sandwich import Sandwich
+from robustpref.rankings.pl.summit import gap_variances
+
+_TINY = 1e-100
+
+
+def p_values(estimate: Estimate, sandwich: Sandwich, max_error: float) -> Floats:
+    """[k, m]: one-sided, against k being no stronger than m."""
+    n, own = estimate.n, _own_variances(estimate)
+    modelled = gap_variances(estimate.covariance[:n, :n]) + _TINY
+    dispersion = gap_variances(sandwich.covariance[:n, :n]) / modelled
+    # A gap's variance has a part from each label's own votes, and one from the links between them.
+    links = np.maximum(modelled - own[:, None] - own, 0)
+    whole = own[:, None] + own + links
+    ours, theirs, linked = own[:, None] / whole, own / whole, links / whole
+
+    far = -ndtri(max_error / (n * (n - 1)))
+    down, up = _stretches(estimate, sandwich, far)
+    # The links get the widest margin that any likelihood of this family can need.
+    depth = np.maximum(dispersion, 1) * links * far**2 / 2
+    slowest = (np.sqrt(depth) + np.sqrt(depth + 8)) ** 2 / 8
+    variances = modelled * (
+        dispersion * (ours * down[:, None] ** 2 + theirs * up**2)
+        + np.maximum(dispersion, 1) * linked * slowest
+    )
+
+    alone, neck = np.diag(sandwich.overlap), sandwich.bottleneck
+    overlap = ours**2 * alone[:, None] + theirs**2 * alone + 2 * ours * theirs * sandwich.overlap
+    overlap = (np.sqrt(overlap) + linked * np.sqrt(neck)) ** 2
+    leverage = ours * alone[:, None] + theirs * alone + linked * neck
+    gaps = estimate.gaps - estimate.coupling * modelled**2 / 2
+
+    tested = estimate.reach & (gaps > 0) & (leverage < 1 - 1e-9)
+    scores = gaps[tested] * np.sqrt((1 - leverage[tested]) / variances[tested])
+    values = np.ones((n, n))
+    values[tested] = stdtr(_degrees(overlap[tested]), -scores)
+    return values
+
+
+def intervals(estimate: Estimate, sandwich: Sandwich, max_error: float) -> tuple[Floats, Floats]:
+    """Each log-strength's own margins below and above, against the mean of the core. A side on
+    which no result limits it is infinite."""
+    n, core = estimate.n, estimate.core
+    centring = np.eye(n) - core / max(core.sum(), 1)
+    scattered, modelled = (
+        np.maximum(((centring @ each[:n, :n]) * centring).sum(axis=1), _TINY)
+        for each in (sandwich.covariance, estimate.covariance)
+    )
+    linked = np.maximum(1 - _own_variances(estimate) / modelled, 0)
+    variances = scattered + linked * np.maximum(modelled - scattered, 0)
+    overlap = (1 - linked) * np.sqrt(np.diag(sandwich.overlap)) + linked * sandwich.bottleneck**0.5
+    widths = _quantiles(overlap**2, max_error) * np.sqrt(variances)
+    down, up = _stretches(estimate, sandwich, -ndtri(max_error / 2))
+    return (
+        np.where(estimate.reach[:, core].any(axis=1), widths * down, np.inf),
+        np.where(estimate.reach[core].any(axis=0), widths * up, np.inf),
+    )
+
+
+def advantage_margin(sandwich: Sandwich, max_error: float) -> float:
+    quantile = _quantiles(np.array([1 / sandwich.n_units]), max_error)[0]
+    return float(quantile * np.sqrt(sandwich.covariance[-1, -1]))
+
+
+def _quantiles(overlap: Floats, max_error: float) -> Floats:
+    """Student's, raised because a fit lies closer to its own units than the truth does."""
+    quantiles, enough = np.full(len(overlap), np.inf), overlap < 0.9
+    quantiles[enough] = -stdtrit(_degrees(overlap[enough]), max_error / 2)
+    return quantiles / np.sqrt(1 - overlap * enough)
+
+
+def _degrees(overlap: Floats) -> Floats:
+    """Satterthwaite's: the effective number of units, less one."""
+    return np.clip(1 / np.maximum(overlap, 1e-9) - 1, 1e-2, None)
+
+
+def _own_variances(estimate: Estimate) -> Floats:
+    """Of each log-strength, if all others were known."""
+    return 1 / np.maximum(estimate.coupling.sum(axis=0), _TINY)
+
+
+def _stretches(estimate: Estimate, sandwich: Sandwich, far: float) -> tuple[Floats, Floats]:
+    """How far each label can move down, and up, until its likelihood has fallen as a normal one
+    does at `far` standard errors; as multiples of that many. Ten wins and a loss leave more room
+    above than below. Its votes are taken as one binomial count, of equal curvature and skew."""
+    own = _own_variances(estimate)
+    chances = np.clip(own * (estimate.coupling * expit(estimate.gaps)).sum(axis=1), 1e-9, 1 - 1e-9)
+    n, weights = estimate.n, estimate.coupling + _TINY
+    scattered, modelled = (
+        (weights * gap_variances(each[:n, :n])).sum(axis=1)
+        for each in (sandwich.covariance, estimate.covariance)
+    )
+    normal = far * np.sqrt(np.clip(own * scattered / modelled, 1e-4, 1e6))
+    return _room(1 - chances, normal) / normal, _room(chances, normal) / normal
+
+
+def _room(chances: Floats, normal: Floats) -> Floats:
+    """The rise in log-odds that costs as much as `normal` would under a parabola. The cost is
+    convex, so Newton's method is safe."""
+    rise, variances = normal.copy(), chances * (1 - chances)
+    logs, log_rest = np.log(chances), np.log1p(-chances)
+    for _ in range(30):
+        cost = np.logaddexp(log_rest, logs + rise) - chances * rise
+        rise -= (cost - variances * normal**2 / 2) / (expit(logs - log_rest + rise) - chances)
+    return rise
