@@ -65,4 +65,6 @@ set-resources:
   rankings_tables: *summary
   rankings_figures: *summary
   rankings_costs: *summary
+  rankings_boards: *summary
+  leaderboard: *summary
   report: *summary

@@ -10,7 +10,7 @@ from robustpref.report.rankings import figures
 from robustpref.report.rankings.contour import contour_figure
 
 
-def main(job: Job) -> None:
+def main(job: Job) -> list[str]:
     metrics, datasets = read_parquets(job.inputs)["metrics"], job.settings["datasets"]
     credits = {d["name"]: d["credit"] for d in datasets.values()}
 
@@ -28,7 +28,7 @@ def main(job: Job) -> None:
                 return figures.training(metrics, **datasets[slug])
         raise ValueError(f"no figure is named {name}")
 
-    save_figures(job.outputs, draw, job.partial)
+    return save_figures(job.outputs, draw, job.partial)
 
 
 if __name__ == "__main__":

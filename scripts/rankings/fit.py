@@ -6,10 +6,12 @@ from robustpref.lazy import call_by_name
 from robustpref.pipeline.engine.job import Job, run_job
 from robustpref.pipeline.engine.store import load
 from robustpref.rankings.experiments.trials import Fold, Task
+from robustpref.rankings.rankers.local import Examples
 
 
 def compute(job: Job, task: Task, fold: Fold) -> object:
-    at_hand = {"features": task.features[fold.train], "ranks": fold.train_ranks, "seed": fold.seed}
+    examples = Examples(task.features[fold.train], fold.train_ranks, task.weights[fold.train])
+    at_hand = {"examples": examples, "seed": fold.seed}
     ranker = call_by_name(job.function, at_hand, **job.settings)
     return ranker.local_models(task.features[fold.test])
 

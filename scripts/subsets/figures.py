@@ -10,7 +10,7 @@ from robustpref.report.subsets import comparison_figures, dataset_figures, sweep
 from robustpref.report.subsets.accuracy import by_dataset
 
 
-def main(job: Job) -> None:
+def main(job: Job) -> list[str]:
     results = read_parquets(job.inputs)
     metrics, grid, datasets = results["metrics"], job.settings["grid"], job.settings["datasets"]
     credits = {dataset["name"]: dataset["credit"] for dataset in datasets.values()}
@@ -41,7 +41,7 @@ def main(job: Job) -> None:
                 return comparison_figures.elicitation(results["elicitation"])
         raise ValueError(f"no figure is named {name}")
 
-    save_figures(job.outputs, draw, job.partial)
+    return save_figures(job.outputs, draw, job.partial)
 
 
 if __name__ == "__main__":

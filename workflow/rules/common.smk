@@ -46,8 +46,8 @@ def command(script, settings, function="", own_method=None):
 RUN_SCRIPT_ON_FILE = RUN_SCRIPT.replace("{input:q}", "{params.file:q}")
 
 
-def users_files(wildcards):
-    return [str(path.absolute()) for path in PLAN.subsets.blocks[wildcards.block].sources]
+def users_files(half):
+    return lambda wildcards: [str(path.absolute()) for path in half.blocks[wildcards.block].sources]
 
 
 def block_settings(half):

@@ -31,7 +31,7 @@ rule split:
     log:
         BLOCK_LOG.format("split"),
     wildcard_constraints:
-        block="rankings/.+",
+        block="rankings/(?!board-).+",
     conda:
         ENVIRONMENT
     params:
@@ -40,3 +40,21 @@ rule split:
         "{rule} {wildcards.block}"
     shell:
         RUN_SCRIPT
+
+
+rule leaderboard:
+    output:
+        DATA,
+    log:
+        BLOCK_LOG.format("leaderboard"),
+    wildcard_constraints:
+        block="rankings/board-.+",
+    conda:
+        ENVIRONMENT
+    params:
+        command=command(SCRIPTS / "rankings/leaderboard.py", block_settings(PLAN.rankings)),
+        file=users_files(PLAN.rankings),
+    message:
+        "{rule} {wildcards.block}"
+    shell:
+        RUN_SCRIPT_ON_FILE

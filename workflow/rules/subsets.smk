@@ -30,7 +30,7 @@ rule load:
         ENVIRONMENT
     params:
         command=command(SCRIPTS / "subsets/load.py", block_settings(PLAN.subsets)),
-        file=users_files,
+        file=users_files(PLAN.subsets),
     message:
         "{rule} {wildcards.block}"
     shell:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from robustpref.arrays import Rows
+from robustpref.documents import read_document
 from robustpref.errors import InputError
 from robustpref.files import save_text
-from robustpref.model_file import read_document
 from robustpref.records import pack, unpack
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import Attribute, flags, items_of

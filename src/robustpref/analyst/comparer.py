@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from robustpref.arrays import Bools, Ints, Rows, Signs
-from robustpref.model_file import in_base64
+from robustpref.documents import in_base64
 from robustpref.subsets.bayes.posterior import ENDS, QUANTUM
 from robustpref.subsets.bayes.scores import choice_noise
 from robustpref.subsets.data.alternatives import describe, for_users

@@ -20,7 +20,7 @@ _EXAMPLE = """examples:
   robustpref fit bundles.csv --score Tier --tiers S,A,B,C,D --report report.html
   robustpref compare model.json "wifi,pool" "gym"
   robustpref shares model.json products.csv --sweep price
-  robustpref rank ballots.soi
+  robustpref rank battles.csv --max-error 0.05
   robustpref check survey.csv --choice chosen --group task
   robustpref init && robustpref run --cores 2
 """
@@ -78,7 +78,9 @@ def main() -> None:
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     subsets_arguments.add_commands(commands)
-    rank_arguments.describe(commands.add_parser("rank", help="order the labels of a rankings file"))
+    rank_arguments.describe(
+        commands.add_parser("rank", help="order labels, from votes or rankings")
+    )
     _describe_check(commands)
     writes = "write the pipeline's commented config.yaml into this folder"
     starter = commands.add_parser(
@@ -116,7 +118,7 @@ def _describe_check(commands: Any) -> None:
     of_fit = ("output", "report", "method", "max-error", "calibration", "seed", "set")
     for flag in ("report-ids", "advantage"):
         parser.add_argument(f"--{flag}", action="store_true", help=SUPPRESS)
-    for flag in (*of_fit, "beta", "hasse", "predict", "scale", "next"):
+    for flag in (*of_fit, "beta", "hasse", "predict", "scale", "next", "save"):
         parser.add_argument(f"--{flag}", help=SUPPRESS)
 
 

@@ -4,13 +4,16 @@ import csv
 import io
 import json
 import os
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from unicodedata import combining, east_asian_width
 
 from robustpref.errors import InputError
 from robustpref.files import save_bytes, save_text
 from robustpref.names import defused, printable
 
+COLUMNS = 100
 _OTHER_FORMATS = (
     ".xls",
     ".xlsm",
@@ -28,6 +31,29 @@ _OTHER_FORMATS = (
 
 def emit(as_json: bool, result: object, lines: Iterable[str]) -> None:
     print(json.dumps(result, allow_nan=False) if as_json else "\n".join(map(printable, lines)))
+
+
+def width(text: str) -> int:
+    """In a terminal's columns."""
+    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def fitted(text: str, columns: int) -> str:
+    """Padded to that width, or cut in the middle, since names often differ only at their ends."""
+    text = whole = printable(text)
+    for kept in range(min(len(whole), columns) - 1, -1, -1):
+        if width(text) > columns:
+            text = f"{whole[: kept - kept // 2]}…{whole[len(whole) - kept // 2 :]}"
+    return text + " " * (columns - width(text))
+
+
+def wrapped(texts: Iterable[str]) -> Iterator[str]:
+    for text in map(printable, texts):
+        for room in range(COLUMNS, 0, -2):  # Wide letters take two columns.
+            lines = textwrap.wrap(text, room, break_on_hyphens=False) or [""]
+            if max(map(width, lines)) <= COLUMNS:
+                yield from lines
+                break
 
 
 def check_table_name(path: Path | None) -> None:

@@ -4,9 +4,11 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
 from robustpref.cli import file_arguments
-from robustpref.rankings.names import RANKERS
+from robustpref.rankings.names import NEXT_VOTES, RANKERS, SCALES
 
 _EXAMPLES = """examples:
+  robustpref rank battles.csv --layout votes --max-error 0.05 --report board.html
+  robustpref rank matches.csv --advantage --scale elo --by season -o board.csv
   robustpref rank ballots.soi --beta 0.15 --hasse order.png
   robustpref rank survey.xlsx --layout ranks --columns tea,coffee,juice
   robustpref rank people.csv --features age,town --predict newcomers.csv
@@ -15,19 +17,36 @@ _EXAMPLES = """examples:
 
 def describe(parser: ArgumentParser) -> None:
     parser.description = (
-        "Fit Plackett–Luce strengths to a file of rankings, and say which labels\n"
-        "the data order. With features, predict rankings for new rows."
+        "Fit strengths to a file of votes or rankings, and say which labels the\n"
+        "data order. With features, predict rankings for new rows."
     )
     parser.epilog, parser.formatter_class = _EXAMPLES, RawDescriptionHelpFormatter
     parser.set_defaults(job="rank:rank")
     add = parser.add_argument
-    add("file", type=Path, help="PrefLib, KEBI, xarff, a>b=c strings, or a CSV or XLSX table")
-    add("--beta", type=float, default=0.5, help="from 0 to 1; lower abstains more (default 0.5)")
+    add("file", type=Path, help="a CSV, XLSX, Parquet or JSON Lines table; PrefLib; a>b=c strings")
+    add("--beta", type=float, help="from 0 to 1; lower abstains more (default 0.5). No error rate")
     add("--json", action="store_true", help="print JSON")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--hasse", type=Path, metavar="PICTURE", help="draw the order to a PNG, PDF or SVG file")
     add("--predict", type=Path, metavar="NEW", help="a file of new rows with the same features")
-    parser.add_argument("--method", choices=RANKERS, help="for --predict (default auto)")
-    parser.add_argument("--seed", type=int, default=0, help="for --predict")
+    add = parser.add_argument
+    add(
+        "--save",
+        type=Path,
+        metavar="RANKER",
+        help="keep the label ranker, to give as the file later",
+    )
+    add("--method", choices=RANKERS, help="for --predict and --save (default auto)")
+    add("--seed", type=int, default=0, help="for --predict and --save")
+
+    add = parser.add_argument_group(
+        "a leaderboard: any of these, --cluster or --by makes one"
+    ).add_argument
+    add("--max-error", type=float, help="the chance that any settled pair is wrong (default 0.05)")
+    add("--advantage", action="store_true", help="allow for the first side's, such as home ground")
+    add("--scale", choices=SCALES, help="of the scores: log-strengths (default) or Elo-like points")
+    add("--next", type=int, nargs="?", const=NEXT_VOTES, metavar="N", help="suggest N more votes")
+    add("--report", type=Path, metavar="PAGE", help="write an HTML page that works offline")
+    add("-o", "--output", type=Path, metavar="TABLE", help="write the board as CSV, TSV or XLSX")
     file_arguments.of_rankings(parser)
     file_arguments.of_any_file(parser)

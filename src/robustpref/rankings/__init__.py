@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from robustpref.rankings.pl.distribution import ranking_probability, sample_orderings
     from robustpref.rankings.pl.fitting import PlackettLuce, fit_plackett_luce
     from robustpref.rankings.rankers.label_ranker import LabelRanker
+    from robustpref.rankings.rankers.scoring import abstention_scorer
     from robustpref.readers.rankings.reader import read_rankings
+    from robustpref.report.rankings.board_page import write_report
 
 __all__ = [
     "LabelRanker",
@@ -27,6 +29,7 @@ __all__ = [
     "Rankings",
     "StrengthIntervals",
     "StrengthSet",
+    "abstention_scorer",
     "contour_likelihood",
     "critical_betas",
     "cut_intervals",
@@ -38,6 +41,7 @@ __all__ = [
     "read_rankings",
     "sample_orderings",
     "sampled_cut",
+    "write_report",
 ]
 
 __getattr__, __dir__ = lazy_exports(
@@ -52,6 +56,8 @@ __getattr__, __dir__ = lazy_exports(
         "rankings.imprecise.sets": "StrengthIntervals StrengthSet",
         "rankings.rankers.label_ranker": "LabelRanker",
         "rankings.pl.distribution": "ranking_probability sample_orderings",
+        "rankings.rankers.scoring": "abstention_scorer",
+        "report.rankings.board_page": "write_report",
         "readers.rankings.reader": "read_rankings",
     },
 )

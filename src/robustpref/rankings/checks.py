@@ -42,6 +42,10 @@ def checked_number(value: object, name: str, low: float, high: float) -> float:
     return float(value)
 
 
+def checked_max_error(value: object) -> float:
+    return checked_number(value, "max_error", 1e-9, 0.5)
+
+
 def checked_count(value: object, name: str, low: int = 1, high: int = 10**7) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} is {value!r}; it must be a whole number from {low} to {high:,}")

@@ -55,7 +55,7 @@ class Rankings:
         index = _index(dict.fromkeys(label for _, label, _ in entries), labels)
         table = np.array([(r, index[label], p) for r, label, p in entries], np.int64).reshape(-1, 3)
         rows, columns, positions = table.T
-        packed = pack(rows, columns, positions.astype(float), _weights(weights, len(groups)))
+        packed = pack(rows, columns, positions.astype(float), checked_weights(weights, len(groups)))
         packed, known = _completed(packed, len(index), unlisted), _known(len(groups), cluster, by)
         return cls(tuple(index), packed, circumstances=known)
 
@@ -74,10 +74,10 @@ class Rankings:
         table = checked_ranks(ranks)
         if labels is None:
             labels = getattr(ranks, "columns", range(table.shape[1]))
-        if len(names := _checked_labels(labels)) != table.shape[1]:
+        if len(names := checked_labels(labels)) != table.shape[1]:
             raise InputError(f"there are {len(names)} labels for {table.shape[1]} columns of ranks")
         rows, columns = np.nonzero(~np.isnan(table))
-        packed = pack(rows, columns, table[rows, columns], _weights(weights, len(table)))
+        packed = pack(rows, columns, table[rows, columns], checked_weights(weights, len(table)))
         packed, known = _completed(packed, len(names), unlisted), _known(len(table), cluster, by)
         return cls(names, packed, circumstances=known)
 
@@ -131,7 +131,7 @@ class Rankings:
         if neutral is not None:
             known = replace(known, sides=1 - _signs(neutral, "neutral", size, 0, "true or false"))
         signs = _signs(outcomes, "outcomes", size, -1, "+1 if the first won, −1 if it lost, or 0")
-        counts = None if weights is None else _weights(weights, size)
+        counts = None if weights is None else checked_weights(weights, size)
         packed, known = merge_votes(ours, theirs, signs, counts, known)
         return cls(tuple(index), packed, circumstances=known)
 
@@ -208,7 +208,7 @@ def _groups(ordering: Iterable[Any], row: int) -> list[list[Any]]:
 
 
 def _index(seen: Iterable[Any], labels: Iterable[Hashable] | None) -> dict[Any, int]:
-    names = _checked_labels(_sorted(seen) if labels is None else labels)
+    names = checked_labels(_sorted(seen) if labels is None else labels)
     index = {name: k for k, name in enumerate(names)}
     if unknown := [label for label in seen if label not in index]:
         hint = suggestion(str(unknown[0]), map(str, names))
@@ -250,7 +250,7 @@ def _sorted(labels: Iterable[Any]) -> Sequence[Any]:
         raise InputError("labels of different kinds cannot be sorted; pass `labels`") from None
 
 
-def _checked_labels(labels: Iterable[Any]) -> tuple[Any, ...]:
+def checked_labels(labels: Iterable[Any]) -> tuple[Any, ...]:
     names = tuple(x.item() if isinstance(x, np.generic) else x for x in labels)
     if len(names) < 2:
         raise InputError("there is no preference to learn from: fewer than two labels")
@@ -261,7 +261,7 @@ def _checked_labels(labels: Iterable[Any]) -> tuple[Any, ...]:
     return names
 
 
-def _weights(weights: ArrayLike | None, size: int) -> Floats:
+def checked_weights(weights: ArrayLike | None, size: int) -> Floats:
     try:
         values = np.ones(size) if weights is None else np.array(weights, dtype=float)
     except (TypeError, ValueError):

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 
 
 class Declared(NamedTuple):
-    """A label ranker. Its function gets `features` and `ranks`, and `seed` if it asks for that."""
+    """A label ranker. Its function gets `examples`, and `seed` if it asks for that."""
 
     label: str
     function: str
@@ -14,9 +14,11 @@ class Declared(NamedTuple):
 
 
 RANKERS = {
-    "nearest": Declared("Nearest", "robustpref.rankings.rankers.nearest:Nearest", "medium", True),
+    "nearest": Declared(
+        "Nearest", "robustpref.rankings.rankers.nearest:fit_nearest", "medium", True
+    ),
     "forest": Declared("Forest", "robustpref.rankings.rankers.forest:fit_forest", "forest"),
-    "linear": Declared("Linear", "robustpref.rankings.rankers.linear:Linear", "medium"),
+    "linear": Declared("Linear", "robustpref.rankings.rankers.linear:fit_linear", "medium"),
     "auto": Declared("Auto", "robustpref.rankings.rankers.auto:fit_auto", "forest", True),
 }
 Abstention = Literal["exact", "sampled", "threshold"]
@@ -24,3 +26,4 @@ ABSTENTIONS: tuple[Abstention, ...] = get_args(Abstention)
 NEIGHBOURS = (5, 10, 15, 20)
 # A board's scales: the score of a log-strength of 0, and that of one more.
 SCALES = {"log": (0.0, 1.0), "elo": (1000.0, 400 / log(10))}
+NEXT_VOTES = 10  # Suggested, unless asked otherwise.

@@ -24,8 +24,8 @@ class Circumstances:
     group_names: tuple[Any, ...] = ()
 
     def take(self, rows: Ints) -> "Circumstances":
-        sides, clusters = (own[rows] if len(own) else own for own in (self.sides, self.clusters))
-        return Circumstances(sides, clusters, UNKNOWN)
+        sides = self.sides[rows] if len(self.sides) else self.sides
+        return Circumstances(sides, self.clusters[rows] if len(self.clusters) else UNKNOWN, UNKNOWN)
 
 
 UNKNOWN = np.empty(0, np.int64)

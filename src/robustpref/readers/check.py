@@ -89,7 +89,9 @@ def _in_words(ordering: list[list[Any]]) -> str:
     places = [" level with ".join(map(str, tie)) for tie in ordering]
     if len(places) > 1:
         return f"{places[0]} is best, then {', then '.join(places[1:])}"
-    return f"only {places[0]}" if places else "nothing is ranked"
+    if not places:
+        return "nothing is ranked"
+    return places[0] if len(ordering[0]) > 1 else f"only {places[0]}"
 
 
 def _without_columns(notes: tuple[str, ...]) -> list[str]:

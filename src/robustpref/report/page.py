@@ -14,7 +14,9 @@ from robustpref.report.common.captions import caption_file, read_caption
 from robustpref.report.diagnostics import sampler_table, stage_costs
 
 _MOST_ROWS = 1_000
-_TEXTS = dict.fromkeys(["dataset", "term", "better", "worse", "note", "credit"], "str")
+_TEXTS = dict.fromkeys(
+    ["dataset", "term", "better", "worse", "note", "credit", "label", "group"], "str"
+)
 
 
 @dataclass(frozen=True)

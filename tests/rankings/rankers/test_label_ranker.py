@@ -6,6 +6,7 @@ import pytest
 from scipy.optimize import approx_fprime
 from scipy.stats import kendalltau
 from sklearn.base import clone
+from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -16,8 +17,9 @@ from robustpref import rankings as rk
 from robustpref.rankings.metrics import kendall_tau, precedes
 from robustpref.rankings.names import ABSTENTIONS, RANKERS
 from robustpref.rankings.packed import pack_ranks
-from robustpref.rankings.rankers.forest import Forest
+from robustpref.rankings.rankers.forest import _targets, grow_forest
 from robustpref.rankings.rankers.linear import posterior
+from robustpref.rankings.rankers.local import Examples
 
 from oracles import rankings as oracle
 from support import is_partial_order, ranking_task
@@ -86,14 +88,17 @@ def test_k_is_chosen_without_a_row_seeing_itself():
     assert ranker.fit(np.arange(200)[:, None], stripes).choice_ == "nearest, K = 1"
 
 
-def test_the_forests_weights_give_its_own_regression():
-    forest = Forest(X, RANKS, leaf_size=3, seed=0)
+@pytest.mark.parametrize("weights", [np.ones(len(X)), np.resize([1.0, 2, 5], len(X))])
+def test_the_forests_weights_give_its_own_regression(weights):
+    forest = grow_forest(Examples(X, RANKS, weights), leaf_size=3, seed=0)
+    trees = ExtraTreesRegressor(min_samples_leaf=3, random_state=0)
+    trees.fit(forest.points, _targets(RANKS), weights)
     found, (first, second) = forest.local_models(NEW).neighbourhoods, np.triu_indices(4, 1)
     signs = np.sign(found.rankings[:, second] - found.rankings[:, first])[found.members]
     totals = np.add.reduceat(found.weights, found.starts[:-1])[:, None]
     means = np.add.reduceat(found.weights[:, None] * signs, found.starts[:-1]) / totals
-    np.testing.assert_allclose(means, forest._trees.predict(forest._standardise(NEW)), atol=1e-12)
-    assert 3 <= totals.min() <= totals.max() <= len(X)
+    np.testing.assert_allclose(means, trees.predict(forest.standardise(NEW)), atol=1e-12)
+    assert 3 <= totals.min() <= totals.max() <= weights.sum()
 
 
 def test_the_linear_posterior_and_its_derivatives():

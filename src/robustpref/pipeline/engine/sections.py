@@ -30,13 +30,17 @@ class UserFile(Section):
     def locate(self, data_dir: str, file: str | None = None) -> tuple[Path, str]:
         """The path and the SHA-256 of its file, or of another that goes with it."""
         path = Path(data_dir).expanduser() / Path(file or self.file).expanduser()
-        try:
-            with path.open("rb") as stream:
-                return path, hashlib.file_digest(stream, "sha256").hexdigest()
-        except OSError as error:
-            raise InputError(
-                f"cannot read {path}: {error.strerror}. Put the file there, or set data_dir"
-            ) from None
+        return path, sha256_of(path)
+
+
+def sha256_of(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(
+            f"cannot read {path}: {error.strerror}. Put the file there, or set data_dir"
+        ) from None
 
 
 def slug(title: str) -> str:

@@ -26,9 +26,13 @@ def metric_rows(
                 "n_train": len(fold.train),
                 "method": method,
                 "choice": fit.choice,
-                "kendall_tau": kendall_tau(fit.ranks, fold.test_ranks),
+                "kendall_tau": kendall_tau(fit.ranks, fold.test_ranks, fold.test_weights),
                 "abstention": abstention,
             }
             for threshold in betas if by_beta else thresholds:
                 said = order_at(doubts.values, threshold if by_beta else 1 - threshold)
-                yield {**about, "threshold": float(threshold), **score(said, truth)}
+                yield {
+                    **about,
+                    "threshold": float(threshold),
+                    **score(said, truth, fold.test_weights),
+                }

@@ -11,10 +11,14 @@ from robustpref.pipeline.engine.sections import slug
 from robustpref.pipeline.engine.stages import Block, Half, Stage, Summary
 from robustpref.pipeline.rankings import catalogue
 from robustpref.pipeline.rankings.settings import Condition, RankingsDataset, RankingsSettings
-from robustpref.rankings.names import RANKERS
+from robustpref.rankings.names import NEXT_VOTES, RANKERS
 
 TASK = CACHE + "/rankings/{task}/task.npz"
 REPEATS_A_BLOCK = 5
+BOARD_FILES = [
+    *("tables/leaderboard_{}.csv", "tables/leaderboard_{}.tex"),
+    *("figures/leaderboard_{}.pdf", "figures/leaderboard_{}.png", "rankings/leaderboard_{}.html"),
+]
 
 # The slides' figures: a data set, and a perturbation of its training labels.
 SLIDES = [
@@ -41,7 +45,12 @@ class RankingsPlan(Half):
 
     def __init__(self, rankings: RankingsSettings, seed: int, data_dir: str, scripts: Path) -> None:
         self._rankings, self._seed, self.scripts = rankings, seed, scripts
-        sources = [self._source(dataset, data_dir) for dataset in rankings.datasets]
+        sources = [
+            self._source(each, data_dir) for each in rankings.datasets if not each.is_a_board
+        ]
+        self._boards = dict(
+            self._board(each, data_dir) for each in rankings.datasets if each.is_a_board
+        )
         self.sources = {source.name: source for source in sources}
         self._stages = {method: self._chain(method) for method in rankings.methods}
         self.stages = [stage for chain in self._stages.values() for stage in chain]
@@ -49,6 +58,8 @@ class RankingsPlan(Half):
         self.input_hashes = {
             s.settings["name"]: s.settings["sha256"] for s in sources if "sha256" in s.settings
         }
+        for name, (block, dataset) in self._boards.items():
+            self.blocks[name], self.input_hashes[dataset.title] = block, block.settings["sha256"]
 
     def files(self) -> list[str]:
         return [*(TASK.format(task=name) for name in self.sources), *super().files()]
@@ -62,6 +73,11 @@ class RankingsPlan(Half):
                 from robustpref.pipeline.rankings.tasks import load_task  # Planning needs no NumPy.
 
                 load_task(source.place, **source.settings)
+        for block, _ in self._boards.values():
+            if not Path(block.files()[0]).exists():
+                from robustpref.pipeline.rankings.boards import load_standings
+
+                load_standings(block.sources[0], **block.settings)
 
     def readings(self) -> Iterator[tuple[str, list[str]]]:
         from robustpref.readers.check import check
@@ -70,6 +86,19 @@ class RankingsPlan(Half):
             if name.startswith("load"):
                 reading = check(source.place, **source.settings["reading"])
                 yield source.settings["name"], reading.lines()
+        for block, dataset in self._boards.values():
+            yield dataset.title, check(block.sources[0], **dataset.reading).lines()
+
+    def _board(
+        self, dataset: RankingsDataset, data_dir: str
+    ) -> tuple[str, tuple[Block, RankingsDataset]]:
+        """A block of one file, which holds the boards and has no further stage."""
+        place, sha256 = dataset.locate(data_dir)
+        settings = {"sha256": sha256, "reading": dataset.reading, "advantage": dataset.advantage}
+        settings |= {"max_error": dataset.max_error or 0.05}
+        key = digest(code_key(self.scripts / "leaderboard.py"), settings)
+        name = f"rankings/board-{dataset.slug}-{key}"
+        return name, (Block(name, settings, [], [place]), dataset)
 
     def _source(self, dataset: RankingsDataset, data_dir: str) -> Source:
         settings: dict[str, Any] = {"name": dataset.title}
@@ -117,6 +146,23 @@ class RankingsPlan(Half):
                 yield Block(name, settings, stages)
 
     def summarise(self, blocks: list[Block], root: str) -> list[Summary]:
+        tasks = [block for block in blocks if block.name not in self._boards]
+        boards = [self._boards[block.name] for block in blocks if block.name in self._boards]
+        return [*self._of_tasks(tasks, root), *self._of_boards(boards, root)]
+
+    def _of_boards(self, boards: list[tuple[Block, RankingsDataset]], root: str) -> list[Summary]:
+        shown = [
+            {"slug": d.slug, "title": d.title, "credit": d.credit, "scale": d.scale or "log"}
+            | {"votes": NEXT_VOTES if d.next is None else d.next}
+            for _, d in boards
+        ]
+        files = [pattern.format(each["slug"]) for each in shown for pattern in BOARD_FILES]
+        inputs, script = [block.files()[0] for block, _ in boards], self.scripts / "boards.py"
+        assets = sorted((Path(__file__).parents[2] / "report" / "rankings").glob("board.*"))
+        summary = Summary("rankings_boards", script, {"boards": shown}, inputs, files, root, assets)
+        return [summary] * bool(boards)
+
+    def _of_tasks(self, blocks: list[Block], root: str) -> list[Summary]:
         def summary(name: str, inputs: list[str], files: list[str], **settings: Any) -> Summary:
             return Summary(
                 f"rankings_{name}", self.scripts / f"{name}.py", settings, inputs, files, root

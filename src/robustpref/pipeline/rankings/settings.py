@@ -1,7 +1,7 @@
 """The `rankings` section of the config."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,9 +13,20 @@ from pydantic import (
 )
 
 from robustpref.errors import suggestion
-from robustpref.options import Count, Grid, Integer, Listed, Number, RankingsLayout, Section, Share
+from robustpref.options import (
+    Count,
+    Grid,
+    Integer,
+    Listed,
+    Nullable,
+    Number,
+    RankingsLayout,
+    Section,
+    Share,
+)
 from robustpref.pipeline.engine.sections import UserFile, check_distinct, none_or_more, some_of
 from robustpref.pipeline.rankings.catalogue import BENCHMARKS, DERIVED
+from robustpref.rankings.limits import MAX_NEXT
 from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS
 
 _DATASETS: Any = ("derived_wine", "derived_diabetes")
@@ -40,6 +51,22 @@ class RankingsDataset(UserFile, RankingsLayout):
     """A user's file; or, written as a bare name, a task of the catalogue."""
 
     listed: bool = Field(default=False, exclude=True)
+    max_error: Nullable[Annotated[Number, Field(ge=1e-9, le=0.5)]] = None
+    advantage: bool = False
+    scale: Nullable[Literal["log", "elo"]] = None
+    next: Nullable[Annotated[Integer, Field(ge=0, le=MAX_NEXT)]] = None
+
+    @property
+    def is_a_board(self) -> bool:
+        """Otherwise it is a task for label ranking."""
+        asked = (self.max_error, self.scale, self.next, self.cluster, self.by, self.neutral)
+        return self.advantage or self.layout in ("votes", "pairs") or set(asked) != {None}
+
+    @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        if self.is_a_board and self.features:
+            raise ValueError("a leaderboard takes no features; list the file twice to have both")
+        return self
 
     @model_validator(mode="before")
     @classmethod

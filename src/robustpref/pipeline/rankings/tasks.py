@@ -15,9 +15,10 @@ def load_task(path: Path, *, name: str, sha256: str, reading: Mapping[str, Any])
     content = read_unchanged(path, sha256)
     data = open_rankings(path, validated(RankingsLayout, reading), content).rankings
     if data.features is None:
-        raise InputError(f"{path}: label ranking needs features; name them under features")
-    if (data.weights != 1).any():
-        raise InputError(f"{path}: label ranking takes a row per ranking, without weights")
+        raise InputError(
+            f"{path}: label ranking needs features; name them under features. For a leaderboard, "
+            "set max_error"
+        )
     if data.n_ignored == len(data):
         raise InputError(f"{path}: there is no preference to learn from")
-    return Task(name, data.features, data.ranks)
+    return Task(name, data.features, data.ranks, data.weights)

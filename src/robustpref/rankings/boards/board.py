@@ -17,11 +17,11 @@ from robustpref.rankings.checks import (
     NOTHING_RANKED,
     checked_choice,
     checked_count,
-    checked_number,
+    checked_max_error,
 )
 from robustpref.rankings.data import Rankings
 from robustpref.rankings.limits import MAX_BOARDS, MAX_NEXT
-from robustpref.rankings.names import SCALES
+from robustpref.rankings.names import NEXT_VOTES, SCALES
 from robustpref.rankings.orders import closure
 from robustpref.rankings.packed import take, tied_pairs
 from robustpref.rankings.pl.distribution import to_strengths
@@ -120,7 +120,7 @@ class Leaderboard:
             for rank, k in enumerate(self.ranking, 1)
         ]
 
-    def next_pairs(self, count: int = 10) -> list[tuple[Any, Any]]:
+    def next_pairs(self, count: int = NEXT_VOTES) -> list[tuple[Any, Any]]:
         """The unsettled pairs on which `count` more votes would settle the most, the best first.
         A pair is repeated if it should get several."""
         count = checked_count(count, "the number of next votes", 0, MAX_NEXT)
@@ -241,7 +241,7 @@ def _checked(data: Rankings, max_error: float, advantage: bool) -> float:
         raise InputError(
             "an advantage needs votes that say which side was first, and not all on neutral ground"
         )
-    return checked_number(max_error, "max_error", 1e-9, 0.5)
+    return checked_max_error(max_error)
 
 
 def _telling(data: Rankings) -> Bools:

@@ -60,7 +60,9 @@ def _sums(
     pairs, units, counts = np.minimum(k, m) * n + np.maximum(k, m), piece.weights, np.ones(len(k))
     if len(clusters):
         keys, places = np.unique(clusters[rows] * np.int64(n * n) + pairs, return_inverse=True)
-        residuals, counts = np.bincount(places, residuals * units), np.bincount(places, units)
+        residuals, counts = (
+            np.bincount(places, x * units).astype(float) for x in (residuals, counts)
+        )
         pairs, units = keys % (n * n), np.ones(len(keys))
     powers = residuals, residuals**2, residuals**4, counts, counts**2
     return np.array([np.bincount(pairs, units * power, n * n) for power in powers])

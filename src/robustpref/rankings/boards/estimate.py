@@ -10,6 +10,7 @@ from robustpref.arrays import Bools, Floats, Ints, Signs
 from robustpref.rankings.packed import Packed, meetings, pieces, with_half_wins
 from robustpref.rankings.pl.choices import likelihood_of
 from robustpref.rankings.pl.fitting import largest
+from robustpref.rankings.pl.newton import inverse
 from robustpref.rankings.pl.summit import climb, grounded, islands, reach_of
 from robustpref.rankings.votes import merged_pairs
 
@@ -67,7 +68,7 @@ class Estimate:
     @cached_property
     def covariance(self) -> Floats:
         """If the model were exactly right."""
-        return np.linalg.inv(grounded(self.information, self.islands))
+        return inverse(grounded(self.information, self.islands))
 
 
 def _head_to_head(data: Packed, n: int) -> tuple[Floats, Floats]:

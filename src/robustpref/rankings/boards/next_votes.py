@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, ndtri
 
 from robustpref.arrays import Bools, Floats
-from robustpref.rankings.pl.newton import laplacian
+from robustpref.rankings.pl.newton import inverse, laplacian
 from robustpref.rankings.pl.summit import gap_variances
 
 _PRIOR = 0.1  # The precision of a log-strength without votes.
@@ -21,7 +21,7 @@ def next_votes(
     """Greedily, each as if those before it had been cast. None if every pair is settled."""
     n, information = len(theta), laplacian(coupling)
     unsettled = np.triu(~order & ~order.T, 1)
-    covariance = np.linalg.inv(information + _PRIOR * np.eye(n))
+    covariance = inverse(information + _PRIOR * np.eye(n))
     theta = covariance @ information @ theta
     gaps, variances = theta[:, None] - theta, gap_variances(covariance) + np.eye(n)
     scores = np.sqrt(gaps**2 / variances + 1)

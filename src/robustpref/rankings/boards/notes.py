@@ -17,7 +17,7 @@ def about_gaps(estimate: Estimate, labels: Sequence[Any]) -> Iterator[str]:
     """On the labels whose strength the results leave unbounded."""
 
     def named(chosen: Bools) -> str:
-        return some([labels[k] for k in np.flatnonzero(chosen)])
+        return some([labels[k] for k in np.flatnonzero(chosen).tolist()])
 
     sizes = np.bincount(estimate.islands)
     main = estimate.islands == sizes.argmax()

@@ -28,7 +28,8 @@ def step_down(
         if (raised := max_error / (2 * ties * shared)) > level:
             level = raised
         elif simulations < 2 and (p_values[left] < max_error / 2).any():
-            found = _errors_together(covariance, *np.nonzero(left), level, ties / left.sum())
+            k, m = np.nonzero(left)
+            found = _errors_together(covariance, k, m, level, ties / left.sum())
             shared, simulations = found**trust, simulations + 1
         else:
             break

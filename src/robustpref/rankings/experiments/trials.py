@@ -1,7 +1,7 @@
 """The experiment's data: a task, its folds, and the perturbations of their training labels."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,6 +15,11 @@ class Task:
     name: str
     features: Floats
     ranks: Floats
+    given_weights: Floats = field(default_factory=lambda: np.empty(0))
+
+    @property
+    def weights(self) -> Floats:
+        return self.given_weights if len(self.given_weights) else np.ones(len(self.ranks))
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Fold:
     train_ranks: Floats  # Perturbed.
     test: Ints
     test_ranks: Floats
+    test_weights: Floats
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,8 @@ def split(
             "repeat": repeat,
             "fold": fold,
         }
-        yield Fold(coordinates, own_seed, train[:size], ranks[:size], test, task.ranks[test])
+        truth = task.ranks[test], task.weights[test]
+        yield Fold(coordinates, own_seed, train[:size], ranks[:size], test, *truth)
 
 
 def delete_labels(ranks: Floats, probability: float, rng: np.random.Generator) -> Floats:

@@ -14,7 +14,7 @@ from robustpref.arrays import Bools, Floats, Ints
 from robustpref.rankings.imprecise.critical import ROUNDING
 from robustpref.rankings.packed import within
 from robustpref.rankings.pl.choices import Likelihood, likelihood_of
-from robustpref.rankings.pl.newton import EQUAL, maximise
+from robustpref.rankings.pl.newton import EQUAL, inverse, maximise
 from robustpref.rankings.pl.summit import Summit, gap_variances, grounded
 
 _SLACK = 1e-6  # For the rounding in a bound.
@@ -28,7 +28,7 @@ def bounded_cut(summit: Summit, beta: float) -> Bools:
         return np.zeros((summit.n, summit.n), bool)
     budget = np.log(ROUNDING) - np.log(beta)
     gaps, together = summit.theta[:, None] - summit.theta, summit.reach & summit.reach.T
-    covariance = np.linalg.inv(grounded(summit.information, summit.components))
+    covariance = inverse(grounded(summit.information, summit.components))
     scaled, spans = budget * gap_variances(covariance), np.clip(gaps, 0, 500)
     leads = together & (gaps > EQUAL)
     order = leads & (np.expm1(-spans) + spans > scaled * (1 + _SLACK))

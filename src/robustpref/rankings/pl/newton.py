@@ -40,3 +40,7 @@ def maximise(
 def laplacian(coupling: Floats) -> Floats:
     """The information matrix, or a stack of them."""
     return coupling.sum(axis=-1, keepdims=True) * np.eye(coupling.shape[-1]) - coupling
+
+
+def inverse(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrix), float)

@@ -80,7 +80,7 @@ def climb(
         value, gradient, information = likelihood.evaluate(point)
         pull = ridges * point
         return (
-            value - pull @ point / 2,
+            value - float(pull @ point) / 2,
             gradient - pull,
             grounded(information + np.diag(ridges), groups),
         )

@@ -1,7 +1,9 @@
 """The label rankers as one scikit-learn estimator."""
 
+import os
 from collections.abc import Iterable, Sequence
 from numbers import Integral
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -14,13 +16,13 @@ from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.lazy import call_by_name
 from robustpref.rankings.checks import checked_choice, checked_count, checked_number
-from robustpref.rankings.data import checked_ranks
+from robustpref.rankings.data import checked_labels, checked_ranks, checked_weights
 from robustpref.rankings.imprecise.critical import order_at
 from robustpref.rankings.metrics import kendall_tau
 from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, Abstention
 from robustpref.rankings.pl.distribution import to_strengths
 from robustpref.rankings.rankers.abstention import exact_doubts, sampled_doubts, threshold_doubts
-from robustpref.rankings.rankers.local import LocalModels, Ranker
+from robustpref.rankings.rankers.local import Examples, LocalModels, Ranker
 
 
 class LabelRanker(BaseEstimator):  # type: ignore[misc]
@@ -28,7 +30,8 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
 
     ranks[i, k] is label k's position from 1, NaN if it is missing, and equal for a tie. A lower
     `beta` abstains more, as does a higher `threshold` with `abstention="threshold"`. Those three
-    and `draws` take effect without a new fit. `choice_` says what the fit chose.
+    and `draws` take effect without a new fit. `choice_` says what the fit chose, and
+    `labels_` which label each column of a prediction stands for.
     """
 
     def __init__(
@@ -50,7 +53,8 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         self.draws = draws
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """`sample_weight` says how many times each row counts."""
         checked_choice(self.method, "method", tuple(RANKERS))
         self._level()
         listed = self.neighbours if isinstance(self.neighbours, Iterable) else [self.neighbours]
@@ -65,9 +69,12 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         seed = int(
             state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
         )
-        at_hand = {"features": features, "ranks": ranks, "sizes": sizes, "seed": seed}
+        examples = Examples(features, ranks, checked_weights(sample_weight, len(ranks)))
+        at_hand = {"examples": examples, "sizes": sizes, "seed": seed}
         ranker: Ranker = call_by_name(RANKERS[self.method].function, at_hand)
         self._ranker, self._seed, self.choice_ = ranker, seed, ranker.choice
+        self._named = hasattr(y, "columns")
+        self.labels_ = checked_labels(getattr(y, "columns", range(ranks.shape[1])))
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
@@ -91,12 +98,26 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
             return sampled_doubts(models, self.draws, self._seed % 2**64)
         return exact_doubts(models)
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The mean Kendall's τ, over the pairs that each true ranking orders."""
-        predicted, ranks = self.predict(X), checked_ranks(y)
-        if predicted.shape != ranks.shape:
-            raise InputError(f"the ranks have the shape {ranks.shape}, not {predicted.shape}")
-        return kendall_tau(predicted, ranks)
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The mean Kendall's τ, over the pairs that each true ranking orders. If both this `y` and
+        that of the fit name their columns, they are matched by name."""
+        predicted = self.predict(X)
+        ranks = self._matched(y, len(predicted))
+        return kendall_tau(predicted, ranks, checked_weights(sample_weight, len(ranks)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As JSON. All but `linear` predict from their training rows, so the file holds those."""
+        from robustpref.ranker_file import write_ranker
+
+        check_is_fitted(self)
+        write_ranker(Path(path), self, {})
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "LabelRanker":
+        """A ranker that `save` wrote. Nothing in the file is run."""
+        from robustpref.ranker_file import read_ranker
+
+        return read_ranker(Path(path))[0]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "choice_")
@@ -106,6 +127,20 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         tags.target_tags.required = tags.target_tags.multi_output = True
         tags.target_tags.single_output = False
         return tags
+
+    def _matched(self, y: ArrayLike, n_rows: int) -> Floats:
+        ranks = checked_ranks(y)
+        if self._named and hasattr(y, "columns"):
+            names = checked_labels(y.columns)
+            if odd := [
+                x for x in (*self.labels_, *names) if x not in names or x not in self.labels_
+            ]:
+                where = "the fit's" if odd[0] in names else "these"
+                raise InputError(f"the label {odd[0]!r} is not among {where} columns of ranks")
+            ranks = ranks[:, [names.index(label) for label in self.labels_]]
+        if ranks.shape != (shape := (n_rows, len(self.labels_))):
+            raise InputError(f"the ranks have the shape {ranks.shape}, not {shape}")
+        return ranks
 
     def _level(self) -> float:
         checked_choice(self.abstention, "abstention", ABSTENTIONS)

@@ -1,60 +1,75 @@
 """Log-strengths that are linear in the features, under a Gaussian prior on the coefficients."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from robustpref.arrays import Floats
+from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError
 from robustpref.rankings.limits import MAX_COEFFICIENTS
 from robustpref.rankings.packed import Packed, pack_ranks
 from robustpref.rankings.pl import likelihood
-from robustpref.rankings.pl.newton import laplacian, maximise
-from robustpref.rankings.rankers.local import LocalModels, Neighbourhoods, Standardiser, informative
+from robustpref.rankings.pl.newton import inverse, laplacian, maximise
+from robustpref.rankings.rankers.local import (
+    Examples,
+    LocalModels,
+    Neighbourhoods,
+    Ranker,
+    Standardiser,
+)
 
 _PENALTIES = (1000, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01)
 _INTERCEPT_PENALTY = 0.01
 
 
-def n_coefficients(features: Floats, ranks: Floats) -> int:
-    return (features.shape[1] + 1) * ranks.shape[1]
+def n_coefficients(examples: Examples) -> int:
+    return (examples.features.shape[1] + 1) * examples.ranks.shape[1]
 
 
-class Linear:
-    """The penalty is lowered for as long as the evidence, by Laplace's approximation, rises."""
-
-    def __init__(self, features: Floats, ranks: Floats) -> None:
-        if (size := n_coefficients(features, ranks)) > MAX_COEFFICIENTS:
-            raise InputError(
-                f"linear would have {size:,} coefficients, past the limit of "
-                f"{MAX_COEFFICIENTS:,}; use forest or nearest"
-            )
-        features, ranks = informative(features, ranks)
-        self._standardise, self._ranked = Standardiser(features), ~np.isnan(ranks).all(axis=0)
-        design, data, n = self._design(features), pack_ranks(ranks), ranks.shape[1]
-        point, best = np.zeros(size), -np.inf
-        for penalty in _PENALTIES:
-            prior = np.tile([_INTERCEPT_PENALTY, *[penalty] * features.shape[1]], n)
-            point, value, information = maximise(partial(posterior, data, design, prior), point)
-            evidence = value + (np.log(prior).sum() - np.linalg.slogdet(information)[1]) / 2
-            if evidence <= best:
-                break
-            best, chosen = evidence, information
-            self._coefficients, self.choice = point.reshape(n, -1), f"linear, penalty {penalty:g}"
-        self._covariance = np.linalg.inv(chosen).reshape(self._coefficients.shape * 2)
+@dataclass(frozen=True)
+class Linear(Ranker):
+    standardise: Standardiser
+    ranked: Bools
+    coefficients: Floats  # A row per label: its intercept, and a slope for each feature.
+    covariance: Floats
 
     def log_strengths(self, features: Floats) -> Floats:
-        return self._design(features) @ self._coefficients.T
+        return _design(self.standardise(features)) @ self.coefficients.T
 
     def local_models(self, features: Floats) -> LocalModels:
-        design, thetas = self._design(features), self.log_strengths(features)
-        covariances = np.array([row @ (self._covariance @ row) for row in design])
+        design, thetas = _design(self.standardise(features)), self.log_strengths(features)
+        covariances = np.array([row @ (self.covariance @ row) for row in design])
         ranks = np.argsort(-thetas, axis=1, stable=True).argsort(axis=1) + 1
-        ranked = np.tile(self._ranked, (len(design), 1))
+        ranked = np.tile(self.ranked, (len(design), 1))
         return LocalModels(self.choice, thetas, ranks, ranked, Neighbourhoods(), covariances)
 
-    def _design(self, features: Floats) -> Floats:
-        return np.column_stack([np.ones(len(features)), self._standardise(features)])
+
+def fit_linear(examples: Examples) -> Linear:
+    """The penalty is lowered for as long as the evidence, by Laplace's approximation, rises."""
+    if (size := n_coefficients(examples)) > MAX_COEFFICIENTS:
+        raise InputError(
+            f"linear would have {size:,} coefficients, past the limit of "
+            f"{MAX_COEFFICIENTS:,}; use forest or nearest"
+        )
+    features, ranks, weights = examples = examples.informative()
+    standardise, n = Standardiser.of(examples), ranks.shape[1]
+    design, data = _design(standardise(features)), pack_ranks(ranks)._replace(weights=weights)
+    point, best = np.zeros(size), -np.inf
+    for penalty in _PENALTIES:
+        prior = np.tile([_INTERCEPT_PENALTY, *[penalty] * features.shape[1]], n)
+        point, value, information = maximise(partial(posterior, data, design, prior), point)
+        evidence = value + (np.log(prior).sum() - np.linalg.slogdet(information)[1]) / 2
+        if evidence <= best:
+            break
+        best, chosen = evidence, information
+        coefficients, choice = point.reshape(n, -1), f"linear, penalty {penalty:g}"
+    covariance = inverse(chosen).reshape(coefficients.shape * 2)
+    return Linear(choice, standardise, np.nansum(ranks, axis=0) > 0, coefficients, covariance)
+
+
+def _design(points: Floats) -> Floats:
+    return np.column_stack([np.ones(len(points)), points])
 
 
 def posterior(

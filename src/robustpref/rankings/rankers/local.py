@@ -1,8 +1,9 @@
 """What every label ranker gives for new rows: an estimate, and a likelihood around it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Protocol, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -51,24 +52,48 @@ class LocalModels:
         return cls(choice, thetas, orders.argsort(axis=1) + 1, ranked, neighbourhoods, np.empty(0))
 
 
-class Ranker(Protocol):
+@dataclass(frozen=True)
+class Ranker(ABC):
+    """Its fields are all that it has learned, so that it can be saved as plain data."""
+
     choice: str
 
+    @abstractmethod
     def local_models(self, features: Floats) -> LocalModels: ...
 
 
+class Examples(NamedTuple):
+    features: Floats
+    ranks: Floats
+    weights: Floats
+
+    def take(self, rows: Ints | Bools) -> "Examples":
+        return Examples(self.features[rows], self.ranks[rows], self.weights[rows])
+
+    def informative(self) -> "Examples":
+        """The rows that count, and that set any label above another."""
+        kept = np.fmax.reduce(self.ranks, axis=1) > np.fmin.reduce(self.ranks, axis=1)
+        if not (kept := kept & (self.weights > 0)).any():
+            raise InputError(NOTHING_RANKED)
+        return self.take(kept)
+
+
+@dataclass(frozen=True)
 class Standardiser:
-    def __init__(self, features: Floats) -> None:
-        self._mean, spread = features.mean(axis=0), features.std(axis=0)
-        self._spread = np.where(spread > 1e-12 * np.abs(self._mean), spread, np.inf)
+    mean: Floats
+    spread: Floats  # 0 for a feature that never varies.
+
+    @classmethod
+    def of(cls, examples: Examples) -> Self:
+        features, _, weights = examples
+        mean = np.average(features, axis=0, weights=weights)
+        spread = np.sqrt(np.average((features - mean) ** 2, axis=0, weights=weights))
+        return cls(mean, np.where(spread > 1e-12 * np.abs(mean), spread, 0))
 
     def __call__(self, features: Floats) -> Floats:
-        return (features - self._mean) / self._spread
+        return (features - self.mean) / np.where(self.spread > 0, self.spread, np.inf)
 
 
-def informative(features: Floats, ranks: Floats) -> tuple[Floats, Floats]:
-    """The rows that set any label above another."""
-    kept = np.fmax.reduce(ranks, axis=1) > np.fmin.reduce(ranks, axis=1)
-    if not kept.any():
-        raise InputError(NOTHING_RANKED)
-    return features[kept], ranks[kept]
+def with_gaps(ranks: Floats) -> Floats:
+    """A ranker keeps 0 for a missing label, since JSON has no NaN."""
+    return np.where(ranks > 0, ranks, np.nan)

@@ -4,27 +4,26 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from robustpref.arrays import Floats
 from robustpref.rankings.metrics import kendall_tau
-from robustpref.rankings.rankers.local import Ranker, informative
+from robustpref.rankings.rankers.local import Examples, Ranker
 from robustpref.seeds import generator
 
-Learner = Callable[[Floats, Floats], Ranker]
+Learner = Callable[[Examples], Ranker]
 
 _FOLDS = 5
 _ENOUGH_ROWS = 2_000  # Past this, more folds only cost time.
 
 
-def best_of(learners: Sequence[Learner], features: Floats, ranks: Floats, seed: int) -> Ranker:
+def best_of(learners: Sequence[Learner], examples: Examples, seed: int) -> Ranker:
     """The one with the highest cross-validated τ, or the first such, fitted to all of the rows."""
-    features, ranks = informative(features, ranks)
+    features, ranks, weights = examples = examples.informative()
     totals, validated = np.zeros(len(learners)), 0
     rows = generator(seed, "inner folds").permutation(len(ranks))
     for test in np.array_split(rows, min(_FOLDS, len(rows))):
         if not len(train := np.setdiff1d(rows, test)) or validated >= _ENOUGH_ROWS:
             break
         for i, learn in enumerate(learners):
-            predicted = learn(features[train], ranks[train]).local_models(features[test]).ranks
-            totals[i] += len(test) * kendall_tau(predicted, ranks[test])
+            predicted = learn(examples.take(train)).local_models(features[test]).ranks
+            totals[i] += weights[test].sum() * kendall_tau(predicted, ranks[test], weights[test])
         validated += len(test)
-    return learners[int(totals.argmax())](features, ranks)
+    return learners[int(totals.argmax())](examples)

@@ -101,7 +101,9 @@ def _long_votes(path: Any, options: RankingsLayout) -> RankingsFile | None:
             if options.layout:
                 raise
             return None  # The whole table may be clearer than its start.
-        return from_votes(found, columns, options, stream) if layout == "votes" else None
+        if layout == "votes" or (options == RankingsLayout() and vote_columns.are_results(columns)):
+            return from_votes(found, columns, options, stream)
+        return None
 
 
 def _from_arff(text: str, options: RankingsLayout) -> RankingsFile:

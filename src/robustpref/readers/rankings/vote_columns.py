@@ -13,8 +13,8 @@ from robustpref.readers.rankings.pairs import the_sides
 from robustpref.readers.table import Table
 from robustpref.readers.words import is_bit, words_in
 
-_WINNER = ("winner", "result", "outcome", "preferred", "choice", "chosen", "vote", "answer")
-_WINNER += ("preference", "won", "win", "ftr")
+_WINNER = {"winner", "result", "outcome", "preferred", "choice", "chosen", "vote", "answer"}
+_WINNER |= {"preference", "ftr"}
 _SIDES = [
     *(("left", "right"), ("a", "b"), ("1", "2"), ("first", "second"), ("x", "y")),
     *(("home", "away"), ("home", "visitor"), ("white", "black"), ("red", "blue")),
@@ -53,6 +53,11 @@ def recognises(table: Table, columns: Sequence[str], options: RankingsLayout) ->
     as_places = options.features or options.order or options.labels or options.unlisted == "last"
     shared = any(fold(cell) in labels and not is_number(cell) for own in others for cell in own)
     return bool(others) and not (as_places or options.columns or shared)
+
+
+def are_results(columns: Sequence[str]) -> bool:
+    """Just a winner and a loser, in either order."""
+    return len(columns) == 2 and bool(_paired(columns, _RESULTS))
 
 
 def vote_columns(table: Table, columns: Sequence[str], options: RankingsLayout) -> VoteColumns:

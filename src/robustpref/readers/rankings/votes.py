@@ -33,7 +33,7 @@ def coded_table(table: Table, names: Sequence[str], stream: Stream | None) -> Ta
     names = list(dict.fromkeys(names))
     if stream is None:
         columns: list[Any] = [Coded.of(table.cells(name)) for name in names]
-        return replace(table, header=names, columns=columns, rows=np.array(table.rows))
+        return _with(table, names, columns, np.array(table.rows))
     if stream.is_longer_than(MAX_VOTES):
         raise InputError(f"it is past the limit of {MAX_VOTES:,} {table.unit}s of votes")
     wanted = {name: table.places[table.header.index(name)] for name in names}
@@ -43,7 +43,7 @@ def coded_table(table: Table, names: Sequence[str], stream: Stream | None) -> Ta
         for own, cells in zip(parts, batch, strict=True):
             own.append(encoded(cells))
     columns = [Coded.joined(parts.pop(0)) for _ in names]
-    table = replace(table, header=names, columns=columns, rows=np.concatenate(rows))
+    table = _with(table, names, columns, np.concatenate(rows))
     # Files that were joined end to end repeat their header.
     headers = np.all([own.reads(name) for name, own in zip(names, columns, strict=True)], axis=0)
     return _only(table, np.any([own.codes > 0 for own in columns], axis=0) & ~headers)
@@ -194,7 +194,7 @@ def _winners(table: Table, column: str, sides: Sequence[str], codes: Sequence[st
 
 
 def _each(table: Table, column: str, convert: Callable[..., Any]) -> Any:
-    """`convert` gives a value for each row of a table, which has each of the column's texts once."""
+    """`convert` gives a value per row of a table that has each of the column's texts once."""
     return _by_kind(table, Coded.of(table.cells(column)).codes, convert)
 
 
@@ -213,4 +213,8 @@ def _only(table: Table, kept: Any) -> Table:
         raise InputError("there is no preference to learn from: no row is left")
     if kept.all():
         return table
-    return replace(table, columns=[own[kept] for own in table.columns], rows=table.rows[kept])
+    return _with(table, table.header, [own[kept] for own in table.columns], table.rows[kept])
+
+
+def _with(table: Table, names: list[str], columns: list[Any], rows: Any) -> Table:
+    return replace(table, header=names, columns=columns, rows=rows)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-_FAMILIES = ("sweep_", "interactions_", "tradeoff_", "training_")  # One per parameter or data set.
+# One per parameter or data set.
+_FAMILIES = ("sweep_", "interactions_", "tradeoff_", "training_", "leaderboard_")
 
 
 def caption_file(folder: Path, output: str | Path) -> Path:

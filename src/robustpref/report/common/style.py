@@ -1,6 +1,8 @@
 """One look for every figure, a page wide."""
 
+import re
 import textwrap
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -11,6 +13,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from robustpref.files import atomic_write
+from robustpref.names import some
 
 PAGE_WIDTH = 7.0  # Inches.
 
@@ -39,17 +42,36 @@ def plain(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def save_figures(paths: Iterable[Path], draw: Callable[[str], Figure], mark: str = "") -> None:
+def save_figures(paths: Iterable[Path], draw: Callable[[str], Figure], mark: str = "") -> list[str]:
     """Draw each by its file's name, once for all of its formats. A mark is written across it."""
+    notes = []
     with print_style():
         for name, formats in groupby(paths, key=lambda path: path.stem):
             figure = draw(name)
             across = {"ha": "center", "va": "center", "rotation": 15, "size": 11, "weight": "bold"}
             figure.text(0.5, 0.5, mark, fontdict=across, color="firebrick", alpha=0.4)
-            save_figure(figure, formats)
+            notes += save_figure(figure, formats)
+    return notes
 
 
-def save_figure(figure: Figure, paths: Iterable[Path]) -> None:
+def save_figure(figure: Figure, paths: Iterable[Path]) -> list[str]:
+    """Gives a note if the font lacks any letter."""
+    lacking = set[str]()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        _save(figure, paths := list(paths))
+    for warning in caught:
+        if found := re.match(r"Glyph (\d+) .*missing from", str(warning.message)):
+            lacking.add(chr(int(found[1])))
+        elif "does not support" not in str(warning.message):  # The same, of a whole script.
+            warnings.warn(warning.message, stacklevel=2)
+    return [
+        f"The font lacks some letters, which {paths[-1].name} shows as boxes: "
+        f"{some(sorted(lacking))}. Tables and pages show them."
+    ] * bool(lacking)
+
+
+def _save(figure: Figure, paths: Iterable[Path]) -> None:
     for path in paths:
         undated = {"CreationDate": None} if path.suffix == ".pdf" else None
         with atomic_write(path) as stream:

@@ -1,0 +1,95 @@
+"""`robustpref rank --max-error`: a leaderboard."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from math import isinf
+from typing import Any
+
+from robustpref.cli import orders
+from robustpref.cli.output import COLUMNS, emit, fitted, save_table, width, wrapped
+from robustpref.cli.progress import showing
+from robustpref.files import save_text
+from robustpref.rankings.boards.board import Leaderboard
+from robustpref.rankings.data import Rankings
+from robustpref.rankings.names import NEXT_VOTES, SCALES
+from robustpref.report.rankings import standings as words
+from robustpref.report.rankings.standings import Standings
+
+
+def show_boards(data: Rankings, arguments: Namespace, max_error: float) -> None:
+    scale, notes = arguments.scale or "log", []
+    with showing("Ranking"):
+        standings = Standings.of(data, max_error, arguments.advantage)
+    if arguments.hasse:
+        [board] = standings.boards
+        what = f"The pairs settled with {words.confidence(board)} confidence"
+        notes = orders.draw(arguments.hasse, board.order, board.labels, board.strengths, what)
+    if arguments.output:
+        rows = standings.rows(scale)
+        save_table(arguments.output, list(rows[0]), (list(map(_finite, r.values())) for r in rows))
+    if arguments.report:
+        from robustpref.report.rankings.board_page import render
+
+        votes = NEXT_VOTES if arguments.next is None else arguments.next
+        save_text(arguments.report, render(standings, scale, votes, arguments.file.stem))
+    notes, votes = [*standings.notes, *notes], arguments.next or 0
+    if not arguments.json:
+        lines = [line for each in standings.named() for line in _lines(*each, scale, votes)]
+        emit(False, None, [*lines, *wrapped([words.legend(standings.boards[0], scale), *notes])])
+    elif standings.groups:
+        boards = [{"group": g, **_as_json(b, scale, votes)} for g, b in standings.named()]
+        emit(True, {"by": arguments.by, "boards": boards, "notes": notes}, ())
+    else:
+        result = _as_json(standings.boards[0], scale, votes)
+        emit(True, result | {"notes": [*notes, *result["notes"]]}, ())
+
+
+def _finite(value: Any) -> Any:
+    """Neither JSON nor a spreadsheet has an infinity."""
+    return None if isinstance(value, float) and isinf(value) else value
+
+
+def _as_json(board: Leaderboard, scale: str, votes: int) -> dict[str, Any]:
+    origin, unit = SCALES[scale]
+    scores = {"scores": board.log_strengths, "lower": board.lower, "upper": board.upper}
+    arrays = ("strengths", "log_strengths", "best_rank", "worst_rank", "tiers")
+    gains = [_finite(unit * value) for value in board.advantage]
+    return {
+        "labels": board.labels,
+        **{name: getattr(board, name).tolist() for name in arrays},
+        "scale": scale,
+        **{
+            name: list(map(_finite, (origin + unit * own).tolist())) for name, own in scores.items()
+        },
+        "votes": board.counts.tolist(),
+        "max_error": board.max_error,
+        **orders.relation(board.order, board.labels),
+        "advantage": dict(zip(["score", "lower", "upper"], gains, strict=False)) or None,
+        "circular": board.circular,
+        "next": board.next_pairs(votes),
+        "notes": board.notes,
+    }
+
+
+def _lines(group: Any, board: Leaderboard, scale: Any, votes: int) -> Iterator[str]:
+    if group is not None:
+        yield from wrapped([f"== {group} ==", ""])
+    header = ["Rank", "Label", "Could be", "Tier", words.score_name(scale), "Interval", "Votes"]
+    rows = [
+        [
+            *(str(row["rank"]), str(row["label"]), words.ranks(row), str(row["tier"])),
+            words.number(row["score"], scale),
+            " to ".join(words.number(row[end], scale) for end in ("lower", "upper")),
+            words.count(row["votes"]),
+        ]
+        for row in board.rows(scale)
+    ]
+    widths = [max(map(width, column)) for column in zip(header, *rows, strict=True)]
+    widths[1] -= max(sum(widths) + 2 * (len(widths) - 1) - COLUMNS, 0)
+    for row in (header, *rows):
+        cells = [cell.rjust(room) for cell, room in zip(row, widths, strict=True)]
+        yield "  ".join([cells[0], fitted(row[1], max(widths[1], 5)), *cells[2:]])
+    yield from wrapped(["", *words.findings(board, scale), *board.notes, ""])
+    if suggested := words.next_votes(board, votes):
+        pairs = (f"{times:5,} × {first} against {second}" for first, second, times in suggested)
+        yield from wrapped([f"To settle the most with {votes:,} more, vote on:", *pairs, ""])

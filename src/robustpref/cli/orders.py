@@ -1,0 +1,44 @@
+"""A partial order of labels, as JSON and as a picture."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from robustpref.arrays import Bools, Floats
+from robustpref.errors import InputError
+from robustpref.names import printable
+from robustpref.rankings.orders import covers
+
+_PICTURES = (".png", ".pdf", ".svg")
+_MAX_DRAWN_LABELS = 100
+
+
+def relation(order: Bools, labels: Sequence[Any]) -> dict[str, list[list[Any]]]:
+    matrices = {"order": order, "covers": covers(order), "undecided": np.triu(~order & ~order.T, 1)}
+    names = np.array(labels, object)
+    return {name: names[np.argwhere(matrix)].tolist() for name, matrix in matrices.items()}
+
+
+def check_picture(path: Path | None, n_labels: int = 0) -> None:
+    if path and path.suffix.lower() not in _PICTURES:
+        raise InputError(f"--hasse needs a name that ends in {', '.join(_PICTURES)}")
+    if path and n_labels > _MAX_DRAWN_LABELS:
+        raise InputError(f"--hasse draws at most {_MAX_DRAWN_LABELS} labels, not {n_labels}")
+
+
+def draw(
+    path: Path, order: Bools, labels: Sequence[Any], strengths: Floats, what: str
+) -> list[str]:
+    """Gives any notes on the picture."""
+    from robustpref.report.common.style import print_style, save_figure
+    from robustpref.report.rankings.hasse import hasse_diagram
+
+    title = f"{what}, with strengths.\nA label beats all that it leads down to."
+    try:
+        with print_style():
+            figure = hasse_diagram(order, list(map(printable, labels)), strengths, title)
+            return save_figure(figure, [path])
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,82 @@
+"""`robustpref rank --predict`: a label ranker's rankings for new rows."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from robustpref.cli.cut import either
+from robustpref.cli.orders import relation
+from robustpref.cli.output import emit
+from robustpref.cli.progress import showing
+from robustpref.errors import InputError
+from robustpref.ranker_file import read_ranker, write_ranker
+from robustpref.rankings.pl.fitting import ignored_notes
+from robustpref.rankings.rankers.label_ranker import LabelRanker
+from robustpref.readers.rankings.assembly import RankingsFile
+from robustpref.readers.rankings.features import Encoding
+from robustpref.readers.rankings.reader import read_new_rows
+
+
+def learn(file: RankingsFile, arguments: Namespace, beta: float) -> None:
+    data, encoding = file.rankings, file.encoding
+    if encoding is None or data.features is None:
+        raise InputError("--predict needs features to learn from; name them with --features")
+    new = arguments.predict and read_new_rows(arguments.predict, encoding, arguments.decimal)
+    ranker = LabelRanker(arguments.method or "auto", beta, random_state=arguments.seed)
+    with showing("Fitting"):
+        ranker.fit(data.features, data.ranks, data.weights)
+    ranker.labels_ = data.labels
+    notes = [*data.notes, f"Features: {', '.join(data.feature_names)}."]
+    notes += ignored_notes(data.n_ignored)
+    if arguments.save:
+        write_ranker(arguments.save, ranker, encoding.categories)
+        notes.append(
+            f"Saved the ranker. Use it with: robustpref rank {arguments.save} --predict NEW"
+        )
+    rows, features = new or ([], None)
+    _show(ranker, rows, features, notes, arguments.json)
+
+
+def apply_saved(arguments: Namespace) -> None:
+    ranker, categories = read_ranker(arguments.file)
+    if not arguments.predict:
+        raise InputError(f"{arguments.file} is a saved ranker; give it new rows with --predict")
+    names = ranker.__dict__.pop("feature_names_in_", range(1, ranker.n_features_in_ + 1))
+    encoding = Encoding(categories or {str(name): () for name in names})
+    if arguments.beta is not None:
+        ranker.beta = arguments.beta
+    new = read_new_rows(arguments.predict, encoding, arguments.decimal)
+    _show(ranker, *new, [], arguments.json)
+
+
+def _show(
+    ranker: LabelRanker, rows: Sequence[int], features: Any, notes: list[str], as_json: bool
+) -> None:
+    labels, ways = (
+        ranker.labels_,
+        (ranker.predict, ranker.predict_strengths, ranker.predict_partial),
+    )
+    with showing("Predicting"):
+        found = [way(features) for way in ways if rows]
+    predictions = [
+        {
+            "row": row,
+            "ranking": [labels[k] for k in np.argsort(ranks)],
+            "strengths": strengths.tolist(),
+            **relation(order, labels),
+        }
+        for row, ranks, strengths, order in zip(rows, *found, strict=True)
+    ]
+    about = {"labels": labels, "model": ranker.choice_, "beta": ranker.beta}
+    result = about | {"predictions": predictions, "notes": notes}
+    emit(as_json, result, _lines(result))
+
+
+def _lines(result: dict[str, Any]) -> Iterator[str]:
+    for prediction in result["predictions"]:
+        yield f"Row {prediction['row']}: {' > '.join(map(str, prediction['ranking']))}"
+        if prediction["undecided"]:
+            yield f"  Undecided at β = {result['beta']:g}: {either(prediction['undecided'])}"
+    yield from ["", f"Model: {result['model']}.", "", *result["notes"]]
