@@ -10,6 +10,7 @@ NAMES = (
     "stages",
     "gaussian",
     "rankings",
+    "votes",
     "cores",
     "scale",
     "criteria",

@@ -81,7 +81,9 @@ def test_predictions_for_new_rows(rank):
     tense, calm = json.loads(rank(*arguments, "--json"))["predictions"]
     assert (tense["row"], tense["order"][0]) == (2, ["coffee", "tea"])
     assert (calm["ranking"], calm["undecided"]) == (["tea", "juice", "coffee"], [])
-    assert "Row 3: tea > juice > coffee" in rank(*arguments)
+    assert "Row 3: tea > juice > coffee" in rank(*arguments, "--save", "ranker.json")
+    again = json.loads(rank("ranker.json", "--predict", "new.csv", "--json"))
+    assert again["predictions"] == [tense, calm]
 
 
 @pytest.mark.parametrize(

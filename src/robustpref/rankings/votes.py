@@ -1,5 +1,6 @@
 """Votes between two labels, as counts: millions of them come to a few thousand rows."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from math import prod
 from typing import Any
@@ -36,6 +37,13 @@ def coded(values: Any, name: str, size: int | None = None) -> tuple[Codes, list[
     """Each value's place among the distinct ones, and those in the order of their appearance."""
     import pyarrow as pa
 
+    if _repeats_its_objects(values):  # Their addresses are far quicker to hash than their texts.
+        codes, addresses = coded(np.frombuffer(values.tobytes(), np.intp), name, size)
+        places = np.empty(len(addresses), np.int64)
+        places[codes] = np.arange(len(codes))
+        with suppress(InputError):  # The slow way names the row.
+            own, distinct = coded(values[places].tolist(), name)
+            return (codes if len(distinct) == len(places) else own[codes]), distinct
     try:
         array = pa.array(values, from_pandas=True) if not isinstance(values, str) else None
         array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
@@ -50,6 +58,11 @@ def coded(values: Any, name: str, size: int | None = None) -> tuple[Codes, list[
     if encoded.null_count:
         raise InputError(f"{name}[{encoded.is_null().index(True)}] is missing; leave that row out")
     return encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+
+
+def _repeats_its_objects(values: Any) -> bool:
+    plain = isinstance(values, np.ndarray) and values.dtype == object and values.ndim == 1
+    return plain and len(values) > 20_000 and len(set(map(id, values[:20_000]))) < 5_000
 
 
 def merge_votes(
@@ -102,7 +115,8 @@ def merged_pairs(data: Packed, sides: Signs) -> tuple[Packed, Signs]:
     """Rankings of two labels, with the equal ones as one. Longer rankings stay as they are."""
     if not len(data.weights) or (np.diff(data.starts) != 2).any():
         return data, sides
-    columns = [*data.labels.reshape(-1, 2).T, *(data.levels >= 0).reshape(-1, 2).T]
+    ours, theirs = data.levels.reshape(-1, 2).T
+    columns = [*data.labels.reshape(-1, 2).T, ours >= 0, (ours >= 0) & (ours == theirs)]
     found, counts = tally([*columns, *[sides + 1] * bool(len(sides))], data.weights)
     labels, chosen = (np.column_stack(found[k : k + 2]).astype(np.int64).ravel() for k in (0, 2))
     merged = Packed(np.arange(0, len(labels) + 1, 2), labels, chosen - 1, counts)

@@ -1,5 +1,6 @@
 """The rankings half: its plan, and through Snakemake."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -14,8 +15,10 @@ from support import ROOT, public_file, ranking_task, run_workflow
 
 TASK = Task("my {survey} $1", *ranking_task(size=40))
 DATASET = {"file": f"{TASK.name}.csv", "layout": "ranks", "features": 3, "credit": "50% & co"}
+BOARD = {"file": "votes.csv", "layout": "votes", "by": "topic", "scale": "elo"}
+VOTES = "left,right,winner,topic\n" + "a_1,寿,left,x\n" * 9 + "a_1,寿,right,x\n寿,c,tie,y\n"
 SMALL = {"folds": 2, "missing": [], "swapped": [], "training_shares": []}
-CONFIG = {"subsets": None, "rankings": SMALL | {"datasets": [DATASET], "missing": 0.3}}
+CONFIG = {"subsets": None, "rankings": SMALL | {"datasets": [DATASET, BOARD], "missing": 0.3}}
 
 
 def outputs(**rankings):
@@ -35,6 +38,7 @@ def finished(tmp_path_factory):
         pd.DataFrame(TASK.ranks, columns=[*"abcd"])
     )
     table.to_csv(folder / "data" / DATASET["file"], index=False)
+    (folder / "data/votes.csv").write_text(VOTES)
     run_workflow(folder, CONFIG)
     return folder
 
@@ -67,7 +71,22 @@ def test_users_text_stays_text(finished):
         in (finished / "results/tables/kendall_tau.tex").read_text()
     )
     figures = {path.stem for path in (finished / "results/figures").glob("*.pdf")}
-    assert figures == {"contour", "rankers", "tradeoff_my_survey_1"}
+    assert figures == {"contour", "rankers", "tradeoff_my_survey_1", "leaderboard_votes"}
+    assert r"a\_1" in (finished / "results/tables/leaderboard_votes.tex").read_text()
+    assert "Warning: The font lacks some letters" in (finished / "run.log").read_text()
+
+
+@pytest.mark.slow
+def test_a_file_of_votes_gets_the_librarys_boards(finished):
+    boards = rk.leaderboards(rk.read_rankings(finished / "data/votes.csv", by="topic"))
+    expected = pd.DataFrame(row for board in boards.values() for row in board.rows("elo"))
+    table = pd.read_csv(finished / "results/tables/leaderboard_votes.csv")
+    expected = expected.replace([-np.inf, np.inf], np.nan)
+    pd.testing.assert_frame_equal(table[expected.columns], expected, check_dtype=False, rtol=1e-4)
+    assert (
+        "a_1 is settled in first place"
+        in (finished / "results/rankings/leaderboard_votes.html").read_text()
+    )
 
 
 @pytest.mark.slow
@@ -102,6 +121,7 @@ def test_a_setting_moves_only_what_rests_on_it():
         ({"datasets": [{"file": "x", "layot": "ranks"}]}, "did you mean 'layout'"),
         ({"datasets": [{"file": "x", "features": 0}]}, "features is 0"),
         ({"datasets": [{"file": "absent.csv"}]}, "cannot read data/absent.csv"),
+        ({"datasets": [{"file": "x", "max_error": 0.1, "features": 2}]}, "takes no features"),
         ({"missing": [1]}, r"rankings.missing\[0\] is 1"),
         ({"thresholds": [0.4]}, r"rankings.thresholds\[0\] is 0.4"),
         (None, "nothing to run"),

@@ -168,7 +168,6 @@ def leaderboard(data: Rankings, max_error: float = 0.05, *, advantage: bool = Fa
         order |= sign_test(estimate, packed, clusters, max_error)
     theta = estimate.theta - (estimate.theta[estimate.core].mean() if estimate.core.any() else 0)
     below, above = evidence.intervals(estimate, sandwich, max_error)
-    gain, margin = float(estimate.point[-1]), evidence.advantage_margin(sandwich, max_error)
     excess = circles.excess(estimate, packed, sides, clusters)
     said = [
         *notes.about_gaps(estimate, data.labels),
@@ -189,7 +188,7 @@ def leaderboard(data: Rankings, max_error: float = 0.05, *, advantage: bool = Fa
         np.bincount(packed.labels, np.repeat(packed.weights, np.diff(packed.starts)), n).astype(
             float
         ),
-        (gain, gain - margin, gain + margin) if advantage else (),
+        evidence.advantage(estimate, sandwich, max_error) if advantage else (),
         bool(excess),
         tuple(said),
         estimate.coupling,

@@ -69,9 +69,11 @@ def intervals(estimate: Estimate, sandwich: Sandwich, max_error: float) -> tuple
     )
 
 
-def advantage_margin(sandwich: Sandwich, max_error: float) -> float:
+def advantage(estimate: Estimate, sandwich: Sandwich, max_error: float) -> tuple[float, ...]:
+    """The first side's, and the ends of its interval."""
     quantile = _quantiles(np.array([1 / sandwich.n_units]), max_error)[0]
-    return float(quantile * np.sqrt(sandwich.covariance[-1, -1]))
+    gain, margin = estimate.point[-1], quantile * np.sqrt(max(sandwich.covariance[-1, -1], _TINY))
+    return float(gain), float(gain - margin), float(gain + margin)
 
 
 def _quantiles(overlap: Floats, max_error: float) -> Floats:

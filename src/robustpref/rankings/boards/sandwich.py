@@ -20,6 +20,7 @@ from robustpref.rankings.votes import Codes
 
 _EVEN_VOTE = 0.25  # The variance of a coin's toss.
 _MOST_BOTTLENECKS = 10
+_ROWS_AT_ONCE = 300_000
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,10 @@ class Sandwich:
         )
 
 
-def whole_units(data: Packed, clusters: Codes, size: int = 300_000) -> list[np.ndarray]:
-    """All rows that count, in runs of about that size which part no cluster."""
+def whole_units(data: Packed, clusters: Codes) -> list[np.ndarray]:
+    """All rows that count, in runs that part no cluster."""
     rows = np.flatnonzero(data.weights > 0)
-    cuts = np.arange(size, len(rows), size)
+    cuts = np.arange(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE)
     if len(clusters):
         rows = rows[np.argsort(clusters[rows], kind="stable")]
         cuts = np.setdiff1d(np.searchsorted(clusters[rows], clusters[rows[cuts]]), [0])

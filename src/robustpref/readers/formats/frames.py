@@ -10,6 +10,7 @@ from robustpref.errors import InputError
 from robustpref.names import in_quotes
 from robustpref.readers.formats.grid import Row, refuse_unpacked
 
+_NESTED = (list, tuple, np.ndarray, Set, Mapping)
 DAMAGED_PARQUET = "this is a damaged Parquet file; save it again, or as CSV"
 
 
@@ -60,10 +61,11 @@ def column_name(key: Any) -> str:
 def _flat(name: Any, column: Any) -> Iterator[tuple[str, list[str]]]:
     """A struct gives a column for each field, named as in `room.view`."""
     name = column_name(name)
-    if column.dtype.kind != "O" or not any(map(_is_nested, values := column.tolist())):
+    values = column.tolist() if column.dtype.kind == "O" and column.dtype != "str" else []
+    if not any(issubclass(kind, _NESTED) for kind in set(map(type, values))):
         codes, distinct = column.factorize()
         texts = [*map(_text, distinct), ""]  # The code of a missing value is −1.
-        yield name, [texts[code] for code in codes.tolist()]
+        yield name, np.array(texts, object)[codes].tolist()
     elif records := [value for value in values if isinstance(value, Mapping)]:
         for key in dict.fromkeys(key for record in records for key in record):
             field = [value.get(key) if isinstance(value, Mapping) else None for value in values]
@@ -73,12 +75,8 @@ def _flat(name: Any, column: Any) -> Iterator[tuple[str, list[str]]]:
         yield name, ["" if gone else _text(v) for v, gone in zip(values, absent, strict=True)]
 
 
-def _is_nested(value: Any) -> bool:
-    return isinstance(value, list | tuple | np.ndarray | Set | Mapping)
-
-
 def _text(value: Any) -> str:
-    if _is_nested(value):
+    if isinstance(value, _NESTED):
         parts = [in_quotes(_text(part)) for part in value if part is not None]
         return "; ".join(sorted(parts) if isinstance(value, Set) else parts)
     text = str(value).strip()

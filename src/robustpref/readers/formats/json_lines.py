@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from robustpref.errors import InputError
@@ -39,12 +39,11 @@ def records(lines: Iterable[str]) -> Iterator[Record]:
             yield _checked(number, _parsed(number, line), "line")
 
 
-def json_columns(
-    found: Sequence[Any], keys: Sequence[str] | None = None
-) -> list[tuple[str, list[str]]]:
+def json_columns(found: Any) -> list[tuple[str, list[str]]]:
+    """From a list of records, or each key's values."""
     import pandas as pd
 
-    return frame_columns(pd.DataFrame(found, columns=keys, dtype=object))
+    return frame_columns(pd.DataFrame(found, dtype=object))
 
 
 def _parsed(number: int, text: str) -> Any:

@@ -113,7 +113,10 @@ class _Delimited(_Text):
             use_threads=False,  # Or else a misfit's number is unknown.
         )
         parsing = csv.ParseOptions(
-            delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=misfit
+            delimiter=delimiter,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=misfit,
         )
         types = dict.fromkeys(names, pa.string())
         converting = csv.ConvertOptions(column_types=types, include_columns=list(types))
@@ -131,8 +134,12 @@ class _Delimited(_Text):
         except (pa.ArrowException, UnicodeError) as error:
             if misfits and "columns" in str(error):
                 row = misfits[-1]
+                hint = ". Delete the spaces before its quotation marks" * (
+                    f'{delimiter} "' in row.text
+                )
                 raise InputError(
                     f"line {row.number} has {row.actual_columns} cells, where {width} are expected"
+                    + hint
                 ) from None
             raise InputError(
                 "it has a quotation mark that never closes, or is not in UTF-8 throughout; save it "
@@ -151,10 +158,10 @@ class _JsonLines(_Text):
         encoding = self._encoding.replace("utf_8", "utf_8_sig")
         try:
             with self._path.open(encoding=encoding) as file:
-                found = ((row, [*map(own.get, keys)]) for row, own in json_lines.records(file))
+                found = ((row, *map(own.get, keys)) for row, own in json_lines.records(file))
                 while part := list(islice(found, _BATCH)):
-                    rows, values = zip(*part, strict=True)
-                    columns = json_lines.json_columns(values, keys)
+                    rows, *values = zip(*part, strict=True)
+                    columns = json_lines.json_columns(dict(zip(keys, values, strict=True)))
                     yield np.array(rows), _named(columns, wanted, len(rows))
         except UnicodeError:
             raise InputError("it is not in UTF-8 throughout; save it so") from None

@@ -12,6 +12,7 @@ from robustpref.readers.formats.grid import Grid, Row
 from robustpref.readers.header_rows import count_header_rows, title_parts
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.counts import without_count
+from robustpref.readers.rankings.vote_columns import paired_sides
 from robustpref.readers.sources import (
     HEADER_WITHIN,
     find_header,
@@ -135,6 +136,8 @@ def _is_header(rows: list[Row], layout: str | None, unit: str) -> bool:
     others = others if others[:1] == rows[1:2] and 4 * len(others) > 3 * len(rows) else rows[1:]
     if not numbers and count_header_rows(rows) > 1:
         return True
+    if _names_two_sides(rows[0][1], [row for row in rows if row[1] != rows[0][1]]):
+        return True
     if layout in ("ranks", "pairs", "votes"):
         if not numbers:
             return layout != "ranks" or not all(map(ordinal, cells))
@@ -144,6 +147,18 @@ def _is_header(rows: list[Row], layout: str | None, unit: str) -> bool:
     elif not counts_up or layout is None:
         return False
     raise InputError(f"{unit} {number} could be a header or a ranking; set header to yes or no")
+
+
+def _names_two_sides(cells: list[str], rows: list[Row]) -> bool:
+    """As left and right do, if neither is ever a label. `a` and `b` are too likely to be."""
+    for pair in paired_sides([cell for cell in cells if len(cell) > 1]):
+        places = [cells.index(name) for name in pair]
+        below = {
+            fold(cell) for _, row in rows for place in places for cell in row[place : place + 1]
+        }
+        if len(cells) > 2 and rows and below.isdisjoint(map(fold, cells)):
+            return True
+    return False
 
 
 def _names_a_winner(cells: list[str], rows: list[Row]) -> bool:

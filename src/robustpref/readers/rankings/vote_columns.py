@@ -14,7 +14,7 @@ from robustpref.readers.table import Table
 from robustpref.readers.words import is_bit, words_in
 
 _WINNER = {"winner", "result", "outcome", "preferred", "choice", "chosen", "vote", "answer"}
-_WINNER |= {"preference", "ftr"}
+_WINNER |= {"preference", "verdict", "judgement", "judgment", "decision", "ftr"}
 _SIDES = [
     *(("left", "right"), ("a", "b"), ("1", "2"), ("first", "second"), ("x", "y")),
     *(("home", "away"), ("home", "visitor"), ("white", "black"), ("red", "blue")),
@@ -60,6 +60,11 @@ def are_results(columns: Sequence[str]) -> bool:
     return len(columns) == 2 and bool(_paired(columns, _RESULTS))
 
 
+def paired_sides(names: Sequence[str]) -> list[tuple[str, str]]:
+    """Names of a first and a second side's labels."""
+    return [pair for pair in _paired(names, _SIDES) if _stem(pair) <= _LABELS]
+
+
 def vote_columns(table: Table, columns: Sequence[str], options: RankingsLayout) -> VoteColumns:
     if options.columns and len(columns) == 2 and _marks(columns[::-1]) in _RESULTS:
         raise InputError(f"under columns, the winner comes first: {columns[1]}, {columns[0]}")
@@ -92,6 +97,8 @@ def _found(table: Table, columns: Sequence[str]) -> VoteColumns | None:
         return VoteColumns(result, [])
     others = [column for column in others if column not in winners]
     sides = _of_labels(table, _paired(others, _SIDES))
+    if sides and not winners:
+        winners = [c for c in others if c not in sides and _names_sides(table, c, sides)]
     if len(winners) > 1:  # `result` may be a score line beside it.
         winners = [column for column in winners if fold(column) == "winner"]
     if len(winners) == 1 and (sides := sides or the_sides(table, others)):
@@ -99,6 +106,17 @@ def _found(table: Table, columns: Sequence[str]) -> VoteColumns | None:
     own = [pair for pair in _paired(points, _SIDES) if sides and _marks(pair) == _marks(sides)]
     plain = [pair for pair in own if _stem(pair) <= _POINTS | _LABELS]
     return VoteColumns(sides, plain[0]) if len(plain) == 1 else None
+
+
+def _names_sides(table: Table, column: str, sides: Sequence[str]) -> bool:
+    """Whatever its own name, a column of left, right and tie says who won."""
+    own = [set(words_in(side)) - _stem(sides) for side in sides]
+    cells = [set(words_in(cell)) for cell in set(table.cells(column))]
+    return (
+        len(cells) <= 6
+        and all(any(words <= cell for cell in cells) for words in own)
+        and all(any(word.isalpha() for word in words) for words in own)
+    )
 
 
 def _paired(columns: Sequence[str], marks: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
