@@ -67,12 +67,28 @@ def task_of(wildcards):
     return PLAN.rankings.task_of(wildcards.block)
 
 
-def stage_inputs(half, stage):
+def stage_inputs(half, planned):
     """Ancient, because a path holds its file's key: dates, which copying loses, say nothing."""
-    others = [needed.output for needed in stage.inputs]
-    if half is PLAN.rankings and not others:
-        others = [task_of]
-    return [ancient(each) for each in [DATA, *others]]
+
+    def paths(wildcards):
+        others = [needed.output for needed in planned.stage(wildcards).inputs]
+        own = [pattern.format(block=wildcards.block) for pattern in [DATA, *others]]
+        return own + [task_of(wildcards)] if half is PLAN.rankings and not others else own
+
+    return ancient(paths)
+
+
+def stage_command(planned):
+    def words(wildcards):
+        stage = planned.stage(wildcards)
+        return command(stage.script, stage.settings, stage.function, stage.own_method)(wildcards)
+
+    return words
+
+
+def generate_command(wildcards):
+    block = PLAN.subsets.blocks[wildcards.block]
+    return command(SCRIPTS / "subsets/generate.py", block.settings, "", block.own_code)(wildcards)
 
 
 def shown_in_report(summary):

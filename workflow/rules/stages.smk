@@ -2,22 +2,24 @@
 # stages from the methods' declarations, and derive the cache keys from them.
 
 for half in PLAN.halves:
-    for stage in half.stages:
+    for planned in half.rules():
 
         rule:
             name:
-                stage.name
+                planned.name
             input:
-                stage_inputs(half, stage),
+                stage_inputs(half, planned),
             output:
-                stage.output,
+                planned.output,
             log:
-                BLOCK_LOG.format(stage.name),
-            priority: stage.depth  # Blocks finish one by one, so `partial` has some to show.
+                BLOCK_LOG.format(planned.log),
+            wildcard_constraints:
+                key="|".join(planned.stages),
+            priority: planned.first.depth  # Blocks finish one by one, so `partial` has some to show.
             conda:
                 ENVIRONMENT
             params:
-                command=command(stage.script, stage.settings, stage.function, stage.own_method),
+                command=stage_command(planned),
             message:
                 "{rule} on {wildcards.block}"
             shell:

@@ -12,7 +12,7 @@ rule generate:
     conda:
         ENVIRONMENT
     params:
-        command=command(SCRIPTS / "subsets/generate.py", block_settings(PLAN.subsets)),
+        command=generate_command,
     message:
         "{rule} {wildcards.block}"
     shell:

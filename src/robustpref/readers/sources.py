@@ -167,7 +167,7 @@ def headed(
     body = [row for row in rows[depth:] if row[1] not in above]
     # Files that were joined end to end repeat their header. But a header may look like a ranking.
     if len(body) < len(rows) - depth:
-        if {cell for _, cells in body for cell in cells} & set(above[0]) - {""}:
+        if set(above[0]) - {""} <= {cell for _, cells in body for cell in cells}:
             body = list(rows[depth:])
         else:
             again = [number for number, cells in rows[depth:] if cells in above]

@@ -29,15 +29,46 @@ class Stage:
         return code_key(self.script, self.function, self.own_method)
 
     @cached_property
+    def key(self) -> str:
+        inputs = [stage.output for stage in self.inputs]
+        return digest(self.code, self.function, self.settings, inputs)
+
+    @property
     def output(self) -> str:
-        key = digest(
-            self.code, self.function, self.settings, [stage.output for stage in self.inputs]
-        )
-        return f"{CACHE}/{{block}}/{self.name}-{key}.npz"
+        return f"{CACHE}/{{block}}/{self.name}-{self.key}.npz"
 
     @property
     def depth(self) -> int:
         return 1 + max((stage.depth for stage in self.inputs), default=0)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The stages of one name: one, unless a setting that it depends on is swept."""
+
+    name: str
+    stages: dict[str, Stage]  # By key.
+
+    @property
+    def first(self) -> Stage:
+        return next(iter(self.stages.values()))
+
+    @property
+    def output(self) -> str:
+        return (
+            self.first.output.replace(self.first.key, "{key}") if self._swept else self.first.output
+        )
+
+    @property
+    def log(self) -> str:
+        return self.name + "-{key}" * self._swept
+
+    def stage(self, wildcards: Any) -> Stage:
+        return self.stages[wildcards.key] if self._swept else self.first
+
+    @property
+    def _swept(self) -> bool:
+        return len(self.stages) > 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +99,7 @@ class Block:
     settings: Mapping[str, Any]
     stages: Sequence[Stage] = field(repr=False)
     sources: Sequence[Path] = ()  # The user's files that it is read from.
+    own_code: Path | None = None  # The user's generator that makes it.
 
     def files(self, among: Sequence[Stage] | None = None) -> list[str]:
         """Its data, and its output of each of those stages that it has."""
@@ -91,6 +123,12 @@ class Half(ABC):
             *self.summarise(list(self.blocks.values()), RESULTS),
             Summary(f"{self.name}_costs", costs, {}, self.files(), [f"{self.name}/costs.parquet"]),
         ]
+
+    def rules(self) -> list[Rule]:
+        rules: dict[str, Rule] = {}
+        for stage in self.stages:
+            rules.setdefault(stage.name, Rule(stage.name, {})).stages[stage.key] = stage
+        return [*rules.values()]
 
     def files(self) -> list[str]:
         return [path for block in self.blocks.values() for path in block.files()]
