@@ -10,6 +10,7 @@ subsets:
   # A value written {alone: x} shows a parameter's effect cheaply: it is crossed only with the plain
   # values of the others, and only at the largest n_preferences.
   sweep:
+    generator: [paper]                  # As its text says; authors, as their earlier code does; or your own.
     protocol: [pairs, tiers]            # Random pairs, or all the pairs of a list in tiers.
     n_items: [8, {alone: 6}]            # n, from 2 to 60.
     n_preferences: [50, 150, 300, 450]  # |R|
@@ -20,6 +21,7 @@ subsets:
     judges: [1]                         # How many share those preferences, and the test pairs.
     disagreement: [0]                   # At 1, they differ on an item as much as items differ.
     replicates: 4
+    paired: false                       # One judge for all n_preferences, whose preferences are nested.
   test_pairs: 100                       # Per generated data set.
 
   # Your own files, cross-validated. They take the options of `robustpref fit`. For example:
@@ -53,8 +55,16 @@ subsets:
   # Simulated interviews, chosen questions against random ones: {questions: 200, batch: 10}.
   elicitation: null
 
-  # Methods from files of your own, such as {name: majority, file: majority.py, options: {margin: 2}}.
-  own_methods: []
+  # Code from files of your own, such as {name: majority, file: majority.py, options: {margin: 2}}.
+  own_methods: []     # In place of an option, `sweep: {margin: [1, 2]}` tries each value.
+  own_generators: []  # Name one under sweep.generator too.
+  own_metrics: []
+
+  tested_metrics: [f_score]  # Methods are tested against each other on these, and on your own.
+  keep_verdicts: false       # Write each verdict on each test pair to verdicts.parquet.
+
+  # Each setting from here on may be a list, such as `gp_threshold: [0.5, 0.65]`. Every method that
+  # depends on it then runs at each value. For gp_noises and gp_kernels, that takes a list of lists.
 
   # `sparse` and `additive`. The first three hold for `hierarchical` too.
   max_error: 0.05       # The share of verdicts that may be expected to point the wrong way.
@@ -118,6 +128,10 @@ rankings:
     - linear   # Log-strengths that are linear in the features.
     - auto     # The best of those, or of a blend, on the training rows.
 
+  own_methods: []       # Label rankers and metrics from files of your own, written as for subsets.
+  own_metrics: []
+  keep_verdicts: false  # Write each test row's pairs of labels to verdicts.parquet.
+
   # Changes to the training rows, one at a time, and those of the methods that meet them too.
   perturbed_methods: [nearest]
   missing: [0.6]               # The chance that a label is deleted.
@@ -129,8 +143,8 @@ rankings:
     - sampled    # The beta-cut, by the slides' Dirichlet draws.
     - threshold  # Cheng's baseline: a pair's probability must pass a threshold.
 
-  neighbours: [5, 10, 15, 20]  # K is chosen among these.
-  draws: 200                   # For the sampled cut.
+  neighbours: [5, 10, 15, 20]  # K is chosen among these. A list of such lists runs each.
+  draws: 200                   # For the sampled cut. A list runs each.
 
   # The points of the curves. Changing them repeats no fit and no cut.
   betas: [1, 0.99, 0.97, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003,

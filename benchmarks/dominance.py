@@ -10,7 +10,7 @@ import robustpref as rp
 from benchmarks.measuring import Line, agree, timed
 from benchmarks.settings import paper_trial
 from robustpref.arrays import Bools, Floats
-from robustpref.subsets.experiments.synthetic import as_rows
+from robustpref.subsets.experiments.judges import as_rows
 from robustpref.subsets.utility.terms import differences, features, terms_up_to
 
 from oracles import programs

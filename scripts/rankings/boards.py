@@ -18,8 +18,8 @@ def write(job: Job, standings: Standings, slug: str, votes: int, **shown: Any) -
     texts = {files[suffix].name: text for suffix, text in board_tables(standings, **shown).items()}
     save_tables([files[".csv"], files[".tex"]], texts, job.partial)
     write_text(files[".html"], render(standings, votes=votes, **shown))
-    figures = [files[".pdf"], files[".png"]]
-    return save_figures(figures, lambda _: board_figure(standings, shown["scale"]), job.partial)
+    figures = [files[suffix] for suffix in (".pdf", ".png", ".txt")]
+    return save_figures(figures, lambda _: board_figure(standings, **shown), job.partial)
 
 
 def main(job: Job) -> list[str]:

@@ -1,17 +1,22 @@
-"""Draw the rankings' figures, as PDF and PNG."""
+"""Draw the rankings' figures as PDF and PNG, each with its caption as text."""
 
 from matplotlib.figure import Figure
 
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
+from robustpref.report.common.contests import rank_figure
 from robustpref.report.common.style import save_figures
+from robustpref.report.common.variants import first_variants
 from robustpref.report.rankings import figures
+from robustpref.report.rankings.comparisons import across_tasks, of_fits
 from robustpref.report.rankings.contour import contour_figure
 
 
 def main(job: Job) -> list[str]:
-    metrics, datasets = read_parquets(job.inputs)["metrics"], job.settings["datasets"]
+    everything, datasets = read_parquets(job.inputs)["metrics"], job.settings["datasets"]
+    metrics, fits = first_variants(everything, "abstention"), of_fits(everything)
+    looks = figures.looks_of(fits["method"].unique())
     credits = {d["name"]: d["credit"] for d in datasets.values()}
 
     def draw(name: str) -> Figure:
@@ -19,13 +24,18 @@ def main(job: Job) -> list[str]:
             case ["contour"]:
                 return contour_figure()
             case ["slides"]:
-                return figures.slides(metrics, job.settings["slides"], credits)
+                return figures.slides(metrics, job.settings["slides"], credits, looks)
             case ["rankers"]:
-                return figures.rankers(metrics, credits)
+                return figures.rankers(metrics, credits, looks)
+            case ["rankers", "mean_ranks"]:
+                return rank_figure([*across_tasks(fits, job.settings["tested"])], looks)
+            case ["rankers", setting]:
+                axis = setting.removeprefix("setting_")
+                return figures.setting(everything, axis, job.settings["axes"], looks)
             case ["tradeoff", slug]:
-                return figures.tradeoff(metrics, **datasets[slug])
+                return figures.tradeoff(metrics, looks, **datasets[slug])
             case ["training", slug]:
-                return figures.training(metrics, **datasets[slug])
+                return figures.training(metrics, looks, **datasets[slug])
         raise ValueError(f"no figure is named {name}")
 
     return save_figures(job.outputs, draw, job.partial)

@@ -1,16 +1,23 @@
-"""Gather correctness, completeness and Kendall's τ from every block."""
+"""Gather correctness, completeness and Kendall's τ from every block, and on request each pair."""
 
-import pandas as pd
-
+from robustpref.pipeline.columns import with_variants
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import write_parquet
-from robustpref.pipeline.engine.summary import by_block, run_summary
-from robustpref.pipeline.rankings.metrics import metric_rows
+from robustpref.pipeline.engine.summary import run_summary
+from robustpref.pipeline.rankings.metrics import answers, metrics, verdicts
 
 
 def main(job: Job) -> None:
-    frames = [pd.DataFrame(metric_rows(files, **job.settings)) for files in by_block(job.inputs)]
-    write_parquet(job.outputs[0], pd.concat(frames, ignore_index=True), job.partial)
+    settings, planned = dict(job.settings), set(job.inputs)
+    runs, scores, pairs, variants = settings.pop("runs"), [], [], []
+    for block in dict.fromkeys(path.parent for path in job.inputs):
+        own = [run for run in runs if block / run["files"][-1] in planned]
+        for columns, given in answers(block, own):
+            scores.append(metrics(given, **settings))
+            pairs += [verdicts(given) for _ in job.outputs[1:]]
+            variants.append(columns)
+    for path, frames in zip(job.outputs, (scores, pairs), strict=False):
+        write_parquet(path, with_variants(frames, variants), job.partial)
 
 
 if __name__ == "__main__":

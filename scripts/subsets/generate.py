@@ -7,11 +7,14 @@ from robustpref.subsets.experiments.synthetic import generate
 
 
 def main(job: Job) -> None:
-    cell = dict(job.settings)
+    cell, own = dict(job.settings), None
     replicates = range(cell.pop("start"), cell.pop("stop"))
-    job.save_each(
-        (cell | {"replicate": r}, partial(generate, **cell, replicate=r)) for r in replicates
-    )
+    if job.own_method:
+        from robustpref.pipeline.subsets.own_generators import own_utility
+
+        own = partial(own_utility, job.own_method, cell.pop("options"))
+    one = partial(generate, **cell, own_utility=own)
+    job.save_each((cell | {"replicate": r}, partial(one, replicate=r)) for r in replicates)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from robustpref.analyst.page import write_report
     from robustpref.fitting import fit
     from robustpref.model import Model, load
+    from robustpref.notebook.estimator import PreferenceLearner
+    from robustpref.notebook.studies import cross_validate, generate, score
     from robustpref.readers.check import check
     from robustpref.readers.subsets.reader import read_preferences
     from robustpref.subsets.data.preferences import Preferences
@@ -21,15 +23,19 @@ __all__ = [
     "InputError",
     "Interview",
     "Model",
+    "PreferenceLearner",
     "Preferences",
     "RobustOrder",
     "SolverError",
     "check",
+    "cross_validate",
     "degree",
     "fit",
+    "generate",
     "load",
     "rankings",
     "read_preferences",
+    "score",
     "write_report",
 ]
 
@@ -40,6 +46,8 @@ __getattr__, __dir__ = lazy_exports(
         "model": "Model load",
         "analyst.interview": "Interview",
         "analyst.page": "write_report",
+        "notebook.estimator": "PreferenceLearner",
+        "notebook.studies": "cross_validate generate score",
         "readers.check": "check",
         "readers.subsets.reader": "read_preferences",
         "subsets.theta.degree": "degree",

@@ -25,9 +25,9 @@ def test_the_config_file_shows_every_setting_at_its_default():
     assert keys(read("config.yaml")) == keys(Settings().model_dump())
 
 
-def test_the_papers_config_has_400_data_sets_per_protocol():
+def test_the_papers_config_has_400_data_sets_per_reading():
     sweep = validated(Settings, read("workflow/configs/paper.yaml")).subsets.sweep
-    assert len(sweep.cells()) * sweep.replicates == 2 * 400
+    assert len(sweep.cells()) * sweep.replicates == 2 * 2 * 2 * 400
 
 
 def test_plain_values_are_crossed_and_lone_ones_are_not():

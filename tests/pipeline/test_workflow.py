@@ -14,7 +14,8 @@ from robustpref.method_options import Options
 from robustpref.options import validated
 from robustpref.pipeline.engine.store import load
 from robustpref.pipeline.settings import Settings
-from robustpref.subsets.experiments.metrics import COUNTS, confusion
+from robustpref.subsets.experiments.metrics import confusion
+from robustpref.subsets.experiments.names import COUNTS
 from robustpref.subsets.experiments.trial import Verdicts
 
 from oracles.people import SPREADS, answers, tastes

@@ -18,6 +18,7 @@ from robustpref.parallel import in_processes, threads
 from robustpref.seeds import derive_seed, generator
 from robustpref.subsets.experiments.answers import answer
 from robustpref.subsets.experiments.metrics import (
+from robustpref.subsets.experiments.names import CHOICE_SCORES, COUNTS
     CHOICE_SCORES,
     COUNTS,
     choice_scores,

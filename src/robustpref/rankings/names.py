@@ -27,3 +27,8 @@ NEIGHBOURS = (5, 10, 15, 20)
 # A board's scales: the score of a log-strength of 0, and that of one more.
 SCALES = {"log": (0.0, 1.0), "elo": (1000.0, 400 / log(10))}
 NEXT_VOTES = 10  # Suggested, unless asked otherwise.
+RESULT_COLUMNS = (
+    *("dataset", "perturbation", "probability", "training_share", "repeat", "fold", "n_train"),
+    *("method", "variant", "choice", "abstention", "threshold", "kendall_tau", "correctness"),
+    *("completeness", "concordant", "discordant", "pairs", "partial"),
+)

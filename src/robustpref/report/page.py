@@ -15,7 +15,20 @@ from robustpref.report.diagnostics import sampler_table, stage_costs
 
 _MOST_ROWS = 1_000
 _TEXTS = dict.fromkeys(
-    ["dataset", "term", "better", "worse", "note", "credit", "label", "group"], "str"
+    [
+        "dataset",
+        "term",
+        "better",
+        "worse",
+        "note",
+        "credit",
+        "label",
+        "group",
+        "data",
+        "variant",
+        "rival_variant",
+    ],
+    "str",
 )
 
 
@@ -42,11 +55,15 @@ def render_page(
 ) -> str:
     def exhibit(path: Path, frame: pd.DataFrame | None = None) -> Exhibit:
         title, caption = read_caption(kind := caption_file(templates, path))
-        detail = path.stem.removeprefix(kind.stem).strip("_")
+        detail = path.stem.removeprefix("rankers_").removeprefix(kind.stem).strip("_")
         about = f"{path.stem}-{path.suffix[1:]}", title + f": {detail}" * bool(detail), caption
         source = f"{path.parent.name}/{path.name}"
         if frame is None:
-            return Exhibit(*about, source, image=b64encode(path.read_bytes()).decode())
+            name, title, caption = about
+            caption += " " + path.with_suffix(".txt").read_text(encoding="utf-8")
+            return Exhibit(
+                name, title, caption, source, image=b64encode(path.read_bytes()).decode()
+            )
         return Exhibit(*about, source, **_table(frame))
 
     sections: dict[str, list[Exhibit]] = {}

@@ -1,5 +1,7 @@
 """The rankings half: its plan, and through Snakemake."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +20,13 @@ DATASET = {"file": f"{TASK.name}.csv", "layout": "ranks", "features": 3, "credit
 BOARD = {"file": "votes.csv", "layout": "votes", "by": "topic", "scale": "elo"}
 VOTES = "left,right,winner,topic\n" + "a_1,寿,left,x\n" * 9 + "a_1,寿,right,x\n寿,c,tie,y\n"
 SMALL = {"folds": 2, "missing": [], "swapped": [], "training_shares": []}
-CONFIG = {"subsets": None, "rankings": SMALL | {"datasets": [DATASET, BOARD], "missing": 0.3}}
+OWN = {
+    "own_methods": [{"name": "mean_rank", "file": "own.py", "sweep": {"sign": [1, -1]}}],
+    "own_metrics": [{"name": "top_one", "file": "own.py"}],
+    "keep_verdicts": True,
+}
+OWN_CODE = re.findall("```python\n(.*?)```", (ROOT / "docs/own-methods.md").read_text(), re.S)[-2:]
+CONFIG = {"subsets": None, "rankings": SMALL | OWN | {"datasets": [DATASET, BOARD], "missing": 0.3}}
 
 
 def outputs(**rankings):
@@ -39,6 +47,7 @@ def finished(tmp_path_factory):
     )
     table.to_csv(folder / "data" / DATASET["file"], index=False)
     (folder / "data/votes.csv").write_text(VOTES)
+    (folder / "own.py").write_text("\n".join(OWN_CODE))
     run_workflow(folder, CONFIG)
     return folder
 
@@ -54,7 +63,9 @@ def test_the_pipeline_and_the_estimator_agree(finished, method, perturbation, pr
     ranker = rk.LabelRanker(method, beta=0.2, threshold=0.8, random_state=fold.seed)
     ranker.fit(TASK.features[fold.train], fold.train_ranks)
     metrics = pd.read_parquet(finished / "results/rankings/metrics.parquet")
-    rows = metrics.set_index(["method", "perturbation", "fold", "abstention", "threshold"])
+    rows = metrics.query("method != 'mean_rank'").set_index(
+        ["method", "perturbation", "fold", "abstention", "threshold"]
+    )
     assert rows.index.is_unique
     for abstention, level in zip(ABSTENTIONS, [0.2, 0.2, 0.8], strict=True):
         said = ranker.set_params(abstention=abstention).predict_partial(TASK.features[fold.test])
@@ -65,13 +76,35 @@ def test_the_pipeline_and_the_estimator_agree(finished, method, perturbation, pr
 
 
 @pytest.mark.slow
+def test_a_users_ranker_and_metric_join_the_tests(finished):
+    metrics = pd.read_parquet(finished / "results/rankings/metrics.parquet")
+    taus = metrics.groupby("mean_rank_sign")["kendall_tau"].mean()
+    assert taus[1] == pytest.approx(-taus[-1], abs=0.1)
+    tests = pd.read_csv(finished / "results/tables/rankers_tests.csv")
+    against = tests.query("method == 'linear' and rival == 'mean_rank'")
+    assert (against["metric"].tolist(), (against["lead"] > 0.2).all()) == (
+        ["kendall_tau"] * 2 + ["top_one"] * 2,
+        True,
+    )
+    here = "method == 'linear' and abstention == 'exact'"
+    pairs = pd.read_parquet(finished / "results/rankings/verdicts.parquet").query(here)
+    assert pairs["truth"].mean() == pytest.approx(metrics.query(here)["kendall_tau"].mean())
+
+
+@pytest.mark.slow
 def test_users_text_stays_text(finished):
     assert (
         r"50\% \& co: my \{survey\} \$1."
         in (finished / "results/tables/kendall_tau.tex").read_text()
     )
     figures = {path.stem for path in (finished / "results/figures").glob("*.pdf")}
-    assert figures == {"contour", "rankers", "tradeoff_my_survey_1", "leaderboard_votes"}
+    assert figures == {
+        "contour",
+        "rankers",
+        "tradeoff_my_survey_1",
+        "leaderboard_votes",
+        "rankers_setting_mean_rank_sign",
+    }
     assert r"a\_1" in (finished / "results/tables/leaderboard_votes.tex").read_text()
     assert "Warning: The font lacks some letters" in (finished / "run.log").read_text()
 

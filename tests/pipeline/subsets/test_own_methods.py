@@ -1,4 +1,3 @@
-import re
 import shutil
 from types import SimpleNamespace
 
@@ -15,48 +14,16 @@ from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.subsets.own_methods import own_verdicts
 from robustpref.pipeline.subsets.settings import retype_own_options
 from robustpref.subsets.experiments.curves import curve_points
-from robustpref.subsets.experiments.metrics import COUNTS, confusion
 from robustpref.subsets.experiments.trial import Verdicts
 
 from support import (
     ROOT,
     SWEEP,
     copy_of_the_code,
-    every_subset,
     generated,
     read_metrics,
     run_workflow,
 )
-
-PAGE = (ROOT / "docs/own-methods.md").read_text()
-EXAMPLE, ENTRY = (re.search(f"```{kind}\n(.*?)```", PAGE, re.S)[1] for kind in ("python", "yaml"))
-
-
-@pytest.mark.slow
-def test_the_documented_example_joins_every_table(tmp_path):
-    (tmp_path / "votes.py").write_text(EXAMPLE)
-    bundles = pd.DataFrame(every_subset(4).astype(int), columns=[*"abcd"])
-    bundles.assign(score=bundles @ [1, 2, 4, 8]).to_csv(tmp_path / "mine.csv", index=False)
-    dataset = {"file": "mine.csv", "score": "score", "best": "highest", "folds": 2}
-    subsets = yaml.safe_load(ENTRY)["subsets"] | {"sweep": SWEEP, "datasets": [dataset]}
-    config = {"data_dir": ".", "subsets": subsets | {"methods": ["ror_true"]}, "rankings": None}
-    run_workflow(tmp_path, config)
-
-    for table in ("table2", "table3", "datasets"):
-        assert "item_votes" in (tmp_path / f"results/tables/{table}.csv").read_text()
-        assert r"item\_votes" in (tmp_path / f"results/tables/{table}.tex").read_text()
-    module, trial = {}, generated(replicate=1)
-    exec(EXAMPLE, module)
-    model = module["fit"](trial.preferences, seed=trial.seed, margin=0.1)
-    verdicts = model.compare(trial.questions.a.astype(int), trial.questions.b.astype(int))
-    rows = read_metrics(tmp_path).query("method == 'item_votes' and t == 12 and replicate == 1")
-    assert rows[list(COUNTS)].to_dict("records") == [confusion(verdicts, trial.questions.answers)]
-    assert rows["correctness"].item() > 0.6
-
-    (tmp_path / "votes.py").write_text(EXAMPLE + "FIXED = True\n")
-    jobs = run_workflow(tmp_path, config, "-n")
-    assert (jobs["predict_item_votes"], jobs["predict_ror_true"], jobs["generate"]) == (2, 0, 0)
-
 
 ECHO = """
 import json, os, time

@@ -14,7 +14,7 @@ import robustpref as rp
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.sampler import Sampler
 from robustpref.subsets.bayes.observations import observe
-from robustpref.subsets.experiments.synthetic import as_rows
+from robustpref.subsets.experiments.judges import as_rows
 from robustpref.subsets.utility.terms import features
 
 from oracles.bayes import link_heights, prior_draws

@@ -9,7 +9,7 @@ from robustpref.subsets.bayes.chain.weight_moves import curvature
 from robustpref.subsets.bayes.observations import implied_tiers, observe
 from robustpref.subsets.bayes.pooling import pool
 from robustpref.subsets.bayes.running import Chains
-from robustpref.subsets.experiments.synthetic import as_rows
+from robustpref.subsets.experiments.judges import as_rows
 from robustpref.subsets.utility.terms import features
 
 from oracles.bayes import weighted_draws

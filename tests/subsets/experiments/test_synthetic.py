@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from robustpref.subsets.experiments import synthetic
+from robustpref.subsets.experiments import asking, judges
 
 from support import generated
+
+PLACE = {"generator": "paper", "t": 12, "noise": 0}
 
 
 def grow_terms(n_items, wanted, p, rng):
@@ -21,12 +23,12 @@ def grow_terms(n_items, wanted, p, rng):
 
 
 @pytest.mark.parametrize("p", [0.1, 0.6])
-@pytest.mark.parametrize("draw", [synthetic.draw_terms, synthetic.grow_terms])
+@pytest.mark.parametrize("draw", [judges.draw_terms, judges.grow_terms])
 def test_terms_follow_the_papers_procedure(p, draw):
     rng, literal, fast = np.random.default_rng(0), Counter(), Counter()
     for _ in range(1500):
         literal.update(map(len, grow_terms(5, 6, p, rng)))
-        fast.update(np.bitwise_count(draw(5, 0.2, p, rng)[5:]).tolist())
+        fast.update(np.bitwise_count(draw(5, 6, p, rng)[5:]).tolist())
     for size in range(2, 6):
         assert fast[size] / 1500 == pytest.approx(literal[size] / 1500, abs=0.1)
 
@@ -44,14 +46,14 @@ def test_the_generator_adds_what_it_can_reach_and_ends(alpha, p, added):
 def test_a_utility_sums_the_terms_that_a_subset_holds():
     terms, weights = np.array([1, 2, 4, 5, 14, 15]), np.random.default_rng(0).normal(size=6)
     expected = [weights[subset & terms == terms].sum() for subset in range(16)]
-    assert synthetic.utilities(np.arange(16), terms, weights) == pytest.approx(expected)
+    assert judges.utilities(np.arange(16), terms, weights) == pytest.approx(expected)
 
 
 def judge_of(weights, t):
     """Of an additive utility."""
     weights = np.array(weights, dtype=float)
     reach = weights.clip(max=0).sum(), weights.clip(min=0).sum()
-    return synthetic.Judge(len(weights), 1 << np.arange(len(weights)), weights, reach, t, 0)
+    return judges.Judge(len(weights), 1 << np.arange(len(weights)), weights, reach, t, 0)
 
 
 def test_tiers_are_equal_intervals():
@@ -60,12 +62,12 @@ def test_tiers_are_equal_intervals():
 
 @pytest.mark.parametrize("most_listed", [3, 0])
 def test_pairs_are_distinct_cross_tier_and_uniform(most_listed, monkeypatch):
-    monkeypatch.setattr(synthetic, "_MOST_LISTED", most_listed)
+    monkeypatch.setattr(asking, "MOST_LISTED", most_listed)
     rng, judge = np.random.default_rng(0), judge_of([1, 1, 5], 4)
     tiers = judge.tiers(np.arange(8))
     every = set(map(tuple, np.argwhere(tiers[:, None] > tiers)))
-    assert sorted(map(tuple, synthetic.draw_pairs(judge, 50, rng))) == sorted(every)
-    counts = Counter(tuple(x) for _ in range(1000) for x in synthetic.draw_pairs(judge, 3, rng))
+    assert sorted(map(tuple, asking.draw_pairs(judge, 50, rng))) == sorted(every)
+    counts = Counter(tuple(x) for _ in range(1000) for x in asking.draw_pairs(judge, 3, rng))
     assert counts.keys() == every
     assert stats.chisquare(list(counts.values())).pvalue > 0.001
 
@@ -73,14 +75,16 @@ def test_pairs_are_distinct_cross_tier_and_uniform(most_listed, monkeypatch):
 def test_a_tier_list_stops_at_the_first_alternative_that_brings_enough():
     judge = judge_of([1, 2, 4, 8, 16], 99)  # All differ, so k alternatives give k(k − 1)/2 pairs.
     for size, expected in [(1, 2), (10, 5), (11, 6), (10_000, 32)]:
-        listed = synthetic.draw_tier_list(judge, size, np.random.default_rng(0))
+        listed = asking.draw_tier_list(judge, size, np.random.default_rng(0))
         assert len(listed) == len(set(listed)) == expected
 
 
 def test_the_integer_program_finds_the_range_that_listing_does():
     for seed in range(3):
-        judge = synthetic.draw_judge(12, 0.1, 0.4, 12, 0, np.random.default_rng(seed))
-        values = synthetic.utilities(np.arange(2**12), judge.terms, judge.weights)
+        judge = judges.judge_of(
+            PLACE | {"n_items": 12}, *judges.as_printed(12, 0.1, 0.4, np.random.default_rng(seed))
+        )
+        values = judges.utilities(np.arange(2**12), judge.terms, judge.weights)
         assert judge.reach == pytest.approx((values.min(), values.max()))
 
 
@@ -120,3 +124,36 @@ def test_noise_changes_that_share_of_the_answers_and_nothing_else(protocol):
     assert (before != after).mean() == pytest.approx(0.2, abs=0.06)
     assert (clean.preferences.table == noisy.preferences.table).all()
     assert (clean.questions.answers == noisy.questions.answers).all()
+
+
+def test_the_authors_generator():
+    trials = [generated(k, generator="authors", n_items=8, test_pairs=300) for k in range(12)]
+    sizes = np.concatenate([trial.true_theta.sum(axis=1)[8:] for trial in trials])
+    assert len(sizes) == 12 * 8
+    assert (sizes == 2).mean() == pytest.approx(0.89, abs=0.08)
+    asked = np.concatenate([trial.questions.a for trial in trials])
+    counts = np.bincount(asked.sum(axis=1))
+    assert (counts[0], len(counts)) == (0, 8)
+    assert stats.chisquare(counts[1:]).pvalue > 0.001
+    assert asked.mean(axis=0) == pytest.approx([0.5] * 8, abs=0.03)
+    assert all((trial.questions.a != trial.questions.b).any(axis=1).all() for trial in trials)
+
+
+@pytest.mark.parametrize("protocol", ["pairs", "tiers"])
+@pytest.mark.parametrize(
+    "setting",
+    [{"noise": 0.2}, {"n_items": 13}, {"generator": "authors"}, {"judges": 3, "disagreement": 1}],
+)
+def test_paired_sizes_share_their_judge_and_nest(protocol, setting):
+    def stated(trial):
+        better, worse, _ = trial.preferences.to_pairs()
+        return set(map(bytes, np.hstack([better, worse])))
+
+    small, large = (
+        generated(protocol=protocol, n_preferences=size, paired=True, **setting)
+        for size in (20, 90)
+    )
+    assert stated(small) < stated(large)
+    assert (small.true_weights == large.true_weights).all()
+    assert (small.questions.a == large.questions.a).all()
+    assert not stated(small) < stated(generated(protocol=protocol, n_preferences=90, **setting))

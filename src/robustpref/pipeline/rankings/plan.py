@@ -1,33 +1,22 @@
 """The rankings half of the workflow: its tasks, its blocks, its stages and its summaries."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+from robustpref.pipeline.axes import Run
 from robustpref.pipeline.engine.keys import code_key, digest
 from robustpref.pipeline.engine.places import CACHE
-from robustpref.pipeline.engine.sections import slug
 from robustpref.pipeline.engine.stages import Block, Half, Stage, Summary
 from robustpref.pipeline.rankings import catalogue
-from robustpref.pipeline.rankings.settings import Condition, RankingsDataset, RankingsSettings
-from robustpref.rankings.names import NEXT_VOTES, RANKERS
+from robustpref.pipeline.rankings.settings import RankingsDataset, RankingsSettings
+from robustpref.pipeline.rankings.summaries import of_boards, of_tasks, task_name
+from robustpref.rankings.names import RANKERS
 
 TASK = CACHE + "/rankings/{task}/task.npz"
 REPEATS_A_BLOCK = 5
-BOARD_FILES = [
-    *("tables/leaderboard_{}.csv", "tables/leaderboard_{}.tex"),
-    *("figures/leaderboard_{}.pdf", "figures/leaderboard_{}.png", "rankings/leaderboard_{}.html"),
-]
-
-# The slides' figures: a data set, and a perturbation of its training labels.
-SLIDES = [
-    ("bodyfat", Condition()),
-    ("housing", Condition()),
-    ("housing", Condition("missing", 0.6)),
-    ("wisconsin", Condition()),
-    ("wisconsin", Condition("swapped", 0.6)),
-]
 
 
 @dataclass(frozen=True)
@@ -52,8 +41,8 @@ class RankingsPlan(Half):
             self._board(each, data_dir) for each in rankings.datasets if each.is_a_board
         )
         self.sources = {source.name: source for source in sources}
-        self._stages = {method: self._chain(method) for method in rankings.methods}
-        self.stages = [stage for chain in self._stages.values() for stage in chain]
+        self._runs = [*self._planned_runs()]
+        self.stages = self._stages_of(rankings.all_methods)
         self.blocks = {block.name: block for source in sources for block in self._blocks(source)}
         self.input_hashes = {
             s.settings["name"]: s.settings["sha256"] for s in sources if "sha256" in s.settings
@@ -65,7 +54,7 @@ class RankingsPlan(Half):
         return [*(TASK.format(task=name) for name in self.sources), *super().files()]
 
     def task_of(self, block: str) -> str:
-        return TASK.format(task=_source_name(block))
+        return TASK.format(task=task_name(block))
 
     def check_files(self) -> None:
         for name, source in self.sources.items():
@@ -116,29 +105,43 @@ class RankingsPlan(Half):
         key = digest(code_key(self.scripts / f"{script}.py"), settings)
         return Source(f"{script}-{dataset.slug}-{key}", settings, place, credit)
 
-    def _chain(self, method: str) -> list[Stage]:
-        """The method's fit, and then each way to abstain."""
-        ranker = RANKERS[method]
-        options = {"sizes": self._rankings.neighbours} if ranker.takes_neighbours else {}
-        fit = Stage(f"fit_{method}", self.scripts / "fit.py", options, function=ranker.function)
-        cuts = [
-            Stage(
-                f"cut_{method}_{abstention}",
-                self.scripts / "cut.py",
-                {"draws": self._rankings.draws} if abstention == "sampled" else {},
-                [fit],
-                f"robustpref.rankings.rankers.abstention:{abstention}_doubts",
-            )
-            for abstention in self._rankings.abstentions
+    def _planned_runs(self) -> Iterator[Run]:
+        """Each is a fit and then one way to abstain, or else a user's ranker, which does both."""
+        rankings, planned = self._rankings, dict[str, Stage]()
+        for method, how in product(rankings.methods, rankings.abstentions):
+            ranker = RANKERS[method]
+            used = ["neighbours"] * ranker.takes_neighbours + ["draws"] * (how == "sampled")
+            for values in rankings.combinations(used):
+                given = dict(rankings) | values
+                sizes = {"sizes": given["neighbours"]} if ranker.takes_neighbours else {}
+                fit = Stage(f"fit_{method}", self.scripts / "fit.py", sizes, (), ranker.function)
+                cut = Stage(
+                    f"cut_{method}_{how}",
+                    self.scripts / "cut.py",
+                    {"draws": given["draws"]} if how == "sampled" else {},
+                    [fit],
+                    f"robustpref.rankings.rankers.abstention:{how}_doubts",
+                )
+                yield Run(method, values, [planned.setdefault(fit.output, fit), cut])
+        for own in sorted(rankings.own_methods, key=lambda method: method.name):
+            for options, values in own.variants():
+                fit = Stage(
+                    f"fit_{own.name}", self.scripts / "fit_own.py", options, own_method=own.path
+                )
+                if planned.setdefault(fit.output, fit) is fit:
+                    yield Run(own.name, values, [fit])
+
+    def _stages_of(self, methods: Collection[str]) -> list[Stage]:
+        return [
+            *dict.fromkeys(s for run in self._runs if run.method in methods for s in run.stages)
         ]
-        return [fit, *cuts]
 
     def _blocks(self, source: Source) -> Iterator[Block]:
         shared = {"seed": self._seed, "folds": self._rankings.folds}
         key = digest(code_key(self.scripts / "split.py"), shared)
         for condition, methods in self._rankings.runs().items():
             folder = "{}{}_share{}".format(*condition)
-            stages = [stage for method in methods for stage in self._stages[method]]
+            stages = self._stages_of(methods)
             for start in range(0, self._rankings.repeats, REPEATS_A_BLOCK):
                 stop = min(start + REPEATS_A_BLOCK, self._rankings.repeats)
                 name = f"rankings/{source.name}/{folder}-{key}/{start}-{stop - 1}"
@@ -148,65 +151,10 @@ class RankingsPlan(Half):
     def summarise(self, blocks: list[Block], root: str) -> list[Summary]:
         tasks = [block for block in blocks if block.name not in self._boards]
         boards = [self._boards[block.name] for block in blocks if block.name in self._boards]
-        return [*self._of_tasks(tasks, root), *self._of_boards(boards, root)]
-
-    def _of_boards(self, boards: list[tuple[Block, RankingsDataset]], root: str) -> list[Summary]:
-        shown = [
-            {"slug": d.slug, "title": d.title, "credit": d.credit, "scale": d.scale or "log"}
-            | {"votes": NEXT_VOTES if d.next is None else d.next}
-            for _, d in boards
-        ]
-        files = [pattern.format(each["slug"]) for each in shown for pattern in BOARD_FILES]
-        inputs, script = [block.files()[0] for block, _ in boards], self.scripts / "boards.py"
-        assets = sorted((Path(__file__).parents[2] / "report" / "rankings").glob("board.*"))
-        summary = Summary("rankings_boards", script, {"boards": shown}, inputs, files, root, assets)
-        return [summary] * bool(boards)
-
-    def _of_tasks(self, blocks: list[Block], root: str) -> list[Summary]:
-        def summary(name: str, inputs: list[str], files: list[str], **settings: Any) -> Summary:
-            return Summary(
-                f"rankings_{name}", self.scripts / f"{name}.py", settings, inputs, files, root
-            )
-
-        rankings = self._rankings
-        ran = {(_source_name(block.name), _condition(block)) for block in blocks}
-        # A data set is shown from its unperturbed run on.
-        sources = {n: source for n, source in self.sources.items() if (n, Condition()) in ran}
-        gathered = [
-            f for block in blocks if _source_name(block.name) in sources for f in block.files()
-        ]
-        if not gathered:
-            return []
-        levels = {"betas": rankings.betas, "thresholds": rankings.thresholds}
-        metrics = summary("metrics", gathered, ["rankings/metrics.parquet"], **levels)
-
-        titles = {name: source.settings["name"] for name, source in sources.items()}
-        thinned = {name for name, condition in ran if condition.training_share < 1}
-        benchmarks = {(titles.get(name), how) for name, how in ran if name.startswith("fetch")}
-        figures = ["contour"]
-        if benchmarks.issuperset(SLIDES) and "nearest" in rankings.perturbed():
-            figures += ["slides"]
-        if len(rankings.methods) > 1:
-            figures += ["rankers"]
-        figures += [f"tradeoff_{slug(title)}" for title in titles.values()]
-        figures += [f"training_{slug(title)}" for name, title in titles.items() if name in thinned]
-        tables = ["kendall_tau", *(["abstention"] if len(rankings.abstentions) > 1 else [])]
-        tables = [f"tables/{name}.{kind}" for name in tables for kind in ("csv", "tex")]
-        figures = [f"figures/{name}.{kind}" for name in figures for kind in ("pdf", "png")]
-        datasets = {
-            slug(title): {"name": title, "credit": sources[name].credit}
-            for name, title in titles.items()
+        about = {
+            name: (source.settings["name"], source.credit) for name, source in self.sources.items()
         }
         return [
-            metrics,
-            summary("tables", metrics.outputs, tables, datasets=datasets),
-            summary("figures", metrics.outputs, figures, datasets=datasets, slides=SLIDES),
+            *of_tasks(self._rankings, self._runs, about, tasks, self.scripts, root),
+            *of_boards(boards, self.scripts, root),
         ]
-
-
-def _source_name(block: str) -> str:
-    return block.split("/")[1]
-
-
-def _condition(block: Block) -> Condition:
-    return Condition(*(block.settings[name] for name in Condition._fields))

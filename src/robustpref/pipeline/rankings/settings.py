@@ -1,7 +1,7 @@
 """The `rankings` section of the config."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -18,16 +18,18 @@ from robustpref.options import (
     Grid,
     Integer,
     Listed,
+    Name,
     Nullable,
     Number,
     RankingsLayout,
-    Section,
     Share,
 )
+from robustpref.pipeline.axes import Swept
 from robustpref.pipeline.engine.sections import UserFile, check_distinct, none_or_more, some_of
+from robustpref.pipeline.own_code import OwnMethod, OwnMetric, Several, check_names
 from robustpref.pipeline.rankings.catalogue import BENCHMARKS, DERIVED
 from robustpref.rankings.limits import MAX_NEXT
-from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS
+from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, RESULT_COLUMNS
 
 _DATASETS: Any = ("derived_wine", "derived_diabetes")
 _BETAS = (
@@ -95,14 +97,18 @@ _Probabilities = Annotated[tuple[Annotated[Share, Field(lt=1)], ...], _Some, _So
 _Shares = Annotated[tuple[Annotated[Share, Field(gt=0)], ...], _Some, _Sorted]
 
 
-class RankingsSettings(Section):
+class RankingsSettings(Swept):
     model_config = ConfigDict(validate_default=True)
+    sweepable: ClassVar = {"neighbours": True, "draws": False}
 
     datasets: Listed[RankingsDataset] = _DATASETS
     folds: Annotated[Integer, Field(ge=2, le=1_000)] = 5
     repeats: Annotated[Count, Field(le=1_000)] = 1
-    methods: some_of(RANKERS, least=1) = tuple(RANKERS)  # type: ignore[valid-type]
-    perturbed_methods: some_of(RANKERS) = ("nearest",)  # type: ignore[valid-type]
+    methods: some_of(RANKERS) = tuple(RANKERS)  # type: ignore[valid-type]
+    own_methods: Several[OwnMethod] = ()
+    own_metrics: Several[OwnMetric] = ()
+    keep_verdicts: bool = False
+    perturbed_methods: Annotated[tuple[Name, ...], _Some, _Sorted] = ("nearest",)
     missing: _Probabilities = (0.6,)
     swapped: _Probabilities = (0.6,)
     training_shares: _Shares = (0.2, 0.5)
@@ -112,8 +118,16 @@ class RankingsSettings(Section):
     betas: Grid[Share] = _BETAS
     thresholds: Grid[Annotated[Number, Field(ge=0.5, le=1)]] = _THRESHOLDS
 
+    @property
+    def all_methods(self) -> tuple[str, ...]:
+        return (*self.methods, *sorted(each.name for each in self.own_methods))
+
+    @property
+    def all_axes(self) -> dict[str, tuple[Any, ...]]:
+        return {**self.axes, **{k: v for each in self.own_methods for k, v in each.axes.items()}}
+
     def perturbed(self) -> tuple[str, ...]:
-        return tuple(method for method in self.methods if method in self.perturbed_methods)
+        return tuple(method for method in self.all_methods if method in self.perturbed_methods)
 
     def runs(self) -> dict[Condition, tuple[str, ...]]:
         """Each condition of the training data, with the methods that meet it."""
@@ -123,9 +137,25 @@ class RankingsSettings(Section):
             *(Condition(training_share=share) for share in self.training_shares if share < 1),
         ]
         perturbed = self.perturbed()
-        return {Condition(): self.methods, **dict.fromkeys(changed if perturbed else [], perturbed)}
+        return {
+            Condition(): self.all_methods,
+            **dict.fromkeys(changed if perturbed else [], perturbed),
+        }
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         check_distinct(dataset.title for dataset in self.datasets)
+        check_names(self.own_methods, "own_methods", RANKERS)
+        check_names(
+            self.own_metrics, "own_metrics", [*RESULT_COLUMNS, *self.all_axes, *self.sweepable]
+        )
+        if taken := [axis for axis in self.all_axes if axis in RESULT_COLUMNS]:
+            raise ValueError(f"the column {taken[0]!r} is taken; rename that method or its option")
+        if not self.all_methods:
+            raise ValueError("methods is empty, and there are no own_methods")
+        known = [*RANKERS, *self.all_methods]
+        if unknown := [name for name in self.perturbed_methods if name not in known]:
+            raise ValueError(
+                f"perturbed_methods has {unknown[0]!r}; {suggestion(unknown[0], known)}"
+            )
         return self

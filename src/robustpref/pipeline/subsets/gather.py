@@ -16,15 +16,9 @@ from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.notes import data_notes
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.experiments.curves import curve_points
-from robustpref.subsets.experiments.metrics import (
-    CHOICE_SCORES,
-    COUNTS,
-    RATIOS,
-    choice_scores,
-    confusion,
-    ratios,
-)
-from robustpref.subsets.experiments.parameters import PARAMETERS
+from robustpref.subsets.experiments.metrics import confusion, ratios
+from robustpref.subsets.experiments.names import RATIOS
+from robustpref.subsets.experiments.parameters import PARAMETERS, SOURCE
 from robustpref.subsets.experiments.trial import Learning, Trial, Verdicts
 from robustpref.subsets.fitted import notes as remarks
 from robustpref.subsets.fitted import term_tables
@@ -59,23 +53,11 @@ _NOTES: Mapping[type, Callable[[Preferences, Any], list[str]]] = {
 }
 _COORDINATES = {
     "dataset": "string",
-    "protocol": "string",
+    **dict.fromkeys(SOURCE, "string"),
     **{name: "Int64" if each.kind is int else "float64" for name, each in PARAMETERS.items()},
     "replicate": "Int64",
 }
 _kind_of = cache(kind_of)
-
-
-def metrics(files: Files, trials: list[Trial]) -> pd.DataFrame:
-    rows = []
-    for trial, method, verdicts in _by_method(files, trials, Verdicts):
-        if len(trial.questions.answers):  # The fit on a whole file holds nothing out.
-            counts = confusion(verdicts.values, trial.questions.answers)
-            about = {"n_preferences_actual": len(trial.preferences), "method": method}
-            scores = choice_scores(verdicts.shares, trial.offers.sizes)
-            rows.append({**trial.coordinates, **about, **counts, **ratios(counts), **scores})
-    types = dict.fromkeys(COUNTS, "int64") | dict.fromkeys(RATIOS + CHOICE_SCORES, "float64")
-    return _frame(rows, n_preferences_actual="int64", method="string", **types)
 
 
 def fits(files: Files, trials: list[Trial]) -> pd.DataFrame:
@@ -96,7 +78,7 @@ def fits(files: Files, trials: list[Trial]) -> pd.DataFrame:
         )
     names = "gp_noise gp_kernel weight_noise sparse_noise sparse_lapse sparse_r_hat"
     types = dict.fromkeys(names.split(), "float64")
-    return _frame(rows, **types, degree="Int64", degree_capped="boolean")
+    return with_coordinates(rows, **types, degree="Int64", degree_capped="boolean")
 
 
 def chains(files: Files, trials: list[Trial]) -> pd.DataFrame:
@@ -111,16 +93,16 @@ def chains(files: Files, trials: list[Trial]) -> pd.DataFrame:
         for trial, method, selection in _by_method(files, trials, Selection)
     ]
     sizes = {"n_candidates": "int64", "n_selected": "int64"}
-    return _frame(rows, method="string", **sizes, acceptance_rate="float64")
+    return with_coordinates(rows, method="string", **sizes, acceptance_rate="float64")
 
 
 def convergence(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     of_people = ((t, m, found.posterior) for t, m, found in _by_method(files, trials, Hierarchy))
     for trial, method, posterior in [*_by_method(files, trials, Posterior), *of_people]:
-        rows += _rows(trial, posterior.agreement.columns(), method=method)
+        rows += rows_of(trial, posterior.agreement.columns(), method=method)
     numbers = {"r_hat": "float64", "effective_draws": "float64", "sweeps": "int64"}
-    return _frame(rows, method="string", quantity="string", **numbers)
+    return with_coordinates(rows, method="string", quantity="string", **numbers)
 
 
 def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
@@ -133,9 +115,9 @@ def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
             spread = [name for name in ("weight", "low", "high") if name in columns]
             columns |= {name: columns[name] * columns.get("span", 1) for name in spread}
             columns.setdefault("selected", ~(columns["probability"] <= 0.5))  # The lasso has none.
-            rows += _rows(trial, columns, method=method)
+            rows += rows_of(trial, columns, method=method)
     types = {"selected": "bool", "probability": "float64", "weight": "float64", "evidence": "int64"}
-    return _frame(
+    return with_coordinates(
         rows, method="string", term="string", size="int64", **types, low="float64", high="float64"
     )
 
@@ -155,7 +137,7 @@ def recovery(files: Files, trials: list[Trial]) -> pd.DataFrame:
             own = set(names.get((trial.coordinates["replicate"], method), ()))
             counts = {"n_true": len(true), "n_found": len(own), "n_right": len(own & true)}
             rows.append({**trial.coordinates, "method": method, **counts})
-    return _frame(rows, method="string", n_true="int64", n_found="int64", n_right="int64")
+    return with_coordinates(rows, method="string", n_true="int64", n_found="int64", n_right="int64")
 
 
 def curves(files: Files, trials: list[Trial]) -> pd.DataFrame:
@@ -167,39 +149,40 @@ def curves(files: Files, trials: list[Trial]) -> pd.DataFrame:
             counts = confusion(values, trial.questions.answers)
             rows.append({**trial.coordinates, **point._asdict(), **ratios(counts)})
     types = {"method": "string", "dial": "string", "level": "float64", "rival": "string"}
-    return _frame(rows, **types, **dict.fromkeys(RATIOS, "float64"))
+    return with_coordinates(rows, **types, **dict.fromkeys(RATIOS, "float64"))
 
 
 def elicitation(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     for trial, strategy, learning in _by_method(files, trials, Learning):
-        rows += _rows(trial, vars(learning), strategy=strategy)
-    return _frame(rows, strategy="string", questions="int64", correctness="float64")
+        rows += rows_of(trial, vars(learning), strategy=strategy)
+    return with_coordinates(rows, strategy="string", questions="int64", correctness="float64")
 
 
 def left_out(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     for trial, method, repair in _by_method(files, trials, Repair):
-        rows += _rows(trial, remarks.left_out_columns(trial.preferences, repair), method=method)
+        rows += rows_of(trial, remarks.left_out_columns(trial.preferences, repair), method=method)
     types = {"better": "string", "worse": "string", "better_row": "int64", "worse_row": "int64"}
-    return _frame(rows, method="string", **types, reason="string")
+    return with_coordinates(rows, method="string", **types, reason="string")
 
 
 def notes(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     for trial in trials:
-        rows += _rows(trial, {"note": [*trial.preferences.reading, *data_notes(trial.preferences)]})
+        rows += rows_of(
+            trial, {"note": [*trial.preferences.reading, *data_notes(trial.preferences)]}
+        )
     record: Any
     for kind, about in _NOTES.items():
         for trial, method, record in _by_method(files, trials, kind):
             whose = {} if kind is Candidates else {"method": method}  # The degree is everyone's.
-            rows += _rows(trial, {"note": about(trial.preferences, record)}, **whose)
-    return _frame(rows, method="string", note="string")
+            rows += rows_of(trial, {"note": about(trial.preferences, record)}, **whose)
+    return with_coordinates(rows, method="string", note="string")
 
 
 def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFrame]:
     makers = (
-        metrics,
         fits,
         chains,
         convergence,
@@ -217,19 +200,6 @@ def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFr
         for name, frames in parts.items():
             frames.append(tables[name](files, trials))
     return {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
-
-
-def own_warnings(blocks: Iterable[Files]) -> list[str]:
-    """One for each method of the user's whose probabilities could not be used."""
-    faults = {
-        _method_of(stage): verdicts.warning
-        for files in blocks
-        for stage, path in files.items()
-        if stage.startswith("predict_") and stage not in _OWNERS
-        for verdicts in load(path, Verdicts)
-        if verdicts.warning
-    }
-    return [f"The probabilities of {name} were left out. {why}" for name, why in faults.items()]
 
 
 def _by_method(files: Files, trials: list[Trial], kind: type[T]) -> Iterator[tuple[Trial, str, T]]:
@@ -250,13 +220,13 @@ def _beside(others: list[U], path: Path | None, kind: type[T]) -> Iterable[tuple
     return zip(others, load(path, kind), strict=True) if path else ()
 
 
-def _rows(trial: Trial, columns: Columns, **constants: str) -> list[Row]:
+def rows_of(trial: Trial, columns: Columns, **constants: str) -> list[Row]:
     return [
         {**trial.coordinates, **constants, **dict(zip(columns, values, strict=True))}
         for values in zip(*columns.values(), strict=True)
     ]
 
 
-def _frame(rows: Iterable[Row], **types: str) -> pd.DataFrame:
+def with_coordinates(rows: Iterable[Row], **types: str) -> pd.DataFrame:
     types = _COORDINATES | types
     return pd.DataFrame(rows, columns=list(types)).astype(types)

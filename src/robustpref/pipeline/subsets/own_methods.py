@@ -1,12 +1,8 @@
 """A researcher's own method, from a file outside the package."""
 
-import sys
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cache
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -15,6 +11,7 @@ import numpy as np
 
 from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import InputError
+from robustpref.pipeline.own_code import load_function
 from robustpref.subsets.data.alternatives import for_users
 from robustpref.subsets.experiments.answers import answer
 from robustpref.subsets.experiments.trial import Trial, Verdicts
@@ -84,21 +81,8 @@ class OwnFit(Fitted):
         return given
 
 
-@cache
 def load_fit(path: Path) -> Callable[..., Any]:
-    """The file is loaded as a package over its folder, so that its imports may be relative."""
-    sys.dont_write_bytecode = True  # Bytecode can outlive an edit made within the same second.
-    sys.path.append(folder := str(path.parent.absolute()))
-    loader = SourceFileLoader("robustpref_own_method", str(path))
-    spec = spec_from_file_location(
-        loader.name, path, loader=loader, submodule_search_locations=[folder]
-    )
-    assert spec
-    module = sys.modules[loader.name] = module_from_spec(spec)
-    loader.exec_module(module)
-    if not callable(fit := getattr(module, "fit", None)):
-        raise InputError(f"{path} must define fit(preferences, seed)")
-    return fit
+    return load_function(path, "fit(preferences, seed)")
 
 
 def verdicts_from_file(path: Path, options: Mapping[str, Any], trial: Trial) -> Verdicts:

@@ -1,14 +1,20 @@
 """The subsets half of the workflow: its stages, and the blocks that they run on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
+from robustpref.method_options import Options
+from robustpref.options import validated
+from robustpref.pipeline.axes import Run
 from robustpref.pipeline.engine.keys import code_key, digest
 from robustpref.pipeline.engine.stages import DATA, Block, Half, Stage, Summary
 from robustpref.pipeline.subsets.settings import Cell, Dataset, Subsets, Sweep
 from robustpref.pipeline.subsets.summaries import summaries
 from robustpref.subsets import declarations
+from robustpref.subsets.declarations import Method
 from robustpref.subsets.experiments.parameters import PARAMETERS
+from robustpref.subsets.methods import OPTIONS
 
 # Replicates per job. It is fixed, so that a longer sweep or more cores move no block's bounds.
 BLOCK_SIZE = 25
@@ -20,7 +26,9 @@ class SubsetsPlan(Half):
 
     def __init__(self, subsets: Subsets, seed: int, data_dir: str, scripts: Path) -> None:
         self._subsets, self._seed, self._data_dir, self.scripts = subsets, seed, data_dir, scripts
-        self._method_stages = [*self._declared_stages(), *self._own_stages()]
+        self._planned, self._runs = dict[str, Stage](), list[Run]()
+        self._plan_methods()
+        self._method_stages = [*self._planned.values()]
         self.stages = [*self._method_stages, *self._interviews()]
         generated = self._generated_blocks(subsets.sweep) if subsets.sweep else ()
         files = [self._file_block(dataset) for dataset in subsets.datasets]
@@ -32,7 +40,7 @@ class SubsetsPlan(Half):
         }
 
     def summarise(self, blocks: list[Block], root: str) -> list[Summary]:
-        return summaries(self._subsets, self.stages, blocks, self.scripts, root)
+        return summaries(self._subsets, self._runs, self.stages, blocks, self.scripts, root)
 
     def check_files(self) -> None:
         for block in self.blocks.values():
@@ -50,22 +58,36 @@ class SubsetsPlan(Half):
             file = read_dataset(block.sources, block.settings["hashes"], block.settings["layout"])
             yield block.settings["name"], of_bundles(file).lines()
 
-    def _declared_stages(self) -> list[Stage]:
-        """Each gets only the options that it names, and methods that share one run it once."""
-        options, planned = dict(self._subsets), dict[declarations.Stage, Stage]()
-        for method in self._subsets.declared:
-            for stage in (each for each in method.stages(options) if each not in planned):
-                earlier = stage.inputs(options)
-                script = self.scripts / ("predict.py" if stage is method.last else "learn.py")
-                settings = {"inputs": [*earlier], "values": stage.values(options)}
-                inputs = [planned[each] for each in earlier.values()]
-                planned[stage] = Stage(stage.name, script, settings, inputs, stage.function)
-        return [*planned.values()]
-
-    def _own_stages(self) -> Iterator[Stage]:
+    def _plan_methods(self) -> None:
+        """A stage gets only the options that it names. So it runs once for all the methods, and all
+        the values of a swept setting, that give it the same ones."""
+        subsets = self._subsets
+        for method in subsets.declared:
+            for values in subsets.combinations(method.options()):
+                options = dict(subsets) | values
+                used = {k: v for k, v in values.items() if k in method.options(options)}
+                validated(Options, {name: options[name] for name in OPTIONS})
+                self._add_run(method.name, used, self._chain(method, options))
         script = self.scripts / "predict_own.py"
-        for method in sorted(self._subsets.own_methods, key=lambda method: method.name):
-            yield Stage(f"predict_{method.name}", script, method.options, own_method=method.path)
+        for own in sorted(subsets.own_methods, key=lambda method: method.name):
+            for options, values in own.variants():
+                stage = Stage(f"predict_{own.name}", script, options, own_method=own.path)
+                self._add_run(own.name, values, [stage])
+
+    def _chain(self, method: Method, options: Mapping[str, Any]) -> list[Stage]:
+        chain: dict[declarations.Stage, Stage] = {}
+        for stage in method.stages(options):
+            earlier = stage.inputs(options)
+            script = self.scripts / ("predict.py" if stage is method.last else "learn.py")
+            settings = {"inputs": [*earlier], "values": stage.values(options)}
+            inputs = [chain[each] for each in earlier.values()]
+            chain[stage] = Stage(stage.name, script, settings, inputs, stage.function)
+        return [*chain.values()]
+
+    def _add_run(self, method: str, values: dict[str, Any], chain: list[Stage]) -> None:
+        if chain[-1].output not in self._planned:
+            chain = [self._planned.setdefault(stage.output, stage) for stage in chain]
+            self._runs.append(Run(method, values, chain))
 
     def _interviews(self) -> Iterator[Stage]:
         if elicitation := self._subsets.elicitation:
@@ -75,16 +97,24 @@ class SubsetsPlan(Half):
                 yield Stage(f"elicit_{how}", self.scripts / "learn.py", settings, function=_ELICIT)
 
     def _generated_blocks(self, sweep: Sweep) -> Iterator[Block]:
-        shared = {"seed": self._seed, "test_pairs": self._subsets.test_pairs}
-        key = digest(code_key(self.scripts / "generate.py"), shared)
+        own = {each.name: each for each in self._subsets.own_generators}
         for cell in sweep.cells():
+            shared: dict[str, Any] = {"seed": self._seed, "test_pairs": self._subsets.test_pairs}
+            shared, path = shared | {"paired": sweep.paired}, None
+            if generator := own.get(cell["generator"]):
+                shared["options"], path = generator.options, generator.path
+            key = digest(
+                code_key(self.scripts / "generate.py", "", path), shared, cell["generator"]
+            )
             # An interview makes its own preferences, so one size of each plain setting will do.
             interviewed = sweep.is_plain(cell) and cell["n_preferences"] == max(sweep.n_preferences)
             stages = self.stages if interviewed else self._method_stages
             for start in range(0, sweep.replicates, BLOCK_SIZE):
                 stop = min(start + BLOCK_SIZE, sweep.replicates)
                 name = f"subsets/generated-{key}/{_folder(cell)}/{start}-{stop - 1}"
-                yield Block(name, {**cell, **shared, "start": start, "stop": stop}, stages)
+                yield Block(
+                    name, {**cell, **shared, "start": start, "stop": stop}, stages, (), path
+                )
 
     def _file_block(self, dataset: Dataset) -> Block:
         files = filter(None, [dataset.file, dataset.profiles])

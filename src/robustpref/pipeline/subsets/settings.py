@@ -1,32 +1,38 @@
 """The `subsets` section of the config."""
 
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import product
 from math import comb
-from pathlib import Path
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import (
-    BeforeValidator,
     ConfigDict,
     Field,
-    JsonValue,
     create_model,
     model_serializer,
     model_validator,
 )
 
+from robustpref.errors import suggestion
 from robustpref.layout import SubsetsLayout
 from robustpref.method_options import Options
 from robustpref.options import Count, Grid, Integer, Listed, Name, Nullable, Section, checked
+from robustpref.pipeline.axes import Swept
 from robustpref.pipeline.engine.config_file import retyped
 from robustpref.pipeline.engine.sections import UserFile, check_distinct, some_of
+from robustpref.pipeline.own_code import OwnCode, OwnMethod, OwnMetric, Several, check_names
 from robustpref.subsets.data.limits import MAX_ALTERNATIVES
 from robustpref.subsets.declarations import Method
-from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS, Parameter
-from robustpref.subsets.methods import METHODS, PAPER_METHODS
+from robustpref.subsets.experiments.names import CHOICE_SCORES, RATIOS, RESULT_COLUMNS
+from robustpref.subsets.experiments.parameters import (
+    GENERATORS,
+    OF_JUDGE,
+    PARAMETERS,
+    SOURCE,
+    Parameter,
+)
+from robustpref.subsets.methods import METHODS, OPTIONS, PAPER_METHODS
 
 T = TypeVar("T")
 Cell = dict[str, Any]  # One value for each swept parameter.
@@ -62,6 +68,7 @@ def _axis(parameter: Parameter) -> tuple[Any, Any]:
 
 
 _axes: Any = {
+    "generator": (Listed[Name], ("paper",)),
     "protocol": (Grid[Literal["pairs", "tiers"]], ("pairs", "tiers")),
     **{name: _axis(parameter) for name, parameter in PARAMETERS.items()},
 }
@@ -71,6 +78,7 @@ class Sweep(create_model("Axes", __base__=Section, **_axes)):  # type: ignore[mi
     model_config = ConfigDict(validate_default=True)
 
     replicates: Annotated[Count, Field(le=10**6)] = 4
+    paired: bool = False
 
     def values(self, parameter: str, alone: bool = False) -> list[float]:
         return sorted({level.value for level in getattr(self, parameter) if level.alone == alone})
@@ -79,7 +87,8 @@ class Sweep(create_model("Axes", __base__=Section, **_axes)):  # type: ignore[mi
         """The values that are fully crossed."""
         plain = {name: self.values(name) for name in OF_JUDGE}
         others = {name: [*getattr(self, name)] for name in PARAMETERS if name not in plain}
-        return {"protocol": [*self.protocol], **plain, **others}
+        sources = {name: [*dict.fromkeys(getattr(self, name))] for name in SOURCE}
+        return {**sources, **plain, **others}
 
     def is_plain(self, cell: Mapping[str, Any]) -> bool:
         return all(cell[name] in values for name, values in self.grid().items())
@@ -91,7 +100,8 @@ class Sweep(create_model("Axes", __base__=Section, **_axes)):  # type: ignore[mi
             for name in OF_JUDGE
         ]
         distinct = {values for each in grids for values in product(*each.values())}
-        return [dict(zip(grid, values, strict=True)) for values in sorted(distinct)]
+        in_order = sorted(distinct, key=lambda values: (self.generator.index(values[0]), values))
+        return [dict(zip(grid, values, strict=True)) for values in in_order]
 
     @model_validator(mode="after")
     def _check_cells(self) -> Self:
@@ -139,42 +149,32 @@ class Dataset(UserFile, SubsetsLayout):
         return self.model_dump(include={*SubsetsLayout.model_fields}, exclude_none=True)
 
 
-class OwnMethod(Section):
-    """A method from a file of the user's, which defines `fit`."""
-
-    name: str
-    file: Name
-    options: dict[str, JsonValue] = Field(default={})
-
-    @property
-    def path(self) -> Path:
-        return Path(self.file).expanduser().absolute()
-
-    @model_validator(mode="after")
-    def _check_name(self) -> Self:
-        if not re.fullmatch("[a-z][a-z0-9_]{0,39}", self.name):
-            raise ValueError("a name is up to 40 lower-case letters, digits and underscores")
-        if self.name in METHODS or self.name.startswith("ror_"):
-            raise ValueError(f"the name {self.name!r} is kept for the package's own methods")
-        return self
-
-
 class Elicitation(Section):
     questions: Annotated[Count, Field(le=5_000)] = 200
     batch: Annotated[Count, Field(le=200)] = 10
 
 
-class Subsets(Options):
+class Subsets(Options, Swept):
+    sweepable: ClassVar = {name: type(each.default) is tuple for name, each in OPTIONS.items()}
+
     sweep: Nullable[Sweep] = Sweep()
-    datasets: Annotated[tuple[Dataset, ...], BeforeValidator(lambda given: given or ())] = ()
+    datasets: Several[Dataset] = ()
     methods: some_of(METHODS) = PAPER_METHODS  # type: ignore[valid-type]
-    own_methods: Annotated[tuple[OwnMethod, ...], BeforeValidator(lambda given: given or ())] = ()
+    own_methods: Several[OwnMethod] = ()
+    own_generators: Several[OwnCode] = ()
+    own_metrics: Several[OwnMetric] = ()
+    tested_metrics: Listed[Name] = ("f_score",)
+    keep_verdicts: bool = False
     test_pairs: Annotated[Count, Field(le=10**6)] = 100
     elicitation: Nullable[Elicitation] = None
 
     @property
     def declared(self) -> list[Method]:
         return [METHODS[name] for name in self.methods]
+
+    @property
+    def all_axes(self) -> dict[str, tuple[Any, ...]]:
+        return {**self.axes, **{k: v for each in self.own_methods for k, v in each.axes.items()}}
 
     @property
     def lists_pairs(self) -> bool:
@@ -197,6 +197,25 @@ class Subsets(Options):
         return self
 
     @model_validator(mode="after")
+    def _check_own_code(self) -> Self:
+        like_ours = [each.name for each in self.own_methods if each.name.startswith("ror_")]
+        check_names(self.own_methods, "own_methods", [*METHODS, *like_ours])
+        check_names(self.own_generators, "own_generators", GENERATORS)
+        check_names(self.own_metrics, "own_metrics", [*RESULT_COLUMNS, *OPTIONS])
+        metrics = [each.name for each in self.own_metrics]
+        for axis in (axis for method in self.own_methods for axis in method.axes):
+            if axis in (*RESULT_COLUMNS, *OPTIONS, *metrics):
+                raise ValueError(f"the column {axis!r} is taken; rename that method or its option")
+        generators = [*GENERATORS, *(each.name for each in self.own_generators)]
+        for key, given, known in [
+            ("sweep.generator", self.sweep.generator if self.sweep else (), generators),
+            ("tested_metrics", self.tested_metrics, [*RATIOS, *CHOICE_SCORES, *metrics]),
+        ]:
+            if unknown := [name for name in given if name not in known]:
+                raise ValueError(f"{key} has {unknown[0]!r}; {suggestion(unknown[0], known)}")
+        return self
+
+    @model_validator(mode="after")
     def _check_work(self) -> Self:
         if self.sweep is None and not self.datasets:
             raise ValueError("there is nothing to run: give a sweep or some datasets")
@@ -209,8 +228,6 @@ class Subsets(Options):
                     f"{size} pairs of {n_items} items can pass {MAX_ALTERNATIVES:,} alternatives, "
                     "which only sparse, additive and hierarchical take"
                 )
-        if len({method.name for method in self.own_methods}) < len(self.own_methods):
-            raise ValueError("two of own_methods have the same name")
         if not self.methods and not self.own_methods:
             raise ValueError("methods is empty, and there are no own_methods")
         if self.datasets and not self.own_methods and all(m.needs_truth for m in self.declared):
@@ -223,11 +240,15 @@ class Subsets(Options):
 
 def retype_own_options(config: Mapping[str, Any], sources: Iterable[Any]) -> None:
     """No declaration says what type a user's own option has, so it gets that of its source."""
-    written = []
-    for source in sources:  # A later list replaces an earlier one.
-        with suppress(LookupError, TypeError):
-            written = source["subsets"]["own_methods"]
-    with suppress(LookupError, TypeError):  # Validation will say what is wrong.
-        for entry, source in zip(config["subsets"]["own_methods"], written, strict=False):
-            if "options" in entry:
-                entry["options"] = retyped(entry["options"], source["options"])
+    sources = list(sources)
+    for half, key in product(
+        ("subsets", "rankings"), ("own_methods", "own_generators", "own_metrics")
+    ):
+        written = []
+        for source in sources:  # A later list replaces an earlier one.
+            with suppress(LookupError, TypeError):
+                written = source[half][key]
+        with suppress(LookupError, TypeError):  # Validation will say what is wrong.
+            for entry, source in zip(config[half][key], written, strict=False):
+                for part in (part for part in ("options", "sweep") if part in entry):
+                    entry[part] = retyped(entry[part], source[part])

@@ -1,8 +1,11 @@
 """Which Parquet files, tables and figures some blocks are enough for."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from robustpref.pipeline.axes import Run, variant_columns, varied_axes
 from robustpref.pipeline.engine.stages import Block, Stage, Summary
 from robustpref.pipeline.subsets.settings import Subsets
 from robustpref.subsets.experiments.parameters import OF_JUDGE
@@ -11,26 +14,52 @@ _DIAGNOSTICS = ("fits", "chains", "convergence", "terms", "left_out", "notes", "
 
 
 def summaries(
-    subsets: Subsets, stages: list[Stage], blocks: list[Block], scripts: Path, root: str
+    subsets: Subsets,
+    runs: list[Run],
+    stages: list[Stage],
+    blocks: list[Block],
+    scripts: Path,
+    root: str,
 ) -> list[Summary]:
-    def gathering(name: str, among: list[Stage], *tables: str) -> Summary:
+    """The metrics hold every run. The other Parquet files are of each method's first."""
+
+    def gathering(
+        name: str,
+        among: list[Stage],
+        tables: Sequence[str],
+        script: str = "gather",
+        **settings: Any,
+    ) -> Summary:
         inputs = [path for block in blocks for path in block.files(among)]
         files = [f"subsets/{table}.parquet" for table in tables]
-        return Summary(f"subsets_{name}", scripts / "gather.py", {}, inputs, files, root)
+        return Summary(f"subsets_{name}", scripts / f"{script}.py", settings, inputs, files, root)
 
-    predictors = [stage for stage in stages if stage.name.startswith("predict_")]
+    firsts = [next(own) for _, own in groupby(runs, lambda run: run.method)]
+    learners = [*dict.fromkeys(stage for run in firsts for stage in run.stages[:-1])]
     interviews = [stage for stage in stages if stage.name.startswith("elicit_")]
-    learners = [stage for stage in stages if stage not in predictors + interviews]
     interviewed = any(stage in block.stages for block in blocks for stage in interviews)
-    contents = _Contents(subsets, blocks, interviewed)
+    contents = _Contents(subsets, runs, blocks, interviewed)
 
     gathered = [
-        gathering("metrics", predictors, "metrics"),
-        gathering("diagnostics", learners, *_DIAGNOSTICS),
+        gathering(
+            "metrics",
+            [run.stages[-1] for run in runs],
+            ["metrics", *["verdicts"] * subsets.keep_verdicts],
+            "metrics",
+            variants={
+                Path(run.stages[-1].output).stem: variant_columns(subsets.all_axes, run.values)
+                for run in runs
+            },
+            own_metrics=[each.for_a_job(scripts / "metrics.py") for each in subsets.own_metrics],
+        ),
+        gathering("diagnostics", learners, _DIAGNOSTICS),
     ]
     if contents.compares or interviewed:
-        gathered.append(gathering("curves", predictors + interviews, "curves", "elicitation"))
-    inputs = [path for summary in gathered for path in summary.outputs]
+        answering = [*(run.stages[-1] for run in firsts), *interviews]
+        gathered.append(gathering("curves", answering, ["curves", "elicitation"]))
+    inputs = [
+        path for each in gathered for path in each.outputs if "verdicts" not in Path(path).stem
+    ]
     return gathered + [
         Summary(f"subsets_{name}", scripts / f"{name}.py", contents.settings, inputs, files, root)
         for name, files in (("tables", contents.tables), ("figures", contents.figures))
@@ -40,7 +69,9 @@ def summaries(
 class _Contents:
     """The tables and figures, in the order of the report."""
 
-    def __init__(self, subsets: Subsets, blocks: list[Block], interviewed: bool) -> None:
+    def __init__(
+        self, subsets: Subsets, runs: list[Run], blocks: list[Block], interviewed: bool
+    ) -> None:
         self.tables, self.figures = list[str](), list[str]()
         self.compares = "sparse" in subsets.methods
         sweep, cells = subsets.sweep, [block.settings for block in blocks if not block.sources]
@@ -48,12 +79,32 @@ class _Contents:
         read = {block.settings["name"] for block in blocks if block.sources}
         datasets = {d.slug: d for d in subsets.datasets if d.title in read}
         credits = {slug: {"name": d.title, "credit": d.credit} for slug, d in datasets.items()}
-        self.settings: dict[str, Any] = {"grid": grid, "datasets": credits}
+        own = {each.name: each.higher_is_better for each in subsets.own_metrics}
+        tested = {name: name != "log_loss" for name in subsets.tested_metrics} | own
+        self.settings: dict[str, Any] = {
+            "grid": grid,
+            "datasets": credits,
+            "axes": [*subsets.all_axes],
+            "paired": bool(sweep and sweep.paired),
+            "tested": tested,  # With whether higher is better.
+            # Test rows per training row, by which folds are less than independent.
+            "overlaps": {
+                d.title: 1 if d.training_rows else 1 / (d.folds - 1) for d in datasets.values()
+            },
+        }
 
         if grid:
             varied = [name for name in OF_JUDGE if len({cell[name] for cell in cells}) > 1]
             self._add_tables("table2", "table3")
             self._add_figures("figure1", "figure2", *(f"sweep_{name}" for name in varied))
+            self._add_figures(*(f"metric_{name}" for name in own))
+        if (grid or datasets) and len(runs) > 1:
+            self._add_tables("tests")
+        if (grid or len(datasets) > 1) and len(runs) > 2:
+            self._add_tables("mean_ranks")
+            self._add_figures("mean_ranks")
+        if grid or datasets:
+            self._add_figures(*(f"setting_{axis}" for axis in varied_axes(runs)))
         if datasets:
             self._add_tables("datasets")
             self._add_tables("left_out", "notes", latex=False)
@@ -81,4 +132,6 @@ class _Contents:
         self.tables += [f"tables/{name}.{kind}" for name in names for kind in kinds]
 
     def _add_figures(self, *names: str) -> None:
-        self.figures += [f"figures/{name}.{kind}" for name in names for kind in ("pdf", "png")]
+        self.figures += [
+            f"figures/{name}.{kind}" for name in names for kind in ("pdf", "png", "txt")
+        ]

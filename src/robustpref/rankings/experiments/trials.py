@@ -40,6 +40,15 @@ class Doubts:
     values: Floats
 
 
+@dataclass(frozen=True)
+class Predictions:
+    """What a user's own ranker gives. Without a way to abstain, its doubts are empty."""
+
+    ranks: Floats
+    exact: Floats
+    threshold: Floats
+
+
 def split(
     task: Task,
     *,

@@ -3,11 +3,19 @@
 from pathlib import Path
 
 # One per parameter or data set.
-_FAMILIES = ("sweep_", "interactions_", "tradeoff_", "training_", "leaderboard_")
+_FAMILIES = (
+    "sweep_",
+    "interactions_",
+    "tradeoff_",
+    "training_",
+    "leaderboard_",
+    "setting_",
+    "metric_",
+)
 
 
 def caption_file(folder: Path, output: str | Path) -> Path:
-    stem = Path(output).stem
+    stem = Path(output).stem.removeprefix("rankers_")
     return folder / f"{next((f[:-1] for f in _FAMILIES if stem.startswith(f)), stem)}.rst"
 
 

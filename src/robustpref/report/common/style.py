@@ -1,7 +1,6 @@
 """One look for every figure, a page wide."""
 
 import re
-import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +15,15 @@ from robustpref.files import atomic_write
 from robustpref.names import some
 
 PAGE_WIDTH = 7.0  # Inches.
+_SIGNS = {
+    r"\alpha": "α",
+    r"\beta": "β",
+    r"\delta": "δ",
+    r"\eta": "η",
+    r"\lambda": "λ",
+    r"\succ": "≻",
+    "_": "",
+}
 
 
 @contextmanager
@@ -32,9 +40,13 @@ def new_figure(height: float) -> Figure:
     return Figure(figsize=(PAGE_WIDTH, height), layout="constrained")
 
 
-def add_footnote(figure: Figure, *lines: str) -> None:
-    wrapped = (textwrap.fill(line, 135, break_long_words=False) for line in lines if line)
-    figure.supxlabel("\n".join(wrapped), fontsize=7, color="0.3")
+def add_caption(figure: Figure, *lines: str) -> None:
+    """It is saved beside the image, as plain text. The lines are written as for Matplotlib."""
+    parts = re.split(r"(?<!\\)\$", " ".join(filter(None, lines)))
+    parts[1::2] = (
+        re.sub(r"\\[a-z]+|_", lambda name: _SIGNS[name[0]], part) for part in parts[1::2]
+    )
+    figure.set_label("".join(parts).replace(r"\$", "$"))
 
 
 def plain(text: str) -> str:
@@ -66,7 +78,7 @@ def save_figure(figure: Figure, paths: Iterable[Path]) -> list[str]:
         elif "does not support" not in str(warning.message):  # The same, of a whole script.
             warnings.warn(warning.message, stacklevel=2)
     return [
-        f"The font lacks some letters, which {paths[-1].name} shows as boxes: "
+        f"The font lacks some letters, which the figure {paths[0].stem} shows as boxes: "
         f"{some(sorted(lacking))}. Tables and pages show them."
     ] * bool(lacking)
 
@@ -75,4 +87,7 @@ def _save(figure: Figure, paths: Iterable[Path]) -> None:
     for path in paths:
         undated = {"CreationDate": None} if path.suffix == ".pdf" else None
         with atomic_write(path) as stream:
+            if path.suffix == ".txt":
+                stream.write(f"{figure.get_label()}\n".encode())
+                continue
             figure.savefig(stream, format=path.suffix[1:], dpi=200, metadata=undated)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from robustpref.names import printable
-from robustpref.report.common.style import new_figure, plain
+from robustpref.report.common.style import add_caption, new_figure, plain
 from robustpref.report.common.text import escape, to_csv, to_latex
 from robustpref.report.rankings import standings as words
 from robustpref.report.rankings.board_page import axis_range
@@ -19,7 +19,7 @@ _MOST_ROWS, _MOST_BOARDS = 60, 6
 _BLUE = "#0173b2"
 
 
-def board_figure(standings: Standings, scale: Any) -> Figure:
+def board_figure(standings: Standings, scale: Any, title: str, credit: str) -> Figure:
     """The top of each board, for those with the most votes."""
     boards = sorted(standings.named(), key=lambda each: -each[1].counts.sum())[:_MOST_BOARDS]
     tops = [board.rows(scale)[: _MOST_ROWS // len(boards)] for _, board in boards]
@@ -40,6 +40,9 @@ def board_figure(standings: Standings, scale: Any) -> Figure:
             *[f"top {len(rows)} of {n}"] * (len(rows) < n),
         ]
         scores.set_title(plain(printable(", ".join(heading))), loc="left")
+    add_caption(
+        figure, plain(f"Leaderboard of {title}."), words.legend(board, scale), plain(credit)
+    )
     return figure
 
 

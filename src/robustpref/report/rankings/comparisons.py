@@ -1,12 +1,15 @@
 """The rankings' metrics, reduced to what the tables and figures show."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import product
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
 from robustpref.rankings import names
+from robustpref.report.common.contests import Contest, by_method
+from robustpref.report.common.variants import as_contenders
 
 CONDITION = ["perturbation", "probability", "training_share"]
 RUN = ["dataset", *CONDITION, "method"]
@@ -14,6 +17,7 @@ COMPLETENESS = (0.5, 0.7, 0.9)
 
 RANKERS = {name: ranker.label for name, ranker in names.RANKERS.items()}
 ABSTENTIONS = {"exact": "Exact cut", "sampled": "Sampled cut", "threshold": "Threshold"}
+ABSTENTIONS["none"] = "No abstention"
 
 
 def describe_condition(perturbation: str, probability: float, training_share: float = 1) -> str:
@@ -87,7 +91,8 @@ def at_equal_completeness(metrics: pd.DataFrame) -> pd.DataFrame:
 
 def abstention_comparison(metrics: pd.DataFrame) -> pd.DataFrame:
     """Each way to abstain, with the first one's lead over it on the same folds."""
-    runs, folds = at_equal_completeness(metrics), metrics["fold"].nunique()
+    runs = at_equal_completeness(metrics[metrics["abstention"] != "none"])
+    folds = metrics["fold"].nunique()
     place = [*RUN, "completeness"]
     reference = runs[runs["abstention"] == runs["abstention"].iloc[0]]
     runs = runs.merge(reference, on=[*place, "split"], suffixes=("", "_reference"))
@@ -102,3 +107,27 @@ def abstention_comparison(metrics: pd.DataFrame) -> pd.DataFrame:
         pooled_lead=("pooled_lead", "first"),
     )
     return table.rename(columns={"abstention_reference": "reference"})
+
+
+def of_fits(metrics: pd.DataFrame) -> pd.DataFrame:
+    """The unperturbed runs, with a row for each fit and its settings in the method's name. The
+    number of draws belongs to a cut, and to no fit."""
+    runs = unperturbed(metrics)
+    return per_fold(
+        as_contenders(
+            runs.assign(variant=runs["variant"].str.replace(r"(^|, )draws=\d+", "", regex=True))
+        )
+    )
+
+
+def within_tasks(fits: pd.DataFrame, tested: Mapping[str, bool]) -> Iterator[Contest]:
+    overlap = 1 / (fits["fold"].nunique() - 1)
+    for (name, own), (metric, higher) in product(
+        fits.groupby("dataset", sort=False), tested.items()
+    ):
+        yield Contest(name, metric, by_method(own, ["repeat", "fold"], metric), higher, overlap)
+
+
+def across_tasks(fits: pd.DataFrame, tested: Mapping[str, bool]) -> Iterator[Contest]:
+    for metric, higher in tested.items():
+        yield Contest("tasks", metric, by_method(fits, ["dataset"], metric), higher)

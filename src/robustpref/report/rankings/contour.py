@@ -12,7 +12,7 @@ from robustpref.arrays import Floats
 from robustpref.rankings.data import Rankings
 from robustpref.rankings.imprecise.cuts import contour_likelihood, likelihood_cut, sampled_cut
 from robustpref.rankings.pl.fitting import fit_plackett_luce
-from robustpref.report.common.style import add_footnote, new_figure
+from robustpref.report.common.style import add_caption, new_figure
 
 _CORNERS = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])
 _CUTS: dict[float, tuple[str, Any]] = {0.9: ("#d55e00", "solid"), 0.5: ("black", "dashed")}
@@ -46,7 +46,7 @@ def contour_figure() -> Figure:
     lines = [Line2D([], [], color=colour, linestyle=style) for colour, style in _CUTS.values()]
     names = [_describe(data, beta) for beta in _CUTS]
     figure.legend(lines, names, loc="outside upper center", ncols=2, frameon=False)
-    add_footnote(
+    add_caption(
         figure,
         r"A made-up example: $\lambda_2 \succ \lambda_1 \succ \lambda_3$ three times, "
         r"$\lambda_1 \succ \lambda_3 \succ \lambda_2$ twice.",

@@ -1,17 +1,18 @@
 """Correctness against completeness, and each against the amount of training data."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
+from functools import partial
 from math import ceil
 from typing import Any
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from robustpref.report.common.style import add_footnote, new_figure, plain
+from robustpref.report.common.contests import along, setting_figure
+from robustpref.report.common.looks import Looks
+from robustpref.report.common.style import add_caption, new_figure, plain
+from robustpref.report.common.variants import named
 from robustpref.report.rankings.comparisons import (
     ABSTENTIONS,
     CONDITION,
@@ -24,27 +25,35 @@ from robustpref.report.rankings.comparisons import (
 )
 
 _NAMES = ABSTENTIONS | RANKERS
-_PALETTE = sns.color_palette("colorblind")
-_STYLES = [  # For the ways to abstain, and then the rankers.
-    (0, "o", "solid"),
-    (3, "^", "dashed"),
-    (2, "s", "dotted"),
-    (7, "D", "dashdot"),
-    (1, "v", "dashed"),
-    (9, "P", "dotted"),
-    (4, "X", "solid"),
-]
-_LOOKS: dict[str, dict[str, Any]] = {
-    name: {"color": _PALETTE[colour], "marker": marker, "linestyle": style, "markersize": 3}
-    for name, (colour, marker, style) in zip(_NAMES, cycle(_STYLES))
-}
 _READING = (
     "Each point is a threshold, with means over folds; higher is better. "
     "An empty prediction has correctness 1."
 )
 
 
-def tradeoff(metrics: pd.DataFrame, name: str, credit: str) -> Figure:
+def looks_of(contenders: Sequence[str]) -> Looks:
+    """The ways to abstain have looks too."""
+    return Looks(_NAMES, [*ABSTENTIONS, *contenders], partial(named, labels=_NAMES))
+
+
+def setting(metrics: pd.DataFrame, axis: str, axes: Sequence[str], looks: Looks) -> Figure:
+    """For the draws, which change no ranking, the sampled cut at the β nearest to a half."""
+    runs, shown = along(unperturbed(metrics), axis, axes), {"kendall_tau": r"Kendall's $\tau$"}
+    if axis == "draws":
+        level = runs["threshold"].iloc[(runs["threshold"] - 0.5).abs().argmin()]
+        runs = runs[runs["threshold"] == level]
+        shown = {
+            name: rf"{name.title()}, $\beta$ = {level:g}"
+            for name in ("correctness", "completeness")
+        }
+    runs = runs.drop_duplicates(["dataset", "method", "repeat", "fold", axis])
+    folds = partial(margin, folds=runs["fold"].nunique())
+    return setting_figure(
+        dict(iter(runs.groupby("dataset", sort=False))), axis, shown, looks, folds
+    )
+
+
+def tradeoff(metrics: pd.DataFrame, looks: Looks, name: str, credit: str) -> Figure:
     """A panel per perturbation, for the first method that met them all."""
     runs = metrics[(metrics["dataset"] == name) & (metrics["training_share"] == 1)]
     method = runs.groupby("method", sort=False).size().idxmax()
@@ -52,43 +61,49 @@ def tradeoff(metrics: pd.DataFrame, name: str, credit: str) -> Figure:
         f"{name}\n{describe_condition(*condition)}": rows
         for condition, rows in runs[runs["method"] == method].groupby(CONDITION, sort=False)
     }
-    return _tradeoffs(panels, "abstention", f"Ranker: {method}.", {name: credit})
+    return _tradeoffs(panels, "abstention", f"Ranker: {method}.", {name: credit}, looks)
 
 
-def slides(metrics: pd.DataFrame, shown: Sequence[Any], credits: Mapping[str, str]) -> Figure:
+def slides(
+    metrics: pd.DataFrame, shown: Sequence[Any], credits: Mapping[str, str], looks: Looks
+) -> Figure:
     runs = metrics[metrics["method"] == "nearest"].groupby(["dataset", *CONDITION])
     panels = {
         f"{name.title()}, {describe_condition(*condition)}": runs.get_group((name, *condition))
         for name, condition in shown
     }
-    return _tradeoffs(panels, "abstention", "Ranker: nearest.", {n: credits[n] for n, _ in shown})
+    return _tradeoffs(
+        panels, "abstention", "Ranker: nearest.", {n: credits[n] for n, _ in shown}, looks
+    )
 
 
-def rankers(metrics: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
-    abstention = metrics["abstention"].iloc[0]
-    runs = unperturbed(metrics[metrics["abstention"] == abstention])
+def rankers(metrics: pd.DataFrame, credits: Mapping[str, str], looks: Looks) -> Figure:
+    runs = unperturbed(metrics)  # A user's ranker may lack that way to abstain.
+    runs = runs[runs["abstention"] == runs.groupby("method")["abstention"].transform("first")]
     panels = dict(iter(runs.groupby("dataset", sort=False)))
-    return _tradeoffs(panels, "method", f"{ABSTENTIONS[abstention]}, unperturbed.", credits)
+    methods = runs.groupby("abstention", sort=False)["method"].unique()
+    ways = ". ".join(f"{ABSTENTIONS[how]}: {', '.join(own)}" for how, own in methods.items())
+    return _tradeoffs(panels, "method", f"Unperturbed. {ways}.", credits, looks)
 
 
-def training(metrics: pd.DataFrame, name: str, credit: str) -> Figure:
+def training(metrics: pd.DataFrame, looks: Looks, name: str, credit: str) -> Figure:
     runs = metrics[(metrics["dataset"] == name) & (metrics["perturbation"] == "none")]
     runs = runs[runs["method"].isin(runs.loc[runs["training_share"] < 1, "method"])]
-    method, figure = runs["method"].iloc[0], new_figure(3.0)
+    method, figure = runs["method"].iloc[0], new_figure(2.6)
     tau, *others = figure.subplots(1, 3, sharex=True)
     for ranker, rows in per_fold(runs).groupby("method", sort=False):
-        _against_size(tau, rows, "kendall_tau", ranker)
+        _against_size(tau, rows, "kendall_tau", ranker, looks)
     levels = []
     for abstention, rows in runs[runs["method"] == method].groupby("abstention", sort=False):
         symbol, usual = ("the threshold", 0.75) if abstention == "threshold" else (r"$\beta$", 0.5)
         level = rows["threshold"].iloc[(rows["threshold"] - usual).abs().argmin()]
         levels.append(f"{symbol} at {level:g}")
         for axes, metric in zip(others, ["correctness", "completeness"], strict=True):
-            _against_size(axes, rows[rows["threshold"] == level], metric, abstention)
+            _against_size(axes, rows[rows["threshold"] == level], metric, abstention, looks)
     tau.set_ylabel(r"Kendall's $\tau$")
     others[0].set_title(plain(name))
-    _legend(figure, [*runs["method"].unique(), *runs["abstention"].unique()])
-    add_footnote(
+    looks.add_legend(figure, [*runs["method"].unique(), *runs["abstention"].unique()])
+    add_caption(
         figure,
         "Means and 95% intervals over folds. Correctness and completeness are those of "
         f"{method}, with {' and '.join(dict.fromkeys(levels))}.",
@@ -98,34 +113,32 @@ def training(metrics: pd.DataFrame, name: str, credit: str) -> Figure:
 
 
 def _tradeoffs(
-    panels: Mapping[str, pd.DataFrame], by: str, about: str, credits: Mapping[str, str]
+    panels: Mapping[str, pd.DataFrame],
+    by: str,
+    about: str,
+    credits: Mapping[str, str],
+    looks: Looks,
 ) -> Figure:
     columns = len(panels) if len(panels) < 4 else 3 if len(panels) in (5, 6, 9) else 4
     rows = ceil(len(panels) / columns)
-    figure = new_figure(1 + rows * (2 if columns > 2 else 2.6))
+    figure = new_figure(0.6 + rows * (2 if columns > 2 else 2.6))
     for place, (title, runs) in enumerate(panels.items()):
         axes = figure.add_subplot(rows, columns, place + 1)
         for name, own in runs.groupby(by, sort=False):
             curve = own.groupby("threshold")[["completeness", "correctness"]].mean()
-            axes.plot(curve["completeness"], curve["correctness"], linewidth=1, **_LOOKS[name])
+            axes.plot(curve["completeness"], curve["correctness"], **looks[name])
         axes.set(title=plain(title), xlim=(-0.03, 1.03))
         axes.set_xlabel("Completeness" if place + columns >= len(panels) else "")
         axes.set_ylabel("" if place % columns else "Correctness")
-    _legend(figure, runs[by].unique())
-    add_footnote(figure, f"{about} {_READING}", *map(plain, credit_lines(credits)))
+    looks.add_legend(figure, runs[by].unique())
+    add_caption(figure, f"{about} {_READING}", *map(plain, credit_lines(credits)))
     return figure
 
 
-def _against_size(axes: Axes, runs: pd.DataFrame, metric: str, name: str) -> None:
+def _against_size(axes: Axes, runs: pd.DataFrame, metric: str, name: str, looks: Looks) -> None:
     shares, folds = runs.groupby("training_share"), runs["fold"].nunique()
     margins = shares[metric].agg(lambda values: margin(values, folds))
     x, y = shares["n_train"].mean(), shares[metric].mean()
     spans = [margins, margins.clip(upper=1 - y)]  # No metric passes 1.
-    axes.errorbar(x, y, spans, linewidth=1, elinewidth=0.5, capsize=1.5, **_LOOKS[name])
+    axes.errorbar(x, y, spans, elinewidth=0.5, capsize=1.5, **looks[name])
     axes.set(xlabel="Training rows", ylabel=metric.title())
-
-
-def _legend(figure: Figure, names: Sequence[str]) -> None:
-    lines = [Line2D([], [], linewidth=1, **_LOOKS[name]) for name in names]
-    shown = [_NAMES[name] for name in names]
-    figure.legend(lines, shown, loc="outside upper center", ncols=len(names), frameon=False)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from robustpref.report.common.text import decimal, escape, to_csv, to_latex
+from robustpref.report.common.variants import named
 from robustpref.report.rankings.comparisons import (
     ABSTENTIONS,
     COMPLETENESS,
@@ -21,10 +22,15 @@ from robustpref.report.rankings.comparisons import (
 def ranking_tables(metrics: pd.DataFrame, credits: Mapping[str, str]) -> dict[str, str]:
     """The text of each file, by its name."""
     sources = "".join(f" {escape(line)}" for line in credit_lines(credits))
-    taus, comparison = kendall_taus(metrics), abstention_comparison(metrics)
-    return {
+    taus = kendall_taus(metrics)
+    texts = {
         "kendall_tau.csv": to_csv(taus.assign(credit=taus["dataset"].map(credits))),
         "kendall_tau.tex": _tau_latex(unperturbed(taus), sources),
+    }
+    if not metrics["method"].isin(RANKERS).any():
+        return texts
+    comparison = abstention_comparison(metrics)
+    return texts | {
         "abstention.csv": to_csv(comparison),
         "abstention.tex": _abstention_latex(comparison, sources),
     }
@@ -47,12 +53,18 @@ def _tau_latex(taus: pd.DataFrame, sources: str) -> str:
         r"Kendall's $\tau$ of complete predictions on held-out rows, with 95\% intervals over "
         f"folds. The training labels are unperturbed.{sources}"
     )
-    return to_latex(["Data", *(RANKERS[name] for name in means.index)], rows, caption, n_labels=1)
+    return to_latex(
+        ["Data", *(named(name, RANKERS, latex=True) for name in means.index)],
+        rows,
+        caption,
+        n_labels=1,
+    )
 
 
 def _abstention_latex(comparison: pd.DataFrame, sources: str) -> str:
-    method, names = comparison["method"].iloc[0], comparison["abstention"].unique()
+    method = comparison["method"].iloc[0]
     shown = comparison[(comparison["method"] == method) & (comparison["training_share"] == 1)]
+    names = shown["abstention"].unique()
     rows = [
         [
             escape(dataset),

@@ -1,20 +1,20 @@
-"""The figures that set `sparse` beside the other methods. Each has a column per protocol."""
+"""The figures that set `sparse` beside the other methods. Each has a column per source of data."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from robustpref.report.common.style import add_footnote, new_figure
+from robustpref.report.common.looks import COLOURS, Looks, draw_means, half_interval
+from robustpref.report.common.style import add_caption, new_figure
 from robustpref.report.subsets import comparisons
 from robustpref.report.subsets.comparison_tables import contender_name
-from robustpref.report.subsets.comparisons import half_interval
-from robustpref.report.subsets.labels import describe_setting, method_name
-from robustpref.report.subsets.looks import Looks, add_legend
+from robustpref.report.subsets.labels import describe_setting, method_name, source_name
 from robustpref.report.subsets.selections import Grid, generated, on_grid
-from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS
+from robustpref.subsets.experiments.parameters import OF_JUDGE, SOURCE
 
 
 def paired(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
@@ -31,28 +31,29 @@ def paired(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
         axes.set_xscale("symlog", linthresh=0.05)
         axes.set_xticks(ticks := [-0.02, 0, 0.02, 0.05, 0.2, 1], map("{:g}".format, ticks))
         axes.set(xlabel="Lead of Sparse in F-score", ylim=(len(methods), -1))
-    _footnote(figure, runs, "Paired 95% intervals. The axis is logarithmic beyond 0.05.")
+    _caption(figure, runs, grid, "Paired 95% intervals. The axis is logarithmic beyond 0.05.")
     return figure
 
 
-def coverage(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
+def coverage(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid, looks: Looks) -> Figure:
     runs, points = on_grid(metrics, grid), on_grid(curves, grid).query("dial == 'coverage'")
-    figure, looks = new_figure(3.9), Looks(runs["method"].unique())
+    figure = new_figure(3.5)
     for axes, rows in _panels(figure, runs):
-        own = points[points["protocol"] == rows["protocol"].iloc[0]]
-        for method, curve in own.assign(error=1 - own["correctness"]).groupby("method"):
-            _band(axes, curve, "level", "error", looks.colours[method], dashes=looks.dashes[method])
+        own = points.merge(rows[SOURCE].head(1))
+        draw_means(axes, own.assign(error=1 - own["correctness"]), "level", "error", looks)
+        for line in axes.lines:
+            line.set_marker("")
         means = rows.groupby("method")[["prediction_rate", "correctness"]].mean()
         for method, mean in means.iterrows():
             place = mean["prediction_rate"], 1 - mean["correctness"]
-            axes.plot(*place, marker=looks.markers[method], color=looks.colours[method], ms=6)
+            axes.plot(*place, **looks[method])[0].set_markersize(6)
         axes.set(xlabel="Coverage: the share of pairs answered", ylabel="Error", xlim=(0, 1.03))
         # A tick may fall on 2.5%, so its label is not rounded.
         axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         axes.label_outer()
-    add_legend(figure, looks)
+    looks.add_legend(figure, runs["method"].unique())
     key = "Marks are the methods as configured. Lines answer the surest pairs first."
-    _footnote(figure, runs, key)
+    _caption(figure, runs, grid, key)
     return figure
 
 
@@ -64,7 +65,16 @@ def calibration(curves: pd.DataFrame, grid: Grid) -> Figure:
     for axes, rows in _panels(figure, runs.assign(error=1 - runs["correctness"])):
         for place, (noise, curve) in enumerate(rows.groupby("noise")):
             label, marker = f"{noise:.0%} of answers mistaken", "os^vD"[place % 5]
-            _band(axes, curve, "level", "error", f"C{place}", marker=marker, ms=4, label=label)
+            _with_bars(
+                axes,
+                curve,
+                "level",
+                "error",
+                COLOURS[place % len(COLOURS)],
+                marker=marker,
+                ms=4,
+                label=label,
+            )
         axes.plot([0, 0.2], [0, 0.2], color="0.4", dashes=(2, 2), label="The promise")
         axes.set(xlabel="Error asked for", ylabel="Error observed")
         for axis in (axes.xaxis, axes.yaxis):
@@ -72,7 +82,7 @@ def calibration(curves: pd.DataFrame, grid: Grid) -> Figure:
             axis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.label_outer()
     figure.axes[0].legend(frameon=False)
-    _footnote(figure, runs, "Means and 95% intervals, for Sparse.")
+    _caption(figure, runs, grid, "Means and 95% intervals, for Sparse.")
     return figure
 
 
@@ -90,21 +100,23 @@ def recovery(counts: pd.DataFrame, grid: Grid) -> Figure:
         axes.yaxis.grid(False)
     handles = figure.axes[0].get_legend_handles_labels()
     figure.legend(*handles, loc="outside upper center", ncols=3, frameon=False)
-    _footnote(figure, runs, "Means. Sparse counts an interaction that is more likely than not.")
+    _caption(
+        figure, runs, grid, "Means. Sparse counts an interaction that is more likely than not."
+    )
     return figure
 
 
 def elicitation(learning: pd.DataFrame) -> Figure:
     figure = new_figure(3.2)
     for axes, rows in _panels(figure, generated(learning)):
-        for strategy, colour, dashes in (("chosen", "0.1", ()), ("random", "C1", (4, 1.5))):
+        for strategy, colour, dashes in (("chosen", "0.1", ()), ("random", COLOURS[1], (4, 1.5))):
             curve, label = rows[rows["strategy"] == strategy], strategy.title()
-            _band(axes, curve, "questions", "correctness", colour, dashes=dashes, label=label)
+            _with_bars(axes, curve, "questions", "correctness", colour, dashes=dashes, label=label)
         kind = "Comparisons" if rows["protocol"].iloc[0] == "pairs" else "Ratings"
         axes.set(xlabel=f"{kind} asked for", ylabel="Correctness, answering every pair")
         axes.label_outer()
     figure.axes[0].legend(frameon=False, loc="lower right")
-    _footnote(figure, learning.drop(columns="n_preferences"), "Means and 95% intervals.")
+    _caption(figure, learning, {}, "Means and 95% intervals.")
     return figure
 
 
@@ -115,20 +127,23 @@ def _pooled(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _panels(figure: Figure, runs: pd.DataFrame) -> Iterator[tuple[Axes, pd.DataFrame]]:
-    protocols = runs.groupby("protocol")
-    panels = figure.subplots(1, max(len(protocols), 1), sharey=True, sharex=True, squeeze=False)[0]
-    for axes, (protocol, rows) in zip(panels, protocols, strict=False):
-        axes.set_title(f"Protocol: {protocol}")
+    sources = runs.groupby(SOURCE, sort=False)
+    panels = figure.subplots(1, max(len(sources), 1), sharey=True, sharex=True, squeeze=False)[0]
+    for axes, (source, rows) in zip(panels, sources, strict=False):
+        axes.set_title(source_name(*source))
         yield axes, rows
 
 
-def _band(axes: Axes, runs: pd.DataFrame, x: str, y: str, colour: object, **look: object) -> None:
+def _with_bars(
+    axes: Axes, runs: pd.DataFrame, x: str, y: str, colour: object, **look: object
+) -> None:
     means = runs.groupby(x)[y].agg(mean="mean", half=half_interval)
     low, high = ((means["mean"] + side * means["half"]).clip(0, 1) for side in (-1, 1))
     axes.plot(means.index, means["mean"], color=colour, **look)  # type: ignore[arg-type]
-    axes.fill_between(means.index, low, high, color=colour, alpha=0.14, linewidth=0)
+    axes.vlines(means.index, low, high, color=colour, linewidth=0.6)
 
 
-def _footnote(figure: Figure, runs: pd.DataFrame, text: str) -> None:
-    setting = describe_setting({name: runs[name] for name in PARAMETERS if name in runs})
-    add_footnote(figure, f"Generated data: {setting}.", text)
+def _caption(figure: Figure, runs: pd.DataFrame, grid: Grid, text: str) -> None:
+    sizes: Any = {name: grid[name] for name in ["n_preferences"] if grid}
+    setting = describe_setting({name: runs[name] for name in OF_JUDGE} | sizes)
+    add_caption(figure, f"Generated data: {setting}.", text)

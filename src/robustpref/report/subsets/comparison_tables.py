@@ -13,7 +13,7 @@ from robustpref.report.subsets.comparisons import (
     with_recovery_ratios,
 )
 from robustpref.report.subsets.labels import method_name
-from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS
+from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS, SOURCE
 
 
 def comparison_tables(results: Mapping[str, pd.DataFrame]) -> dict[str, str]:
@@ -77,10 +77,16 @@ def _errors_latex(errors: pd.DataFrame) -> str:
 
 def _settings(table: pd.DataFrame) -> list[str]:
     varied = [name for name in OF_JUDGE if table[name].nunique() > 1]
+    sources = SOURCE if table["generator"].nunique() > 1 else ["protocol"]
     return [
         escape(row["dataset"])
         if pd.isna(row["protocol"])
-        else ", ".join([row["protocol"], *(f"{PARAMETERS[n].symbol} = {row[n]:g}" for n in varied)])
+        else ", ".join(
+            [
+                *(escape(row[name]) for name in sources),
+                *(f"{PARAMETERS[n].symbol} = {row[n]:g}" for n in varied),
+            ]
+        )
         for row in table.to_dict("records")
     ]
 

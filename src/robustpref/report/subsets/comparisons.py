@@ -2,18 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
-from robustpref.subsets.experiments.parameters import OF_JUDGE
+from robustpref.report.common.looks import half_interval
+from robustpref.subsets.experiments.parameters import OF_JUDGE, SOURCE
 
-SETTING = ["dataset", "protocol", *OF_JUDGE]  # Sizes are pooled.
+SETTING = ["dataset", *SOURCE, *OF_JUDGE]  # Sizes are pooled.
 _DATA_SET = ["n_preferences", "replicate"]
 BEST = "_best"  # Marks a method at the threshold that suits the test pairs best.
-
-
-def half_interval(values: pd.Series) -> float:
-    """Student's, at 95%."""
-    return stdtrit(values.count() - 1, 0.975) * values.sem()
 
 
 def paired(metrics: pd.DataFrame, curves: pd.DataFrame) -> pd.DataFrame:

@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Mapping
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
-from robustpref.report.common.style import add_footnote, new_figure, plain
+from robustpref.report.common.looks import Looks
+from robustpref.report.common.style import add_caption, new_figure, plain
 from robustpref.report.subsets.accuracy import OF_SPARSE
 from robustpref.report.subsets.labels import METRICS, method_name
 from robustpref.report.subsets.selections import learned_terms
@@ -16,30 +16,24 @@ from robustpref.subsets.methods import METHODS
 _MOST_TERMS = 15
 
 
-def held_out(metrics: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
+def held_out(metrics: pd.DataFrame, credits: Mapping[str, str], looks: Looks) -> Figure:
     shown = ["prediction_rate", "correctness", "f_score"]
     figure = new_figure(0.7 + (0.8 + 0.18 * metrics["method"].nunique()) * len(credits))
     rows = figure.subfigures(len(credits), 1, squeeze=False)[:, 0]
     for row, name in zip(rows, credits, strict=True):
         folds = metrics[metrics["dataset"] == name]
-        folds = folds.assign(method=folds["method"].map(method_name))
+        methods = folds.groupby("method", sort=False)
         row.suptitle(plain(name))
         for axes, metric in zip(row.subplots(1, len(shown), sharey=True), shown, strict=True):
-            common = {"x": metric, "y": "method", "order": folds["method"].unique(), "ax": axes}
-            sns.stripplot(folds, **common, jitter=False, color="0.6", alpha=0.6, size=3.5)
-            sns.pointplot(
-                folds,
-                **common,
-                errorbar=None,
-                linestyle="",
-                marker="D",
-                markersize=3,
-                color="0.1",
-                zorder=4,
-            )
-            axes.set(xlim=(-0.04, 1.04), xlabel=METRICS[metric], ylabel="")
+            for place, (method, own) in enumerate(methods):
+                axes.plot(own[metric], [place] * len(own), "|", color="0.6", markersize=5)
+                axes.plot(own[metric].mean(), place, **looks[method] | {"markersize": 5})
+            axes.set_yticks(range(len(methods)), map(method_name, folds["method"].unique()))
+            axes.set(xlim=(-0.04, 1.04), ylim=(len(methods) - 0.4, -0.6), xlabel=METRICS[metric])
     sources = (plain(f"{name}: {credit}.") for name, credit in credits.items() if credit)
-    add_footnote(figure, "Held-out performance. Dots are folds, and diamonds their mean.", *sources)
+    add_caption(
+        figure, "Held-out performance. Grey strokes are folds, and marks their mean.", *sources
+    )
     return figure
 
 
@@ -52,7 +46,6 @@ def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
     tables = {m: learned[learned["method"] == m] for m in terms["method"].unique()}
     heights = [min(len(table), _MOST_TERMS) + 2 for table in tables.values()]
     figure = new_figure(1.3 + 0.2 * sum(heights))
-    figure.suptitle(f"Terms learned from {plain(name)}")
     panels = figure.subplots(len(tables), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (method, table) in zip(panels, tables.items(), strict=True):
         top = table.head(_MOST_TERMS)
@@ -72,33 +65,28 @@ def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
         axes.yaxis.grid(False)
         axes.invert_yaxis()
     panels[-1].set_xlabel("What the term adds when it is met, or across a number's range")
-    add_footnote(
+    add_caption(
         figure,
-        "Dark bars are interactions. Beside each bar: the share of the chain's steps that held the "
-        "term, and the folds that also select it.",
+        f"Terms learned from {plain(name)}. Dark bars are interactions. Beside each bar: the share "
+        "of the chain's steps that held the term, and the folds that also select it.",
         plain(f"Data: {credit}.") if credit else "",
     )
     return figure
 
 
-def accuracy(table: pd.DataFrame, credits: Mapping[str, str]) -> Figure:
+def accuracy(table: pd.DataFrame, credits: Mapping[str, str], looks: Looks) -> Figure:
     """From the table that `by_dataset` gives."""
     figure = new_figure(1.8 + 0.4 * len(table))
     first, *others = figure.subplots(1, 3, sharey=True, width_ratios=[2, 1, 1])
     table = table.rename(index=plain).rename_axis("dataset")
-    long = (
-        table.drop(columns=[*OF_SPARSE]).rename(columns=method_name).reset_index().melt("dataset")
-    )
-    long.columns = pd.Index(["dataset", "method", "accuracy"])
-    sns.scatterplot(long, x="accuracy", y="dataset", hue="method", style="method", ax=first)
-    figure.legend(*first.get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    first.get_legend().remove()
-    first.set(xlabel="Accuracy", ylabel="")
+    methods = [name for name in table if name not in OF_SPARSE]
+    for method in methods:
+        first.plot(table[method], table.index, **looks[method] | {"linestyle": "", "markersize": 5})
+    looks.add_legend(figure, methods)
+    first.set(xlabel="Accuracy", ylim=(len(table) - 0.4, -0.6))
     for axes, (column, label) in zip(others, OF_SPARSE.items(), strict=True):
         axes.barh(table.index, table[column].fillna(0), color="0.55", height=0.6)
         axes.set(xlabel=label, xlim=(0, 1 if column == "coverage" else None))
     sources = (plain(f"{name}: {credit}.") for name, credit in credits.items() if credit)
-    add_footnote(
-        figure, "Means over the folds. Accuracy is with a verdict on every pair.", *sources
-    )
+    add_caption(figure, "Means over the folds. Accuracy is with a verdict on every pair.", *sources)
     return figure

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from robustpref.report.common.text import decimal, escape, to_csv, to_latex
+from robustpref.report.common.variants import apart
 from robustpref.report.subsets.accuracy import OF_SPARSE
 from robustpref.report.subsets.labels import METRICS, method_name
 from robustpref.report.subsets.selections import learned_terms, whole_file
@@ -22,7 +23,7 @@ def dataset_tables(
     terms = learned_terms(results["terms"])
     dropped = ["dataset", "method", "better", "worse", "better_row", "worse_row", "reason"]
     return {
-        "datasets.csv": to_csv(means),
+        "datasets.csv": to_csv(apart(means)),
         "datasets.tex": _metrics_latex(means, sources),
         **_respondent_tables(folds, sources),
         "interactions.csv": to_csv(terms),
@@ -42,7 +43,7 @@ def _respondent_tables(folds: pd.DataFrame, sources: str) -> dict[str, str]:
     ]
     caption = f"Respondents' held-out choices and pairs, as the mean over folds.{sources}"
     latex = to_latex(["Data", "Method", *shown.values()], rows, caption, n_labels=2)
-    return {"respondents.csv": to_csv(means), "respondents.tex": latex}
+    return {"respondents.csv": to_csv(apart(means)), "respondents.tex": latex}
 
 
 def _metrics_latex(means: pd.DataFrame, sources: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from robustpref.report.common.looks import Looks
+from robustpref.report.common.variants import named
 from robustpref.subsets import methods
 from robustpref.subsets.experiments.parameters import PARAMETERS
 
@@ -16,8 +18,15 @@ METRICS = {
 
 
 def method_name(method: str, *, latex: bool = False) -> str:
-    """A user's own method goes by its name, which needs no escaping but for underscores."""
-    return METHODS.get(method, method.replace("_", r"\_") if latex else method)
+    return named(method, METHODS, latex=latex)
+
+
+def looks_of(contenders: Iterable[str]) -> Looks:
+    return Looks(METHODS, contenders, method_name)
+
+
+def source_name(generator: str, protocol: str) -> str:
+    return f"{generator} generator, {protocol}"
 
 
 def describe_setting(values: Mapping[str, Iterable[float]]) -> str:

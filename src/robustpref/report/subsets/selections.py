@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from robustpref.subsets.experiments.parameters import PARAMETERS
+from robustpref.report.common.variants import first_variants
+from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS, SOURCE
 
 Grid = Mapping[str, Sequence[str | float]]
 
@@ -21,9 +22,36 @@ def on_grid(metrics: pd.DataFrame, grid: Grid) -> pd.DataFrame:
 def comparable(metrics: pd.DataFrame, parameter: str) -> pd.DataFrame:
     """The settings at which every value of `parameter` was run, so that only it differs."""
     sweep = generated(metrics)
-    others = [name for name in ("protocol", *PARAMETERS) if name != parameter]
+    others = [name for name in (*SOURCE, *PARAMETERS) if name != parameter]
     n_values = sweep.groupby(others)[parameter].transform("nunique")
     return sweep[n_values == n_values.max()]
+
+
+def per_judge(runs: pd.DataFrame) -> pd.DataFrame:
+    """In a paired sweep the sizes share their judge, so they count as one data set: their mean."""
+    keys = [
+        "dataset",
+        *SOURCE,
+        *OF_JUDGE,
+        "replicate",
+        "method",
+        "variant",
+        "dial",
+        "level",
+        "rival",
+    ]
+    groups = runs.groupby(
+        [key for key in keys if key in runs], dropna=False, sort=False, as_index=False
+    )
+    others = (name for name in runs if name not in keys)
+    return groups.agg({name: "mean" if runs[name].dtype == float else "first" for name in others})
+
+
+def against_sparse(results: Mapping[str, pd.DataFrame], paired: bool) -> dict[str, pd.DataFrame]:
+    """The curves are of each method's first run, so the metrics beside them must be too."""
+    found = {**results, "metrics": first_variants(results["metrics"])}
+    pooled = (name for name in ("metrics", "curves") if paired and name in found)
+    return found | {name: per_judge(found[name]) for name in pooled}
 
 
 def whole_file(results: pd.DataFrame) -> pd.DataFrame:

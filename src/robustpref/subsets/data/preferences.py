@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,7 +36,15 @@ _NOTHING = "there is no preference to learn from"
 class Preferences:
     """Alternatives, and judgements of them, which may repeat or contradict each other.
 
-    Build one with a `from_` method. Besides those, only `items` and `to_pairs` are public.
+    Build one with a `from_` method, or with `read_preferences`. Besides those, only `items`,
+    `to_pairs`, `shape` and slicing are public. A judgement is one score, comparison or choice, and
+    `shape[0]` counts them. `len` counts the strict preferences that they imply.
+
+    Examples
+    --------
+    >>> prefs = Preferences.from_scores([[0, 0], [1, 0], [0, 1], [1, 1]], [1, 3, 2, 5])
+    >>> prefs.shape, len(prefs), len(prefs[:3]), len(prefs[[0, 3]])
+    ((4,), 6, 3, 1)
     """
 
     attributes: tuple[Attribute, ...]
@@ -62,7 +71,22 @@ class Preferences:
         *,
         tied: ArrayLike | None = None,
     ) -> "Preferences":
-        """Row i of `better` beats row i of `worse`, unless `tied[i]`. Both are 0/1 tables."""
+        """Row i of `better` beats row i of `worse`, unless `tied[i]`. Both are 0/1 tables.
+
+        Parameters
+        ----------
+        better, worse
+            A row per comparison, and a column per item.
+        items
+            The items' names. By default they are a DataFrame's columns, or else numbered.
+        tied
+            True for a comparison in which neither side won.
+
+        Examples
+        --------
+        >>> len(Preferences.from_pairs([[1, 0], [1, 1]], [[0, 1], [1, 0]], ["wifi", "pool"]))
+        2
+        """
         names = item_names(better, items, "better")
         winners = as_alternatives(better, names, "better")
         losers = as_alternatives(worse, names, "worse")
@@ -78,7 +102,22 @@ class Preferences:
     def from_scores(
         cls, alternatives: ArrayLike, scores: ArrayLike, items: Iterable[str] | None = None
     ) -> "Preferences":
-        """Higher is better. Numbered tiers are scores too."""
+        """Higher is better. Numbered tiers are scores too.
+
+        Parameters
+        ----------
+        alternatives
+            A row per bundle, and a 0/1 column per item.
+        scores
+            A number for each row.
+        items
+            The items' names, as in `from_pairs`.
+
+        Examples
+        --------
+        >>> Preferences.from_scores([[1, 0], [0, 1]], [7, 4], ["wifi", "pool"]).items
+        ('wifi', 'pool')
+        """
         names = item_names(alternatives, items, "alternatives")
         table = as_alternatives(alternatives, names, "alternatives")
         try:
@@ -98,7 +137,22 @@ class Preferences:
         order: Sequence[object],
         items: Iterable[str] | None = None,
     ) -> "Preferences":
-        """Each alternative's tier, by name. `order` lists the tiers, best first."""
+        """Alternatives that were sorted into named tiers.
+
+        Parameters
+        ----------
+        alternatives, items
+            As in `from_scores`.
+        tiers
+            Each row's tier.
+        order
+            The tiers, best first.
+
+        Examples
+        --------
+        >>> len(Preferences.from_tiers([[1, 1], [1, 0], [0, 1]], ["S", "A", "A"], ["S", "A"]))
+        2
+        """
         names = item_names(alternatives, items, "alternatives")
         table = as_alternatives(alternatives, names, "alternatives")
         rising, given = tuple(map(str, order))[::-1], [str(tier) for tier in tiers]
@@ -122,7 +176,21 @@ class Preferences:
     ) -> "Preferences":
         """Rows with the same label in `groups` were offered together, and one was `chosen`.
 
-        `worst` may mark one other in each group.
+        Parameters
+        ----------
+        alternatives, items
+            As in `from_scores`.
+        groups
+            Each row's task.
+        chosen
+            True for the one row of each task that was chosen.
+        worst
+            True for another row of a task, if that was named the worst.
+
+        Examples
+        --------
+        >>> len(Preferences.from_choices([[1, 1], [1, 0], [0, 1]], [1, 1, 1], [1, 0, 0]))
+        2
         """
         names = item_names(alternatives, items, "alternatives")
         table = as_alternatives(alternatives, names, "alternatives")
@@ -220,6 +288,27 @@ class Preferences:
     @property
     def counts(self) -> Ints:
         return self.strict.counts
+
+    @property
+    def shape(self) -> tuple[int]:
+        """The number of judgements, as scikit-learn's splitters ask for it."""
+        return (sum(map(len, self.blocks)),)
+
+    def __getitem__(self, chosen: Any) -> "Preferences":
+        """The judgements that a slice, a mask or a list of places picks, in their present order."""
+        try:
+            places = np.arange(*self.shape)[chosen]
+        except IndexError as error:
+            raise InputError(f"there are {self.shape[0]:,} judgements: {error}") from None
+        if places.ndim != 1 or len(np.unique(places)) < len(places):
+            raise InputError("pick judgements by a slice, a mask, or a list of distinct places")
+        if not len(places):
+            raise InputError(f"{_NOTHING}: no judgement was picked")
+        firsts = np.cumsum([0, *map(len, self.blocks)])
+        owners = [first + block.owners for first, block in zip(firsts, self.blocks, strict=False)]
+        return self.part(np.isin(np.concatenate(owners), places))
+
+    __iter__ = None  # Python would otherwise count through `__getitem__`.
 
     def __len__(self) -> int:
         """The number of strict preferences stated or implied, repeats included."""

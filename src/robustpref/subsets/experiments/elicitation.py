@@ -10,15 +10,9 @@ from robustpref.seeds import generator
 from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.questions import choose_questions
+from robustpref.subsets.experiments.asking import draw_any_pairs, draw_questions, draw_subsets
+from robustpref.subsets.experiments.judges import Judge, as_rows, judge_of
 from robustpref.subsets.experiments.metrics import confusion, ratios
-from robustpref.subsets.experiments.synthetic import (
-    Judge,
-    as_rows,
-    draw_any_pairs,
-    draw_questions,
-    draw_subsets,
-    judge_at,
-)
 from robustpref.subsets.experiments.trial import Learning, Trial
 
 _POOL = 256  # The alternatives that a chosen question may name.
@@ -28,12 +22,12 @@ _CHAINS, _SWEEPS = 2, 450  # Less than a final fit, since there are dozens.
 
 def elicit(trial: Trial, chosen: bool, questions: int, batch: int) -> Learning:
     """Under `pairs` a question is a comparison, which may be a tie. Under `tiers`, a rating."""
-    place = trial.coordinates
-    judge = judge_at(place, generator(trial.seed, "generate"))
+    place, terms = trial.coordinates, trial.true_theta @ (1 << np.arange(trial.true_theta.shape[1]))
+    judge = judge_of(place, terms, trial.true_weights)
     test = draw_questions(judge, _TEST_PAIRS, generator(trial.seed, "elicitation test"))
     rng, compares = generator(trial.seed, "elicitation"), place["protocol"] == "pairs"
     # No alternative is rated twice before all have been rated once.
-    drawn = (draw_any_pairs if compares else draw_subsets)(judge.n_items, questions, rng)
+    drawn = (draw_any_pairs if compares else draw_subsets)(judge, questions, rng)
     at_random = drawn if compares else np.resize(drawn, questions)
     asked, posterior, correctness = at_random[:0], None, []
     for size in (sizes := _checkpoints(questions, batch)):
@@ -65,7 +59,7 @@ def _checkpoints(questions: int, batch: int) -> Sequence[int]:
 def _choose(
     posterior: Posterior, judge: Judge, asked: Ints, size: int, rng: np.random.Generator
 ) -> Ints:
-    pool = draw_subsets(judge.n_items, _POOL, rng)
+    pool = draw_subsets(judge, _POOL, rng)
     matches = asked[..., None] == pool
     places = np.where(matches.any(axis=-1), matches.argmax(axis=-1), -1)
     return pool[choose_questions(posterior, as_rows(pool, judge.n_items), places, size)]

@@ -6,11 +6,7 @@ from math import nan
 import numpy as np
 
 from robustpref.arrays import Floats, Ints
-
-# Named by the verdict and then the truth: Better, Worse or Unknown.
-COUNTS = ("BB", "BW", "BU", "WB", "WW", "WU", "UB", "UW", "UU")
-RATIOS = ("prediction_rate", "correctness", "precision", "recall", "f_score")
-CHOICE_SCORES = ("hit_rate", "log_loss")
+from robustpref.subsets.experiments.names import CHOICE_SCORES, COUNTS
 
 
 def confusion(verdicts: Ints, answers: Ints) -> dict[str, int]:

@@ -45,3 +45,5 @@ _IN_THE_ORDER_OF_THE_COLUMNS = [
 ]
 PARAMETERS = {each.name: each for each in _IN_THE_ORDER_OF_THE_COLUMNS}
 OF_JUDGE = [name for name, parameter in PARAMETERS.items() if parameter.of_judge]
+GENERATORS, PROTOCOLS = ("paper", "authors"), ("pairs", "tiers")
+SOURCE = ["generator", "protocol"]  # What makes the data, besides those numbers.

@@ -21,6 +21,7 @@ class Trial:
     questions: Questions
     true_theta: Bools  # Empty for a user's file.
     offers: Offers = field(default_factory=Offers)
+    true_weights: Floats = field(default_factory=lambda: np.empty(0))  # Of those terms.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The pipeline's experiments as plain functions, and a scikit-learn estimator."""

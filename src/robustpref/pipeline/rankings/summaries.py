@@ -1,0 +1,119 @@
+"""Which Parquet files, tables and figures some blocks are enough for."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from robustpref.pipeline.axes import Run, variant_columns, varied_axes
+from robustpref.pipeline.engine.sections import slug
+from robustpref.pipeline.engine.stages import Block, Summary
+from robustpref.pipeline.rankings.settings import Condition, RankingsDataset, RankingsSettings
+from robustpref.rankings.names import NEXT_VOTES
+
+# The slides' figures: a data set, and a perturbation of its training labels.
+SLIDES = [
+    ("bodyfat", Condition()),
+    ("housing", Condition()),
+    ("housing", Condition("missing", 0.6)),
+    ("wisconsin", Condition()),
+    ("wisconsin", Condition("swapped", 0.6)),
+]
+
+
+def task_name(block: str) -> str:
+    return block.split("/")[1]
+
+
+def of_boards(
+    boards: list[tuple[Block, RankingsDataset]], scripts: Path, root: str
+) -> list[Summary]:
+    shown = [
+        {"slug": d.slug, "title": d.title, "credit": d.credit, "scale": d.scale or "log"}
+        | {"votes": NEXT_VOTES if d.next is None else d.next}
+        for _, d in boards
+    ]
+    names = [f"leaderboard_{dataset.slug}" for _, dataset in boards]
+    files = [*_tables(names), *_figures(names), *(f"rankings/{name}.html" for name in names)]
+    inputs, script = [block.files()[0] for block, _ in boards], scripts / "boards.py"
+    assets = sorted((Path(__file__).parents[2] / "report" / "rankings").glob("board.*"))
+    summary = Summary("rankings_boards", script, {"boards": shown}, inputs, files, root, assets)
+    return [summary] * bool(boards)
+
+
+def of_tasks(
+    rankings: RankingsSettings,
+    runs: list[Run],
+    about: Mapping[str, tuple[str, str]],
+    blocks: list[Block],
+    scripts: Path,
+    root: str,
+) -> list[Summary]:
+    """`about` has each task's title and credit."""
+
+    def summary(name: str, inputs: list[str], files: list[str], **settings: Any) -> Summary:
+        return Summary(f"rankings_{name}", scripts / f"{name}.py", settings, inputs, files, root)
+
+    ran = {
+        (task_name(b.name), Condition(*map(b.settings.__getitem__, Condition._fields)))
+        for b in blocks
+    }
+    # A data set is shown from its unperturbed run on.
+    titles = {name: title for name, (title, _) in about.items() if (name, Condition()) in ran}
+    if not titles:
+        return []
+    metrics = summary(
+        "metrics",
+        [file for block in blocks if task_name(block.name) in titles for file in block.files()],
+        [
+            f"rankings/{name}.parquet"
+            for name in ["metrics", *["verdicts"] * rankings.keep_verdicts]
+        ],
+        betas=rankings.betas,
+        thresholds=rankings.thresholds,
+        own_metrics=[each.for_a_job(scripts / "metrics.py") for each in rankings.own_metrics],
+        runs=[
+            {
+                "method": run.method,
+                "files": [Path(stage.output).name for stage in run.stages],
+                "columns": variant_columns(rankings.all_axes, run.values),
+            }
+            for run in runs
+        ],
+    )
+    thinned = {name for name, condition in ran if condition.training_share < 1}
+    benchmarks = {(titles.get(name), how) for name, how in ran if name.startswith("fetch")}
+    fits = len({run.stages[0] for run in runs})
+    ranked = ["rankers_mean_ranks"] * (fits > 2 and len(titles) > 1)
+    figures = [
+        "contour",
+        *["slides"] * (benchmarks.issuperset(SLIDES) and "nearest" in rankings.perturbed()),
+        *["rankers"] * (len(rankings.all_methods) > 1),
+        *ranked,
+        *(f"rankers_setting_{axis}" for axis in varied_axes(runs)),
+        *(f"tradeoff_{slug(title)}" for title in titles.values()),
+        *(f"training_{slug(title)}" for name, title in titles.items() if name in thinned),
+    ]
+    tables = ["kendall_tau", *["rankers_tests"] * (fits > 1), *ranked]
+    tables += ["abstention"] * (len(rankings.abstentions) > 1 and bool(rankings.methods))
+    shown = {
+        "datasets": {
+            slug(title): {"name": title, "credit": about[name][1]} for name, title in titles.items()
+        },
+        "tested": {"kendall_tau": True}
+        | {m.name: m.higher_is_better for m in rankings.own_metrics},
+        "axes": [*rankings.all_axes],
+    }
+    inputs = [path for path in metrics.outputs if Path(path).stem != "verdicts"]
+    return [
+        metrics,
+        summary("tables", inputs, _tables(tables), **shown),
+        summary("figures", inputs, _figures(figures), **shown, slides=SLIDES),
+    ]
+
+
+def _tables(names: list[str]) -> list[str]:
+    return [f"tables/{name}.{kind}" for name in names for kind in ("csv", "tex")]
+
+
+def _figures(names: list[str]) -> list[str]:
+    return [f"figures/{name}.{kind}" for name in names for kind in ("pdf", "png", "txt")]
