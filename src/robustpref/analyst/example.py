@@ -1,6 +1,6 @@
 """The tutorials' generated examples."""
 
-from math import log
+from math import exp, log
 from random import Random
 
 _WORTH = {
@@ -23,6 +23,17 @@ _NOISE = 0.5  # At most, either way.
 _BRANDS = {"Alto": 0, "Bass": 25, "Coda": -15}  # In money, as is all that a headphone is worth.
 _CANCELLING, _PER_DOUBLED_BATTERY = 40, 30
 _SHOPPERS_NOISE = 25
+
+_CHATBOTS = {  # Log-strengths.
+    "Atlas": 1.3,
+    "Birch": 0.6,
+    "Comet": 0.5,
+    "Dune": 0.1,
+    "Ember": -0.3,
+    "Fjord": -0.4,
+    "Gale": -0.5,
+    "Heron": -1.3,
+}
 
 
 def bundles_csv() -> str:
@@ -99,4 +110,21 @@ def survey_csv() -> str:
                 f"{person},{task},{own},{worth == max(worths):d}"
                 for own, worth in zip(cells, worths, strict=True)
             ]
+    return "\n".join(lines) + "\n"
+
+
+def votes_csv() -> str:
+    """2,000 votes by 80 voters between eight chatbots, on two topics. Each voter has tastes of
+    their own, Dune is better at code than at writing, and a tenth of the votes are ties."""
+    draw = Random(0).random
+    lines = ["A generated example: nobody cast these votes", "model_a,model_b,winner,voter,topic"]
+    for voter in range(1, 81):
+        tastes = {name: strength + 1.5 * (draw() - 0.5) for name, strength in _CHATBOTS.items()}
+        for _ in range(25):
+            first, second = sorted(_CHATBOTS, key=lambda _: draw())[:2]
+            topic = "code" if draw() < 0.5 else "writing"
+            own = tastes | {"Dune": tastes["Dune"] + (1 if topic == "code" else -1)}
+            won = draw() < 1 / (1 + exp(own[second] - own[first]))
+            winner = "tie" if draw() < 0.1 else "model_a" if won else "model_b"
+            lines.append(f"{first},{second},{winner},v{voter},{topic}")
     return "\n".join(lines) + "\n"
