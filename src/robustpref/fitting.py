@@ -26,11 +26,30 @@ def fit(
     progress: Progress | None = None,
     **options: Any,
 ) -> Model:
-    """Learn from preferences, which may contradict each other.
+    """Learn a model from preferences, which may contradict each other.
 
-    `method` and the options have the names and defaults that they have in config.yaml. An option
-    that the method has no use for gets a warning. `sparse`, `additive` and `hierarchical` call
-    `progress` with the share of the work that is done.
+    Parameters
+    ----------
+    preferences
+        What `read_preferences` or one of the `Preferences.from_` methods gave.
+    method
+        `sparse` finds the items that interact, `additive` assumes that none do, and `hierarchical`
+        gives each respondent a utility of their own. The others are `gp`, `lasso`, `svc`,
+        `ror_analytic`, `ror_map`, `ror_degree` and `ror_simplest`.
+    seed
+        The same seed gives the same model.
+    progress
+        `sparse`, `additive` and `hierarchical` call it with the share of the work that is done.
+    **options
+        The method's settings, with the names and defaults that they have in config.yaml. The main
+        one is `max_error`, the share of verdicts that may be expected to be wrong. An option that
+        the method has no use for gets a warning.
+
+    Examples
+    --------
+    >>> prefs = rp.Preferences.from_scores([[0, 0], [1, 0], [0, 1]], [1, 5, 3], ["wifi", "pool"])
+    >>> rp.fit(prefs, "ror_degree").compare("wifi, pool", "pool").tolist()
+    [1]
     """
     _check_arguments(preferences, method, seed)
     checked = validated(Options, options)

@@ -33,10 +33,37 @@ if TYPE_CHECKING:
 class Model:
     """What `fit` returns. Printing it gives a summary.
 
+    One bundle is written as text, such as `"pool, price=90"`, or as a set of names. Several are a
+    list of sets, an array with a column per entry of `items`, or a DataFrame.
+
     After the method hierarchical, a question may name a `respondent` by the id that the file has.
     Without one, it is about everyone.
 
     Members with an underscore are for the package's own commands and page, and may change.
+
+    Examples
+    --------
+    The examples of the methods use these two models, both of generated data. In the first, one
+    judge sorts 80 rooms into tiers, and values a pool and a spa more together than apart.
+
+    >>> rng = np.random.default_rng(0)
+    >>> rooms = pd.DataFrame(rng.integers(2, size=(80, 3)), columns=["wifi", "pool", "spa"])
+    >>> rooms["price"] = rng.integers(60, 160, 80)
+    >>> worth = 40 * rooms.wifi + 80 * rooms.pool * rooms.spa - rooms.price + rng.normal(0, 9, 80)
+    >>> rooms["tier"] = pd.cut(worth, 5, labels=[*"EDCBA"])
+    >>> prefs = rp.read_preferences(
+    ...     rooms, score="tier", tiers=[*"ABCDE"], numbers={"price": "lower"}, linear=["price"]
+    ... )
+    >>> model = rp.fit(prefs)
+
+    In the second, 40 people rate 8 hotels each. All like wifi, and a pool divides them.
+
+    >>> hotels = pd.DataFrame(rng.integers(2, size=(320, 2)), columns=["wifi", "pool"])
+    >>> hotels["person"] = np.repeat(np.arange(40), 8)
+    >>> pool = np.where(hotels.person % 2, 4, -4)
+    >>> hotels["rating"] = rng.normal(3 * hotels.wifi + pool * hotels.pool)
+    >>> answers = rp.read_preferences(hotels, score="rating", respondent="person")
+    >>> survey = rp.fit(answers, "hierarchical")
     """
 
     method: str
@@ -51,28 +78,101 @@ class Model:
 
     @property
     def items(self) -> tuple[str, ...]:
+        """The names of the items and numbers, in the order of an array's columns."""
         return self.preferences.items
 
     def compare(self, a: Bundles, b: Bundles, respondent: Respondent = None) -> Ints:
-        """Per row: +1 if a is better, −1 if worse, 0 if undecided."""
+        """The verdict on each pair: +1 if `a` is better, −1 if it is worse, 0 if undecided.
+
+        Parameters
+        ----------
+        a, b
+            The two sides, with a row per pair. Either may be a single bundle.
+        respondent
+            One person's id, after `hierarchical`.
+
+        Examples
+        --------
+        >>> model.compare("pool, spa, price=100", "wifi, price=100").tolist()
+        [1]
+        >>> survey.compare("pool", "", respondent=2).tolist()
+        [-1]
+        """
         return self._for(respondent).verdicts(*self._noted(*self._pairs(a, b)))
 
     def probability(self, a: Bundles, b: Bundles, respondent: Respondent = None) -> Floats:
-        """Per row, the probability that a is the better."""
+        """For each pair, the probability that `a` is the better.
+
+        `svc` and the dominance methods have no probabilities, and refuse.
+
+        Parameters
+        ----------
+        a, b, respondent
+            As for `compare`.
+
+        Examples
+        --------
+        >>> model.probability("wifi, price=80", "price=120").round(1).tolist()
+        [1.0]
+        """
         return self._for(respondent).probability(*self._noted(*self._pairs(a, b)))
 
     def utility(self, rows: Bundles, respondent: Respondent = None) -> Floats:
-        """Each row's mean utility. Only the differences between rows mean anything."""
+        """Each row's mean utility. Only the differences between rows mean anything.
+
+        A dominance method gives one of the utilities that fit the preferences.
+
+        Parameters
+        ----------
+        rows
+            The bundles.
+        respondent
+            One person's id, after `hierarchical`.
+
+        Examples
+        --------
+        >>> model.utility(rooms).shape
+        (80,)
+        """
         return self._for(respondent).means(*self._noted(self._table(rows, "rows")))
 
     def support(self, a: Bundles, b: Bundles) -> "pd.DataFrame":
-        """Per row, the shares of people who `prefer_a` and `prefer_b`, with 95% intervals. The
-        `opinion` is a or b for a sure majority, or else split, indifferent or unknown."""
+        """For each pair, the shares of people who prefer each side. It needs `hierarchical`.
+
+        Parameters
+        ----------
+        a, b
+            As for `compare`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `prefer_a` and `prefer_b`, each with a 95% interval from its `_low` to its `_high`. The
+            `opinion` is a or b for a sure majority, or else split, indifferent or unknown.
+
+        Examples
+        --------
+        >>> survey.support("wifi", "")["opinion"].tolist()
+        ['a']
+        """
         self._fitted.people_for("the share who prefer each side")
         return _frame(self._fitted.support(*self._noted(*self._pairs(a, b))))
 
     def shares(self, rows: Bundles, respondent: Respondent = None) -> Floats:
-        """The chance that each row is chosen from these."""
+        """The chance that each row is chosen from just these. The shares sum to 1.
+
+        Parameters
+        ----------
+        rows
+            The products on offer.
+        respondent
+            One person's id, after `hierarchical`.
+
+        Examples
+        --------
+        >>> survey.shares([{"wifi"}, set()]).round().tolist()
+        [1.0, 0.0]
+        """
         [table] = self._noted(checked_products(self._table(rows, "rows")))
         return self._for(respondent).shares(table).mean(axis=0)
 
@@ -86,9 +186,33 @@ class Model:
         values: Iterable[Any] | None = None,
         row: int = 0,
     ) -> "pd.DataFrame":
-        """Each row's `share` with a 95% interval, beside the option of `none` if that was offered.
+        """Simulate a market: the shares with their intervals, also as one attribute changes.
 
-        With `sweep`, that attribute of one `row` takes each of the `values`, or of those seen.
+        Parameters
+        ----------
+        rows
+            The products on offer.
+        respondent
+            One person's id, after `hierarchical`.
+        none
+            Whether to add the option "none of these", if the survey offered it.
+        sweep
+            An attribute, such as the price. The market is repeated for each of its values.
+        values
+            Those values. By default they are taken from the ones seen.
+        row
+            The product whose attribute changes, counted from 0.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each `row` with its `items`, its `share`, and a 95% interval from `low` to `high`. A
+            sweep adds the `value`.
+
+        Examples
+        --------
+        >>> model.market(rooms[:2], sweep="price", values=[80, 120])["value"].tolist()
+        [80.0, 80.0, 120.0, 120.0]
         """
         fitted, table = self._for(respondent), checked_products(self._table(rows, "rows"))
         table = with_none(self.preferences, table) if none else table
@@ -102,21 +226,59 @@ class Model:
         return _frame([{"value": value, **own} for value, part in parts for own in records(part)])
 
     def people(self, interval: float | None = None) -> "pd.DataFrame":
-        """A row per respondent: their `segment`, `fit` and part-worths, and whether they seem to
-        answer `at_random`. With an `interval` such as 0.9, each part-worth gets its two ends."""
+        """A row per respondent, after `hierarchical`.
+
+        It has their `segment`, their `fit`, whether they seem to answer `at_random`, and their
+        part-worths, which say what each item adds for them.
+
+        Parameters
+        ----------
+        interval
+            With a probability such as 0.9, each part-worth also gets the two ends of its interval.
+
+        Examples
+        --------
+        >>> survey.people()["pool"].gt(0).head(4).tolist()
+        [False, True, False, True]
+        """
         from robustpref.subsets.queries.people import people_table
 
         return _frame(people_table(self._fitted, interval))
 
     def segments(self) -> "pd.DataFrame":
-        """Each one's `share`, what sets it `apart`, and its mean part-worths."""
+        """A row per group of respondents with like tastes, after `hierarchical`.
+
+        Each `segment` has its number of `people`, its `share`, what sets it `apart`, and its mean
+        part-worths.
+
+        Examples
+        --------
+        >>> int(survey.segments()["people"].sum())
+        40
+        """
         from robustpref.subsets.queries.people import segment_table
 
         return _frame(segment_table(self._fitted))
 
     def importance(self, respondent: Respondent = None) -> "pd.DataFrame":
-        """Each `attribute`'s share of the `importance`, with a 95% interval: `low` to `high`. For
-        everyone it is people's mean, and `p10` to `p90` are percentiles over them."""
+        """How much of the differences between bundles each attribute accounts for.
+
+        Parameters
+        ----------
+        respondent
+            One person's id, after `hierarchical`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each `attribute`'s share of the `importance`, with a 95% interval from `low` to `high`.
+            For everyone it is people's mean, and `p10` to `p90` are percentiles over them.
+
+        Examples
+        --------
+        >>> model.importance().set_index("attribute")["importance"].idxmax()
+        'price'
+        """
         from robustpref.subsets.queries import spreads, worth
 
         if isinstance(fitted := self._for(respondent), HierarchicalFit):
@@ -124,9 +286,28 @@ class Model:
         return _frame(worth.importance(self.preferences, fitted.posterior_for("importance")))
 
     def willingness_to_pay(self, number: str, respondent: Respondent = None) -> "pd.DataFrame":
-        """What each `item` is worth `against` another, in the units of that number, with a 95%
-        interval. If the number's effect may be zero, they are not finite, and `note` says so. For
-        everyone it is the median person's, and `p10` to `p90` are percentiles over people."""
+        """What each attribute is worth in the units of one number, such as the price.
+
+        Parameters
+        ----------
+        number
+            That number's name.
+        respondent
+            One person's id, after `hierarchical`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each `item`, what it is set `against`, its `willingness_to_pay`, and a 95% interval from
+            `low` to `high`. If the number's effect may be zero, they are not finite, and `note`
+            says so. For everyone it is the median person's, and `p10` to `p90` are percentiles.
+
+        Examples
+        --------
+        >>> wifi = model.willingness_to_pay("price").set_index("item").loc["wifi"]
+        >>> bool(30 < wifi["willingness_to_pay"] < 50)
+        True
+        """
         from robustpref.subsets.queries import spreads, worth
 
         if isinstance(fitted := self._for(respondent), HierarchicalFit):
@@ -135,22 +316,62 @@ class Model:
         return _frame(worth.willingness_to_pay(self.preferences, posterior, number))
 
     def terms(self) -> "pd.DataFrame":
-        """The single items and the interactions that the method found, a row each."""
+        """The single items and the interactions that the method found, a row each.
+
+        `gp` and `ror_degree` have none to show.
+
+        Examples
+        --------
+        >>> model.terms().query("size > 1 and probability > 0.9")["term"].tolist()
+        ['{pool, spa}']
+        """
         columns = self._fitted.terms()
         return _frame({name: column for name, column in columns.items() if name != "held"})
 
     def tiers(
         self, alternatives: Bundles, error: float = 0.1, respondent: Respondent = None
     ) -> "pd.DataFrame":
-        """Each one's `worst`, `typical` and `best` tier. It falls outside with at most `error`."""
+        """Each bundle's `worst`, `typical` and `best` tier, after a fit on tiers.
+
+        Parameters
+        ----------
+        alternatives
+            The bundles.
+        error
+            The most that the chance of falling outside that range may be.
+        respondent
+            One person's id, after `hierarchical`.
+
+        Examples
+        --------
+        >>> model.tiers("wifi, pool, spa, price=65")["typical"].tolist()
+        ['A']
+        """
         [table] = self._noted(self._table(alternatives, "alternatives"))
         worst, typical, best = self._tier_ranges(table, error, respondent).T
         return _frame({"worst": worst, "typical": typical, "best": best}).infer_objects()
 
     def next(self, n: int = 1, among: Bundles | None = None, respondent: Respondent = None) -> Rows:
-        """The questions that will teach the most, from `among` or from bundles like the user's.
+        """The questions whose answers will teach the model the most.
 
-        After scores or tiers, a row per alternative to rate. Otherwise, two per pair to compare.
+        Parameters
+        ----------
+        n
+            The number of questions.
+        among
+            The bundles to choose from. By default, bundles like those that it was fitted on.
+        respondent
+            One person's id, after `hierarchical`.
+
+        Returns
+        -------
+        numpy.ndarray
+            After scores or tiers, a row per bundle to rate. Otherwise, two per pair to compare.
+
+        Examples
+        --------
+        >>> model.next(3).shape
+        (3, 4)
         """
         posterior = self._for(respondent).posterior_for("choosing questions")
         pool = None if among is None else self._table(among, "among")
@@ -159,7 +380,26 @@ class Model:
         )
 
     def explain(self, a: Bundles, b: Bundles, respondent: Respondent = None) -> Explanation:
-        """The reasons for the verdict on one pair. Print it, or read its fields."""
+        """The reasons for the verdict on one pair.
+
+        Parameters
+        ----------
+        a, b
+            One bundle each.
+        respondent
+            One person's id, after `hierarchical`.
+
+        Returns
+        -------
+        Explanation
+            Print it, or read its `verdict`, `probability`, `reason`, `terms`, `rows`, `utilities`,
+            `notes` and `support`.
+
+        Examples
+        --------
+        >>> print(model.explain("pool, spa, price=100", "price=100"))
+        {pool, spa, price=100} is better than {price=100} ...
+        """
         first, second = self._pairs(a, b)
         if len(first) != 1:
             raise InputError(f"explain takes one pair, not {len(first)}")
@@ -177,10 +417,35 @@ class Model:
         among: Bundles | None = None,
         respondent: Respondent = None,
     ) -> "pd.DataFrame":
-        """The top bundles, each with the ranks of those that it cannot be told apart from.
+        """The top bundles within limits, each with those that it cannot be told apart from.
 
-        A number takes the values seen, and its cost is per unit. With `among`, only those rows are
-        considered, and `row` counts them from 0.
+        Parameters
+        ----------
+        n
+            The number of bundles.
+        require, forbid
+            Items that each must have, or must not have. A number takes the values seen, unless
+            it is fixed here, as in `require="price=99"`.
+        max_size
+            The most items in a bundle.
+        costs, budget
+            Each item's cost, and the most that a bundle may cost. A number's cost is per unit.
+        among
+            Rank only these bundles, instead of searching all that are possible.
+        respondent
+            One person's id, after `hierarchical`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each bundle's `rank`, its `items`, how far it is `behind` the first, its `cost`, the
+            ranks that it is `undecided_with`, and any items that the data have `never_together`.
+            With `among`, its `row` there is counted from 0.
+
+        Examples
+        --------
+        >>> model.best(1, require="price=99", forbid="wifi")["items"].tolist()
+        [('pool', 'spa', 'price=99')]
         """
         from robustpref.subsets.queries.best import best
 
@@ -191,20 +456,53 @@ class Model:
         return _frame(best(self._for(respondent), limits, n, rows))
 
     def contradictions(self) -> "pd.DataFrame":
-        """The `rows` that go against each other or against the model, with the `finding`."""
+        """The `rows` that go against each other or against the model, with the `finding`.
+
+        With several respondents, these are only the rows in which one person goes against
+        themselves, and those that a dominance method dropped.
+
+        Examples
+        --------
+        >>> model.contradictions().columns.tolist()
+        ['rows', 'finding']
+        """
         return _frame(contradictions(self._fitted))
 
     def convergence(self) -> "pd.DataFrame":
-        """How well the chains agree on the utilities, the noise and the inclusion of terms: the
-        largest `r_hat` and the fewest `effective_draws` of each, after so many `sweeps`."""
+        """How well the sampler's chains agree on the utilities, the noise and the terms.
+
+        Each `quantity` has its largest `r_hat` and its fewest `effective_draws`, after so many
+        `sweeps`. The chains agree if no R-hat is above 1.1.
+
+        Examples
+        --------
+        >>> bool(model.convergence()["r_hat"].max() <= 1.1)
+        True
+        """
         return _frame(self._fitted.posterior_for("a check of the chains").agreement.columns())
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As JSON, with the judgements that it was fitted on."""
+        """Write the model as JSON, with the judgements that it was fitted on.
+
+        Parameters
+        ----------
+        path
+            The file to write. `load` reads it.
+
+        Examples
+        --------
+        >>> model.save("model.json")
+        """
         write_model(Path(path), self.method, self._seed, self._options, self._fitted)
 
     def left_out(self) -> "pd.DataFrame":
-        """The preferences that a dominance method dropped, with their rows and the reason."""
+        """The preferences that a dominance method dropped, with their rows and the reason.
+
+        Examples
+        --------
+        >>> model.left_out().empty  # Other methods drop none.
+        True
+        """
         texts, rows = np.empty(0, object), np.empty(0, np.int64)
         none = {"better": texts, "worse": texts, "better_row": rows, "worse_row": rows}
         return _frame(self._fitted.left_out() or none | {"reason": texts})
@@ -252,7 +550,20 @@ class Model:
 
 
 def load(path: str | os.PathLike[str]) -> Model:
-    """A model that `save` wrote. Nothing in the file is run."""
+    """Read a model that `Model.save` or `robustpref fit` wrote. Nothing in the file is run.
+
+    Parameters
+    ----------
+    path
+        The JSON file. It is refused if it was damaged or edited.
+
+    Examples
+    --------
+    >>> prefs = rp.Preferences.from_pairs([[1, 0]], [[0, 1]], ["wifi", "pool"])
+    >>> rp.fit(prefs, "gp").save("model.json")
+    >>> rp.load("model.json").items
+    ('wifi', 'pool')
+    """
     return Model(*read_model(Path(path)))
 
 

@@ -36,10 +36,32 @@ _OPENING = 10  # Without earlier judgements, this many questions are random.
 
 
 class Interview:
-    """Goes on from a model, or starts from attributes alone. The file `answers` is resumed.
+    """Put the most telling questions to one person, and save each answer as it comes.
 
-    Those attributes are `items`, categories with their `levels`, and numbers with their `ranges`.
-    `numbers` and `linear` are as in `read_preferences`.
+    It goes on from a model, or starts from attributes alone.
+
+    Parameters
+    ----------
+    answers
+        The JSON file that keeps the answers. If it exists, the interview resumes.
+    model
+        The model to go on from. Without one, give `items`, `levels` or `ranges`.
+    items
+        The names of things that a bundle has or lacks.
+    levels
+        Each category's values, as in `{"view": ["sea", "park"]}`.
+    ranges
+        Each number's least and greatest value, as in `{"price": (80, 200)}`.
+    numbers, linear
+        As for `read_preferences`.
+
+    Examples
+    --------
+    >>> interview = rp.Interview("answers.json", items=["wifi", "pool", "gym"])
+    >>> first, second = interview.question()
+    >>> interview.answer(interview.choices[0])  # The first is better.
+    >>> len(interview)
+    1
     """
 
     def __init__(
@@ -99,11 +121,18 @@ class Interview:
         return tuple(members(bundle, self._attributes) for bundle in self._current())
 
     def answer(self, given: str | float) -> None:
-        """It is on disk when this returns."""
+        """Answer the current question. The answer is on disk when this returns.
+
+        Parameters
+        ----------
+        given
+            One of `choices`, or a score if there are none.
+        """
         self._keep([*self._answers, Answer(self._current(), self._understood(given))])
         self._queue.pop(0)
 
     def skip(self) -> None:
+        """Pass over the current question without an answer."""
         self._skipped.add(self._current().tobytes())
         self._queue.pop(0)
 
@@ -116,7 +145,13 @@ class Interview:
         self._queue.insert(0, last.alternatives)
 
     def model(self, progress: Progress | None = None) -> Model:
-        """Fitted on the earlier judgements and the answers, in the way of the first model."""
+        """Fit the earlier judgements and the answers, with the first model's method and options.
+
+        Parameters
+        ----------
+        progress
+            As for `fit`.
+        """
         preferences = with_answers(self._base, self._attributes, self._answers)
         if (first := self._model) is None:
             return fit(preferences, progress=progress)

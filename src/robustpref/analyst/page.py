@@ -41,8 +41,27 @@ def write_report(
     *,
     ids: bool = False,
 ) -> None:
-    """The model is fitted again on parts of its data, to measure its error on the rest. With `ids`,
-    the page of a hierarchical model lists its respondents."""
+    """Write one HTML page with a model's findings, which works offline.
+
+    The model is fitted again on parts of its data, to measure its error on the rest.
+
+    Parameters
+    ----------
+    model
+        What `fit` or `load` gave.
+    path
+        The file to write.
+    progress
+        As for `fit`.
+    ids
+        Whether the page of a hierarchical model lists its respondents.
+
+    Examples
+    --------
+    >>> bundles = np.random.default_rng(0).integers(2, size=(20, 4))  # Generated.
+    >>> prefs = rp.Preferences.from_scores(bundles, bundles @ [4, 3, 2, 1])
+    >>> rp.write_report(rp.fit(prefs, "gp"), "report.html")
+    """
     save_text(Path(path), render(model, held_out(model, progress), ids))
 
 

@@ -20,13 +20,30 @@ Unlisted = Literal["unranked", "last"]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rankings:
-    """Build one with `from_orderings`, `from_ranks`, `from_votes` or `read_rankings`."""
+    """Votes or rankings of named labels. They may be incomplete, and have ties and weights.
+
+    Build one with `from_orderings`, `from_ranks`, `from_votes` or `read_rankings`.
+
+    Attributes
+    ----------
+    labels
+        The things that were ranked. Every array in a result follows this order.
+    features, feature_names
+        From a file that has features: a row of them per ranking, and their names.
+    notes
+        How that file was read.
+
+    Examples
+    --------
+    >>> rk.Rankings.from_orderings([["tea", "juice"], ["juice", "coffee"]]).labels
+    ('coffee', 'juice', 'tea')
+    """
 
     labels: tuple[Any, ...]
     packed: Packed
-    features: Floats | None = None  # From a file that has them, a row per ranking.
+    features: Floats | None = None
     feature_names: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()  # How that file was read.
+    notes: tuple[str, ...] = ()
     circumstances: Circumstances = NOTHING_KNOWN
 
     @classmethod
@@ -40,10 +57,25 @@ class Rankings:
         cluster: ArrayLike | None = None,
         by: ArrayLike | None = None,
     ) -> Self:
-        """Each ordering lists labels, best first. A list or set within it is a tie.
+        """Rankings that are written as lists of labels.
 
-        With `unlisted="last"` they are top-k lists: what one leaves out comes below the rest.
-        `cluster` and `by` are as in `from_votes`.
+        Parameters
+        ----------
+        orderings
+            Each lists any of the labels, best first. A list or set within it is a tie.
+        weights
+            How many times each ordering counts.
+        labels
+            All of the labels, in the order that results should follow. By default they are sorted.
+        unlisted
+            With "last", the orderings are top-k lists: what one leaves out comes below the rest.
+        cluster, by
+            As for `from_votes`.
+
+        Examples
+        --------
+        >>> rk.Rankings.from_orderings([["c", {"a", "b"}]]).ranks.tolist()
+        [[2.0, 2.0, 1.0]]
         """
         groups = [_groups(ordering, row) for row, ordering in enumerate(orderings)]
         entries = [
@@ -70,7 +102,23 @@ class Rankings:
         cluster: ArrayLike | None = None,
         by: ArrayLike | None = None,
     ) -> Self:
-        """ranks[i, k] is label k's position from 1, or NaN. A DataFrame names the labels."""
+        """Rankings that are written as a table of positions.
+
+        Parameters
+        ----------
+        ranks
+            `[i, k]` is label k's position in ranking i, from 1. It is NaN if the label is missing,
+            and equal positions are a tie.
+        labels
+            The columns' names. By default they are those of a DataFrame, or else 0, 1 and so on.
+        weights, unlisted, cluster, by
+            As for `from_orderings`.
+
+        Examples
+        --------
+        >>> rk.Rankings.from_ranks([[1, 2, 3], [2, np.nan, 1]], labels=["a", "b", "c"])
+        <2 rankings of 3 labels>
+        """
         table = checked_ranks(ranks)
         if labels is None:
             labels = getattr(ranks, "columns", range(table.shape[1]))
@@ -116,7 +164,7 @@ class Rankings:
 
         Examples
         --------
-        >>> Rankings.from_votes(["a", "a", "b"], ["b", "b", "a"], [1, 1, 0]).weights.tolist()
+        >>> rk.Rankings.from_votes(["a", "a", "b"], ["b", "b", "a"], [1, 1, 0]).weights.tolist()
         [2.0, 1.0]
         """
         ours, our_names = coded(first, "first")
@@ -146,11 +194,12 @@ class Rankings:
 
     @property
     def weights(self) -> Floats:
+        """How many times each ranking counts."""
         return self.packed.weights
 
     @property
     def ranks(self) -> Floats:
-        """[i, k] is label k's position from 1, or NaN. Tied labels share the best of theirs."""
+        """`[i, k]` is label k's position from 1, or NaN. Tied labels share the best of theirs."""
         return _ranks(self.packed, len(self.labels))
 
     @property

@@ -46,7 +46,26 @@ class Reading:
 
 
 def check(source: str | os.PathLike[str] | Any, **options: Any) -> Reading:
-    """With the options of `read_preferences`, or else with those of `read_rankings`."""
+    """Show how a file would be read, without fitting anything.
+
+    Parameters
+    ----------
+    source
+        A file's path, or a DataFrame.
+    **options
+        Those of `read_preferences`, or else those of `read_rankings`.
+
+    Returns
+    -------
+    Reading
+        Print it, or read its `summary`, `columns`, `examples` and `notes`.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"wifi": [1, 0], "pool": [0, 1], "rating": [7, 3]})
+    >>> rp.check(table, score="rating").examples
+    ['Row 0: {wifi} is rated 7.', 'Row 1: {pool} is rated 3.']
+    """
     if options.keys() & _OF_BUNDLES:
         return of_bundles(open_preferences(source, options, "check"))
     try:

@@ -49,6 +49,13 @@ class Leaderboard:
         Whether the votes go round in circles more than strengths can explain.
     notes
         What a reader of this board should know.
+
+    Examples
+    --------
+    >>> data = rk.Rankings.from_votes(["a", "a"], ["b", "b"], [1, -1], weights=[90, 10])
+    >>> board = rk.leaderboard(data)
+    >>> board.order.tolist()
+    [[False, True], [False, False]]
     """
 
     labels: tuple[Any, ...]
@@ -77,6 +84,7 @@ class Leaderboard:
 
     @property
     def worst_rank(self) -> Ints:
+        """The other end of that range."""
         return len(self.labels) - self.order.sum(axis=1)
 
     @property
@@ -102,6 +110,11 @@ class Leaderboard:
         scale
             Of `score`, `lower` and `upper`: log-strengths, or Elo-like points. Those have the mean
             1000, and 400 of them stand for odds of 10 to 1.
+
+        Examples
+        --------
+        >>> [(row["label"], round(row["score"])) for row in board.rows("elo")]
+        [('a', 1191), ('b', 809)]
         """
         checked_choice(scale, "scale", SCALES)
         origin, unit = SCALES[scale]
@@ -122,7 +135,19 @@ class Leaderboard:
 
     def next_pairs(self, count: int = NEXT_VOTES) -> list[tuple[Any, Any]]:
         """The unsettled pairs on which `count` more votes would settle the most, the best first.
-        A pair is repeated if it should get several."""
+        A pair is repeated if it should get several.
+
+        Parameters
+        ----------
+        count
+            The number of votes that you can collect.
+
+        Examples
+        --------
+        >>> close = rk.Rankings.from_votes(["a", "a"], ["b", "b"], [1, -1], weights=[12, 8])
+        >>> rk.leaderboard(close).next_pairs(2)
+        [('a', 'b'), ('a', 'b')]
+        """
         count = checked_count(count, "the number of next votes", 0, MAX_NEXT)
         found = next_votes(self.log_strengths, self._coupling, self.order, self.max_error, count)
         return [(self.labels[k], self.labels[m]) for k, m in found]
@@ -146,9 +171,9 @@ def leaderboard(data: Rankings, max_error: float = 0.05, *, advantage: bool = Fa
 
     Examples
     --------
-    >>> data = Rankings.from_votes(["a", "a", "b", "b"], ["b", "b", "c", "c"], [1, -1, 1, -1],
-    ...                            weights=[52, 48, 90, 10])
-    >>> board = leaderboard(data)
+    >>> data = rk.Rankings.from_votes(["a", "a", "b", "b"], ["b", "b", "c", "c"], [1, -1, 1, -1],
+    ...                               weights=[52, 48, 90, 10])
+    >>> board = rk.leaderboard(data)
     >>> board.best_rank.tolist(), board.worst_rank.tolist()
     ([1, 1, 3], [2, 2, 3])
     """
@@ -209,8 +234,8 @@ def leaderboards(
 
     Examples
     --------
-    >>> data = Rankings.from_votes(["a", "b"], ["b", "c"], [1, 0], by=["code", "poems"])
-    >>> leaderboards(data)["poems"].labels
+    >>> data = rk.Rankings.from_votes(["a", "b"], ["b", "c"], [1, 0], by=["code", "poems"])
+    >>> rk.leaderboards(data)["poems"].labels
     ('b', 'c')
     """
     _checked(data, max_error, advantage)

@@ -33,7 +33,21 @@ Method = Literal["exact", "sampled"]
 
 
 def contour_likelihood(data: Rankings, strengths: ArrayLike) -> Floats:
-    """The likelihood over its supremum, for a vector of strengths or for each row of a table."""
+    """How well given strengths explain the data: their likelihood over the highest possible.
+
+    Parameters
+    ----------
+    data
+        Votes, or full or partial rankings.
+    strengths
+        A positive number per label, or a table with a row of them per candidate.
+
+    Examples
+    --------
+    >>> data = rk.Rankings.from_orderings([["a", "b"], ["b", "a"]], weights=[3, 1])
+    >>> rk.contour_likelihood(data, [[0.75, 0.25], [0.5, 0.5]]).round(2).tolist()
+    [1.0, 0.59]
+    """
     check_informative(data)
     single = np.ndim(strengths) != 2
     values = np.atleast_2d(checked_strengths(strengths, ndim=1 if single else 2))
@@ -46,14 +60,50 @@ def contour_likelihood(data: Rankings, strengths: ArrayLike) -> Floats:
 def critical_betas(
     data: Rankings, *, method: Method = "exact", draws: int = 200, seed: int = 0
 ) -> Floats:
-    """[k, m]: k beats m throughout the cut at every β above this. 1 means never."""
+    """Every cut at once: label k beats m at each β above `[k, m]`. An entry of 1 means never.
+
+    Parameters
+    ----------
+    data, method, draws, seed
+        As for `likelihood_cut`.
+
+    Examples
+    --------
+    >>> data = rk.Rankings.from_orderings([["a", "b"], ["b", "a"]], weights=[3, 1])
+    >>> rk.critical_betas(data).round(2).tolist()
+    [[1.0, 0.59], [1.0, 1.0]]
+    """
     return _critical(data, 0.0, method, draws, seed)
 
 
 def likelihood_cut(
     data: Rankings, beta: float = 0.5, *, method: Method = "exact", draws: int = 200, seed: int = 0
 ) -> Bools:
-    """[k, m] when k beats m throughout the cut. It is a strict partial order."""
+    """The pairs of labels on whose order all plausible strengths agree.
+
+    The β-cut holds the strengths whose likelihood is at least β times the highest. In the result,
+    `[k, m]` is true when k is stronger than m throughout the cut. It is a strict partial order.
+
+    Parameters
+    ----------
+    data
+        Votes, or full or partial rankings.
+    beta
+        From 0 to 1. A lower β decides fewer pairs. It is no error rate: for that, see
+        `leaderboard`.
+    method
+        "sampled" looks only at random draws within the cut, and so decides more than β warrants.
+    draws, seed
+        The number of those draws, and their seed.
+
+    Examples
+    --------
+    >>> data = rk.Rankings.from_orderings([["a", "b"], ["b", "a"]], weights=[3, 1])
+    >>> rk.likelihood_cut(data, beta=0.7).tolist()
+    [[False, True], [False, False]]
+    >>> bool(rk.likelihood_cut(data, beta=0.5).any())
+    False
+    """
     beta = checked_number(beta, "beta", 0, 1)
     check_informative(data)
     if method == "exact" and is_quicker(data):
@@ -64,14 +114,40 @@ def likelihood_cut(
 def sampled_cut(
     data: Rankings, beta: float = 0.5, *, draws: int = 200, seed: int = 0
 ) -> StrengthSet:
-    """The estimate, and the Dirichlet draws whose contour likelihood is at least β."""
+    """A finite stand-in for the β-cut: the estimate, and the Dirichlet draws that lie within it.
+
+    Parameters
+    ----------
+    data, beta, draws, seed
+        As for `likelihood_cut`.
+
+    Examples
+    --------
+    >>> data = rk.Rankings.from_orderings([["a", "b"], ["b", "a"]], weights=[30, 10])
+    >>> rk.sampled_cut(data, beta=0.5).maximal()
+    [(0, 1)]
+    """
     beta = checked_number(beta, "beta", 0, 1)
     thetas, contours = _sample(data, draws, seed)
     return StrengthSet(to_strengths(thetas[contours >= beta]))
 
 
 def cut_intervals(data: Rankings, beta: float = 0.5) -> StrengthIntervals:
-    """Each strength's range over the exact cut. They hold more than the cut, so order less."""
+    """Each strength's range over the exact β-cut.
+
+    Together the ranges hold more than the cut does, so they order fewer pairs.
+
+    Parameters
+    ----------
+    data, beta
+        As for `likelihood_cut`.
+
+    Examples
+    --------
+    >>> data = rk.Rankings.from_orderings([["a", "b"], ["b", "a"]], weights=[30, 10])
+    >>> rk.cut_intervals(data, beta=0.5).lower.round(2).tolist()
+    [0.66, 0.18]
+    """
     from robustpref.rankings.imprecise.ranges import strength_ranges
 
     check_informative(data)

@@ -28,7 +28,21 @@ class ProbabilityBounds(NamedTuple):
 
 
 class StrengthIntervals:
-    """All strengths that sum to 1 within bounds. `lower` and `upper` are those that are reached."""
+    """All the strengths that lie within bounds and sum to 1.
+
+    An ordering, here and in `StrengthSet`, is a sequence of label indices from 0, best first.
+
+    Parameters
+    ----------
+    lower, upper
+        Each label's bounds. The members of the same names are tightened to what can be reached.
+
+    Examples
+    --------
+    >>> box = rk.StrengthIntervals([0.5, 0.1, 0.1], [0.9, 0.3, 0.3])
+    >>> box.upper.round(2).tolist()
+    [0.8, 0.3, 0.3]
+    """
 
     def __init__(self, lower: ArrayLike, upper: ArrayLike) -> None:
         low, high = _checked_bounds(lower, upper)
@@ -39,15 +53,45 @@ class StrengthIntervals:
         return f"StrengthIntervals({self.lower.tolist()}, {self.upper.tolist()})"
 
     def outer_order(self) -> Bools:
-        """[k, m] when k's least strength is above m's greatest. Maximal rankings all extend it."""
+        """A matrix in which `[k, m]` is true when k's least strength is above m's greatest.
+
+        Every maximal ranking extends this partial order.
+
+        Examples
+        --------
+        >>> box.outer_order()[0].tolist()
+        [False, True, True]
+        """
         return self.lower[:, None] > self.upper + _SLACK
 
     def is_e_admissible(self, ordering: Iterable[int]) -> bool:
-        """Whether it is a most probable ranking for some strengths in the set. Linear time."""
+        """Whether it is a most probable ranking for some strengths in the set, in linear time.
+
+        Parameters
+        ----------
+        ordering
+            Of all the labels.
+
+        Examples
+        --------
+        >>> box.is_e_admissible([1, 0, 2])
+        False
+        """
         return self.witness(ordering) is not None
 
     def witness(self, ordering: Iterable[int]) -> Floats | None:
-        """Strengths in the set that never rise along the ordering, if there are any."""
+        """Strengths in the set that never rise along the ordering, or None if there are none.
+
+        Parameters
+        ----------
+        ordering
+            Of all the labels.
+
+        Examples
+        --------
+        >>> box.witness([0, 2, 1]).round(1).tolist()
+        [0.6, 0.2, 0.2]
+        """
         order = checked_ordering(ordering, len(self.lower))
         floor = np.maximum.accumulate(self.lower[order][::-1])[::-1]
         ceiling = np.minimum.accumulate(self.upper[order])
@@ -58,7 +102,15 @@ class StrengthIntervals:
         return ((1 - mix) * floor + mix * ceiling)[np.argsort(order)]
 
     def e_admissible(self) -> Iterator[Ordering]:
-        """Lazily, in lexicographic order. No prefix is a dead end, so each takes O(n²) steps."""
+        """Each ranking that is most probable for some strengths in the set.
+
+        They come lazily, in lexicographic order. No prefix is a dead end: each takes O(n²) steps.
+
+        Examples
+        --------
+        >>> list(box.e_admissible())
+        [(0, 1, 2), (0, 2, 1)]
+        """
         lower, upper = self.lower.tolist(), self.upper.tolist()
         by_upper = sorted(range(len(upper)), key=upper.__getitem__, reverse=True)
         # A prefix, the labels left, the prefix's last ceiling, and its sums of floors and ceilings.
@@ -84,7 +136,21 @@ class StrengthIntervals:
             stack += sorted(children, reverse=True)
 
     def probability_bounds(self, ordering: Iterable[int]) -> ProbabilityBounds:
-        """The product of each choice's own exact bounds: exact if at most one choice can vary."""
+        """The `lower` and `upper` probability of an ordering, and whether they are `exact`.
+
+        They are the product of each place's own exact bounds. So they are exact if at most one
+        place's probability can vary, and otherwise wider than the truth.
+
+        Parameters
+        ----------
+        ordering
+            Of all the labels.
+
+        Examples
+        --------
+        >>> box.probability_bounds([0, 1, 2]).exact
+        False
+        """
         order = checked_ordering(ordering, len(self.lower))
         low, high = self.lower[order], self.upper[order]
         later_low, later_high = (np.cumsum(x[:0:-1])[::-1] for x in (low, high))
@@ -97,7 +163,19 @@ class StrengthIntervals:
 
 
 class StrengthSet:
-    """Finitely many strength vectors, a row each. They are scaled to sum to 1."""
+    """Finitely many vectors of strengths. It answers the same questions as `StrengthIntervals`.
+
+    Parameters
+    ----------
+    strengths
+        A row of positive numbers per vector. Each row is scaled to sum to 1.
+
+    Examples
+    --------
+    >>> vectors = rk.StrengthSet([[0.6, 0.3, 0.1], [0.6, 0.1, 0.3]])
+    >>> vectors.maximal()
+    [(0, 1, 2), (0, 2, 1)]
+    """
 
     def __init__(self, strengths: ArrayLike) -> None:
         self.strengths = checked_strengths(strengths, ndim=2)
@@ -106,14 +184,15 @@ class StrengthSet:
         return "<{} strength vectors of {} labels>".format(*self.strengths.shape)
 
     def intervals(self) -> StrengthIntervals:
-        """The smallest that hold every vector."""
+        """The smallest intervals that hold every vector."""
         return StrengthIntervals(self.strengths.min(axis=0), self.strengths.max(axis=0))
 
     def outer_order(self) -> Bools:
-        """[k, m] when k's least strength is above m's greatest. Maximal rankings all extend it."""
+        """A matrix in which `[k, m]` is true when k's least strength is above m's greatest."""
         return self.intervals().outer_order()
 
     def is_e_admissible(self, ordering: Iterable[int]) -> bool:
+        """Whether the ordering is a most probable ranking for one of the vectors."""
         return self.witness(ordering) is not None
 
     def witness(self, ordering: Iterable[int]) -> Floats | None:
@@ -123,7 +202,7 @@ class StrengthSet:
         return fitting[0] if len(fitting) else None
 
     def e_admissible(self) -> Iterator[Ordering]:
-        """Lazily, since equal strengths allow every order among them."""
+        """All such rankings. They come lazily, since equal strengths allow every order."""
         seen = set()
         for vector in self.strengths:
             levels = np.unique(vector, return_inverse=True)[1] + 1
@@ -134,12 +213,16 @@ class StrengthSet:
                     yield ordering
 
     def probability_bounds(self, ordering: Iterable[int]) -> ProbabilityBounds:
+        """The exact `lower` and `upper` probability of the ordering, over the vectors."""
         order = checked_ordering(ordering, self.strengths.shape[1])
         probabilities = np.exp(log_probability(self.strengths[:, order]))
         return ProbabilityBounds(float(probabilities.min()), float(probabilities.max()), True)
 
     def maximal(self) -> list[Ordering]:
-        """The rankings that no other beats in probability under every vector (Walley–Sen)."""
+        """The rankings that no other beats in probability under every vector (Walley–Sen).
+
+        There may be at most 8 labels.
+        """
         if (n := self.strengths.shape[1]) > MAX_LABELS_FOR_MAXIMAL:
             raise InputError(
                 f"maximal rankings are listed for at most {MAX_LABELS_FOR_MAXIMAL} labels, not "

@@ -12,7 +12,24 @@ from robustpref.rankings.checks import checked_count, checked_ordering, checked_
 def ranking_probability(
     strengths: ArrayLike, ordering: Iterable[int], *, top: bool = False
 ) -> float:
-    """The probability that the listed labels come in this order; with `top`, above all others."""
+    """The probability that the listed labels come in this order.
+
+    Parameters
+    ----------
+    strengths
+        A positive number per label.
+    ordering
+        The indices of some or all labels, from 0, best first.
+    top
+        Whether they must also come above all the others.
+
+    Examples
+    --------
+    >>> round(rk.ranking_probability([0.6, 0.2, 0.2], [0, 1]), 2)
+    0.75
+    >>> round(rk.ranking_probability([0.6, 0.2, 0.2], [0, 1], top=True), 2)
+    0.3
+    """
     values = checked_strengths(strengths)
     listed = checked_ordering(ordering, len(values), complete=False)
     below = np.delete(values, listed).sum() if top else 0.0
@@ -28,7 +45,24 @@ def log_probability(in_order: Floats, below: float = 0.0) -> Floats:
 def sample_orderings(
     strengths: ArrayLike, size: int, seed: int | np.random.Generator | None = None
 ) -> Ints:
-    """A row of label indices per draw, best first: the order of log-strength plus Gumbel noise."""
+    """Draw random rankings. Each row holds the labels' indices, best first.
+
+    A draw is the order of the log-strengths plus Gumbel noise.
+
+    Parameters
+    ----------
+    strengths
+        A positive number per label.
+    size
+        The number of rankings.
+    seed
+        The same seed gives the same rankings.
+
+    Examples
+    --------
+    >>> rk.sample_orderings([0.6, 0.3, 0.1], 5, seed=0).shape
+    (5, 3)
+    """
     theta = np.log(checked_strengths(strengths))
     shape = (checked_count(size, "size", low=0), len(theta))
     return np.argsort(-(theta + np.random.default_rng(seed).gumbel(size=shape)), axis=1)

@@ -18,19 +18,44 @@ from robustpref.rankings.pl.summit import Summit, is_quicker
 
 @dataclass(frozen=True, eq=False)
 class PlackettLuce:
-    """Arrays follow `labels`. Where no finite maximum exists, the largest group of labels that the
-    data hold together is the reference: the others have infinite standard errors."""
+    """What `fit_plackett_luce` returns. Every array follows `labels`.
+
+    Where no finite maximum exists, the largest group of labels that the data hold together is the
+    reference, and the others have infinite standard errors.
+
+    Attributes
+    ----------
+    log_strengths
+        Their mean is 0, over the reference group.
+    covariance
+        Of the log-strengths, from the observed information.
+    log_likelihood
+        At these strengths, without any penalty.
+    regularised
+        Whether no finite maximum exists, so that a light penalty was needed.
+    notes
+        What a reader should know, such as which labels called for that penalty.
+    tie_parameter
+        Davidson's δ, if that model was asked for.
+
+    Examples
+    --------
+    >>> data = rk.Rankings.from_orderings([["a", "b"], ["b", "a"]], weights=[30, 10])
+    >>> rk.fit_plackett_luce(data).standard_errors.round(2).tolist()
+    [0.18, 0.18]
+    """
 
     labels: tuple[Any, ...]
-    log_strengths: Floats  # Their mean is 0, over the reference group.
-    covariance: Floats  # Of the log-strengths, from the observed information.
-    log_likelihood: float  # At these strengths, without any penalty.
+    log_strengths: Floats
+    covariance: Floats
+    log_likelihood: float
     regularised: bool
     notes: tuple[str, ...]
-    tie_parameter: float | None = None  # Davidson's δ.
+    tie_parameter: float | None = None
 
     @property
     def strengths(self) -> Floats:
+        """They sum to 1. A label beats another with the odds of their strengths."""
         return to_strengths(self.log_strengths)
 
     @property
@@ -45,7 +70,26 @@ def fit_plackett_luce(
     algorithm: Literal["newton", "mm"] = "newton",
     ties: Literal["efron", "davidson"] = "efron",
 ) -> PlackettLuce:
-    """Warns, and sets `regularised`, if the likelihood has no finite maximum."""
+    """The strengths that make the rankings most probable, with their standard errors.
+
+    It warns, and sets `regularised`, if the likelihood has no finite maximum.
+
+    Parameters
+    ----------
+    data
+        Votes, or full or partial rankings.
+    algorithm
+        Newton's method, or Hunter's MM, which reaches the same point in more steps.
+    ties
+        With "efron", a tie means that the order within it is unknown, and a tied vote is half a win
+        each way. "davidson" is for pairs only, and makes a tie an outcome of its own.
+
+    Examples
+    --------
+    >>> data = rk.Rankings.from_orderings([["a", "b"], ["b", "a"]], weights=[3, 1])
+    >>> rk.fit_plackett_luce(data).strengths.round(2).tolist()
+    [0.75, 0.25]
+    """
     checked_choice(algorithm, "algorithm", ["newton", "mm"])
     checked_choice(ties, "ties", ["efron", "davidson"])
     if (algorithm, ties) == ("mm", "davidson"):

@@ -28,10 +28,43 @@ from robustpref.rankings.rankers.local import Examples, LocalModels, Ranker
 class LabelRanker(BaseEstimator):  # type: ignore[misc]
     """Predicts a ranking of labels from features, or only the pairs that the data support.
 
-    ranks[i, k] is label k's position from 1, NaN if it is missing, and equal for a tie. A lower
-    `beta` abstains more, as does a higher `threshold` with `abstention="threshold"`. Those three
-    and `draws` take effect without a new fit. `choice_` says what the fit chose, and
-    `labels_` which label each column of a prediction stands for.
+    It is a scikit-learn estimator. `beta`, `abstention`, `threshold` and `draws` take effect
+    without a new fit.
+
+    Parameters
+    ----------
+    method
+        "nearest" learns from the nearest rows, "forest" from rows that share leaves of random
+        trees, and "linear" makes the log-strengths linear in the features. "auto" picks one by
+        cross-validation.
+    beta
+        From 0 to 1. A lower β abstains more.
+    abstention
+        "exact" and "sampled" are the two β-cuts of `likelihood_cut`. "threshold" keeps the pairs
+        whose probability passes `threshold`.
+    threshold
+        From 0.5 to 1. A higher one abstains more.
+    neighbours
+        The number of nearest rows, or several numbers to choose it from.
+    draws
+        The number of draws in a sampled cut.
+    random_state
+        The seed of the forest, the inner folds and the draws.
+
+    Attributes
+    ----------
+    choice_ : str
+        What the fit chose.
+    labels_ : tuple
+        The label that each column of a prediction stands for.
+
+    Examples
+    --------
+    The examples of the methods use this ranker. In its generated data, the young prefer juice.
+
+    >>> ages = [[10], [12], [14], [60], [65], [70]]
+    >>> ranks = pd.DataFrame({"tea": [2, 2, 2, 1, 1, 1], "juice": [1, 1, 1, 2, 2, 2]})
+    >>> ranker = rk.LabelRanker("nearest", neighbours=3).fit(ages, ranks)
     """
 
     def __init__(
@@ -54,7 +87,23 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """`sample_weight` says how many times each row counts."""
+        """Learn from rows that have both features and a ranking.
+
+        Parameters
+        ----------
+        X
+            A row of finite numbers per ranking. They are standardised.
+        y
+            `[i, k]` is label k's position in row i, from 1. It is NaN if the label is missing, and
+            equal positions are a tie. A DataFrame's columns name the labels.
+        sample_weight
+            How many times each row counts.
+
+        Examples
+        --------
+        >>> ranker.fit(ages, ranks, sample_weight=[2, 1, 1, 1, 1, 2]).labels_
+        ('tea', 'juice')
+        """
         checked_choice(self.method, "method", tuple(RANKERS))
         self._level()
         listed = self.neighbours if isinstance(self.neighbours, Iterable) else [self.neighbours]
@@ -78,35 +127,107 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
-        """Complete ranks, which agree with every partial order."""
+        """Each row's complete ranks, from 1. They agree with every partial order.
+
+        Parameters
+        ----------
+        X
+            The features of the new rows.
+
+        Examples
+        --------
+        >>> ranker.predict([[11], [80]]).tolist()
+        [[2, 1], [1, 2]]
+        """
         return self._local_models(X).ranks
 
     def predict_strengths(self, X: ArrayLike) -> Floats:
+        """Each row's own strengths, which sum to 1.
+
+        Parameters
+        ----------
+        X
+            The features of the new rows.
+
+        Examples
+        --------
+        >>> ranker.predict_strengths([[80]]).round(1).tolist()
+        [[1.0, 0.0]]
+        """
         return to_strengths(self._local_models(X).log_strengths)
 
     def predict_partial(self, X: ArrayLike) -> Bools:
-        """[i, k, m] when label k beats m in row i. Each row's order is transitive."""
+        """The pairs that the data support: `[i, k, m]` is true when label k beats m in row i.
+
+        Each row's order is transitive.
+
+        Parameters
+        ----------
+        X
+            The features of the new rows.
+
+        Examples
+        --------
+        >>> ranker.predict_partial([[80]]).tolist()
+        [[[False, True], [False, False]]]
+        """
         level = self._level()
         if self.abstention == "threshold":
             return order_at(threshold_doubts(self._local_models(X)), level)
         return order_at(self.critical_betas(X), level)
 
     def critical_betas(self, X: ArrayLike) -> Floats:
-        """[i, k, m]: k beats m at every β above this. By the exact cut, unless that is sampled."""
+        """Every cut at once: in row i, label k beats m at each β above `[i, k, m]`.
+
+        The cut is the exact one, unless `abstention` is "sampled".
+
+        Parameters
+        ----------
+        X
+            The features of the new rows.
+
+        Examples
+        --------
+        >>> ranker.critical_betas([[80]]).shape
+        (1, 2, 2)
+        """
         models = self._local_models(X)
         if self.abstention == "sampled":
             return sampled_doubts(models, self.draws, self._seed % 2**64)
         return exact_doubts(models)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The mean Kendall's τ, over the pairs that each true ranking orders. If both this `y` and
-        that of the fit name their columns, they are matched by name."""
+        """The mean Kendall's τ, over the pairs that each true ranking orders.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As for `fit`. If both this `y` and that of the fit name their columns, they are matched
+            by name.
+
+        Examples
+        --------
+        >>> ranker.score(ages, ranks[["juice", "tea"]])
+        1.0
+        """
         predicted = self.predict(X)
         ranks = self._matched(y, len(predicted))
         return kendall_tau(predicted, ranks, checked_weights(sample_weight, len(ranks)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As JSON. All but `linear` predict from their training rows, so the file holds those."""
+        """Write the ranker as JSON.
+
+        All but `linear` predict from their training rows, so the file holds those.
+
+        Parameters
+        ----------
+        path
+            The file to write.
+
+        Examples
+        --------
+        >>> ranker.save("ranker.json")
+        """
         from robustpref.ranker_file import write_ranker
 
         check_is_fitted(self)
@@ -114,7 +235,18 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "LabelRanker":
-        """A ranker that `save` wrote. Nothing in the file is run."""
+        """Read a ranker that `save` wrote. Nothing in the file is run.
+
+        Parameters
+        ----------
+        path
+            The JSON file. It is refused if it was damaged or edited.
+
+        Examples
+        --------
+        >>> rk.LabelRanker.load("ranker.json").labels_
+        ('tea', 'juice')
+        """
         from robustpref.ranker_file import read_ranker
 
         return read_ranker(Path(path))[0]

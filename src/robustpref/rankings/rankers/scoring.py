@@ -29,8 +29,8 @@ def abstention_scorer(error_cost: float = 4) -> Callable[..., float]:
     Examples
     --------
     >>> X, ranks = [[0], [1], [2], [7], [8], [9]], [[1, 2]] * 3 + [[2, 1]] * 3
-    >>> ranker = LabelRanker("nearest", neighbours=3).fit(X, ranks)
-    >>> abstention_scorer(error_cost=4)(ranker, [[0], [9]], [[1, 2], [1, 2]])
+    >>> ranker = rk.LabelRanker("nearest", neighbours=3).fit(X, ranks)
+    >>> rk.abstention_scorer(error_cost=4)(ranker, [[0], [9]], [[1, 2], [1, 2]])
     -1.5
     """
     return _Scorer(checked_number(error_cost, "error_cost", 0, 1e6))

@@ -52,8 +52,22 @@ _LAYOUTS = _RECOGNISED | {"orderings": orderings}
 
 
 def read_rankings(path: str | os.PathLike[str] | Any, **options: Any) -> Rankings:
-    """From a file or a DataFrame. Most layouts are recognised, but a table of bare numbers needs
-    `layout="ranks"` or `"orderings"`. The options are those of `robustpref rank`."""
+    """Read votes or rankings.
+
+    Parameters
+    ----------
+    path
+        A file's path, or a DataFrame.
+    **options
+        The flags of `robustpref rank` that describe the file, such as `columns`, `weight`,
+        `features`, `cluster` and `by`. Most layouts are recognised, but a table of bare numbers
+        needs `layout="ranks"` or `"orderings"`.
+
+    Examples
+    --------
+    >>> rk.read_rankings(pd.DataFrame({"tea": [1, 2], "juice": [2, 1]}), layout="ranks")
+    <2 rankings of 2 labels>
+    """
     return open_rankings(path, validated(RankingsLayout, options)).rankings
 
 

@@ -37,9 +37,23 @@ class SubsetsFile:
 
 
 def read_preferences(source: str | os.PathLike[str] | Any, **options: Any) -> Preferences:
-    """From a CSV, TSV, XLSX, Parquet or ARFF file, or from a DataFrame.
+    """Read bundles that were rated, compared or chosen.
 
-    Name the judgements with `score`, with `first` and `second`, with `choice`, or with `profiles`.
+    Parameters
+    ----------
+    source
+        The path of a CSV, TSV, XLSX, Parquet, JSON Lines or ARFF file, or a DataFrame.
+    **options
+        The flags of `robustpref fit` that describe the file, with underscores for dashes. Name the
+        judgements with `score`, with `first` and `second`, with `choice`, or with `profiles`.
+        `numbers={"price": "lower"}` uses a column as a number and says which end is better, and
+        `linear=["price"]` keeps its worth a straight line. `respondent` says who judged.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"wifi": [1, 0], "price": [80, 120], "rating": [7, 3]})
+    >>> rp.read_preferences(table, score="rating", numbers={"price": "lower"}).items
+    ('wifi', 'price')
     """
     return open_preferences(source, options, "read_preferences").preferences
 

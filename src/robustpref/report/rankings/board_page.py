@@ -43,9 +43,8 @@ def write_report(
 
     Examples
     --------
-    >>> from robustpref import rankings as rk
     >>> data = rk.Rankings.from_votes(["a", "b"], ["b", "a"], [1, 1], weights=[30, 10])
-    >>> write_report(rk.leaderboard(data), "board.html")
+    >>> rk.write_report(rk.leaderboard(data), "board.html")
     """
     grouped = dict(boards) if isinstance(boards, Mapping) else {}
     listed: Any = tuple(grouped.values()) or (boards,)

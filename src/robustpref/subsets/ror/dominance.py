@@ -31,10 +31,23 @@ _MANY_TERMS = 1_000  # Its memory and its steps grow with their square.
 
 
 class RobustOrder:
-    """The partial order on which all θ-additive utilities that satisfy `preferences` agree.
+    """The verdicts on which all utilities agree that have the given terms and fit the preferences.
 
-    Each term of `theta` is a collection of item names or indices. Raises InputError if no such
-    utility exists. With `mistakes`, so must all those that break up to that many preferences.
+    One bundle then *dominates* the other. Raises InputError if no such utility exists.
+
+    Parameters
+    ----------
+    preferences
+        They must not contradict each other.
+    theta
+        The terms that may have a weight. Each is an item, or a collection of item names or indices.
+    mistakes
+        A verdict must also hold for the utilities that break up to this many preferences.
+
+    Examples
+    --------
+    >>> prefs = rp.Preferences.from_pairs([[1, 0, 0]], [[0, 1, 0]], ["wifi", "pool", "gym"])
+    >>> order = rp.RobustOrder(prefs, ["wifi", "pool", "gym"])
     """
 
     def __init__(
@@ -49,11 +62,33 @@ class RobustOrder:
         )
 
     def compare(self, a: ArrayLike, b: ArrayLike) -> Ints:
-        """Per row of two 0/1 arrays: +1 if a is better, −1 if worse, 0 if undecided."""
+        """The verdict on each pair: +1 if `a` is better, −1 if it is worse, 0 if undecided.
+
+        Parameters
+        ----------
+        a, b
+            Arrays of 0 and 1, with a row per pair. Many pairs in one call share their proofs.
+
+        Examples
+        --------
+        >>> order.compare([[1, 0, 1], [0, 0, 1]], [0, 1, 1]).tolist()
+        [1, 0]
+        """
         return self._dominance.compare(*as_pairs(a, b, self._preferences.attributes))
 
     def relation(self, alternatives: ArrayLike) -> Bools:
-        """[i, j] is true when alternative i dominates alternative j."""
+        """A matrix in which `[i, j]` is true when alternative i dominates alternative j.
+
+        Parameters
+        ----------
+        alternatives
+            An array of 0 and 1, with a row each.
+
+        Examples
+        --------
+        >>> order.relation([[1, 0, 1], [0, 1, 1]]).tolist()
+        [[False, True], [False, False]]
+        """
         known = self._preferences
         table = as_alternatives(alternatives, known.items, "alternatives", known.numbers)
         first, second = np.triu_indices(len(table), k=1)

@@ -17,7 +17,22 @@ _MAX_TERMS_FOR_DEGREE = 25_000
 
 
 def degree(preferences: Preferences) -> int:
-    """The least k such that some k-additive utility satisfies every preference strictly."""
+    """The size of the largest interaction that is needed to satisfy every preference.
+
+    That is the least k such that some k-additive utility satisfies them all strictly.
+
+    Parameters
+    ----------
+    preferences
+        They must not contradict each other.
+
+    Examples
+    --------
+    Each item is liked alone, and the two together are not.
+
+    >>> rp.degree(rp.Preferences.from_scores([[0, 0], [1, 0], [0, 1], [1, 1]], [1, 2, 2, 0]))
+    2
+    """
     refuse_contradictions(preferences)
     found = _raise_degree(preferences, np.arange(len(preferences.pairs)), _MAX_TERMS_FOR_DEGREE)
     if found.capped and preferences.numbers:
