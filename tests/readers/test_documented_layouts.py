@@ -41,6 +41,8 @@ FIRST_JUDGEMENTS = {
     "ballots.txt": f"{NINE}, 4 times",
     "pairs.csv": "tea is best, then coffee, 6 times",
     "votes.csv": "tea is best, then coffee",
+    "matches.csv": "Reds is best, then Blues",
+    "results.csv": "tea is best, then coffee",
     "election.toc": "1 is best, then 3, then 2, 4 times",
 }
 
