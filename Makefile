@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 ENVIRONMENT := .venv/.installed
 
-.PHONY: all environment test quick benchmark lint pins
+.PHONY: all environment test quick benchmark lint docs pins
 
 all: $(ENVIRONMENT)  ## Run the sweep in config.yaml.
 	$(BIN)/snakemake --cores $(CORES)
@@ -19,13 +19,16 @@ quick: $(ENVIRONMENT)  ## The tests that are not marked slow.
 benchmark: $(ENVIRONMENT)  ## ONLY="dominance rankings" picks some.
 	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ONLY)
 
-lint: $(ENVIRONMENT)
+lint: docs
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
+
+docs: $(ENVIRONMENT)  ## The manual, as site/index.html. A broken link or docstring fails it.
+	$(BIN)/mkdocs build --strict
 
 pins:  ## After a change to the dependencies in pyproject.toml. Needs uv.
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
