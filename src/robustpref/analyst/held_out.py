@@ -18,13 +18,11 @@ from robustpref.parallel import in_processes, threads
 from robustpref.seeds import derive_seed, generator
 from robustpref.subsets.experiments.answers import answer
 from robustpref.subsets.experiments.metrics import (
-from robustpref.subsets.experiments.names import CHOICE_SCORES, COUNTS
-    CHOICE_SCORES,
-    COUNTS,
     choice_scores,
     confusion,
     ratios,
 )
+from robustpref.subsets.experiments.names import CHOICE_SCORES, COUNTS
 from robustpref.subsets.experiments.surveys import asked_of_people, fold_of_each_entry
 from robustpref.subsets.experiments.trial import Trial
 from robustpref.subsets.experiments.validation import split
