@@ -41,7 +41,7 @@ def test_it_gives_the_files_that_it_names(results):
     assert all((results / name).exists() for name in named)
     for table in ("table2", "table3", "datasets"):
         assert "tally_margin=0.2" in (results / f"tables/{table}.csv").read_text()
-        assert r"tally (tally\_margin=0.2)" in (results / f"tables/{table}.tex").read_text()
+        assert r"tally (margin=0.2)" in (results / f"tables/{table}.tex").read_text()
 
 
 def test_a_setting_is_a_column_that_other_methods_leave_empty(results):

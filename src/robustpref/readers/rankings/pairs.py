@@ -78,7 +78,7 @@ def outcome_notes(wins: float, ties: float, unit: str, alone: Sequence[int]) -> 
     """`alone` has the rows that set a label against itself."""
     if not wins + ties:
         raise InputError("there is no preference to learn from: nothing beats anything else")
-    notes = [f"{wins:,.12g} win{'s' * (wins != 1)} and {ties:,.12g} tie{'s' * (ties != 1)}."]
+    notes = [f"{wins:,.12g} win{'s' * int(wins != 1)} and {ties:,.12g} tie{'s' * int(ties != 1)}."]
     notes[0] += " A tie counts as half a win each way." * bool(ties)
     if alone:
         where = rows_named(unit, alone)

@@ -1,6 +1,6 @@
 """The tables and figures that both halves have: tests between methods, and a setting's effect."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -15,6 +15,8 @@ from robustpref.report.common.significance import MeanRanks
 from robustpref.report.common.style import add_caption, new_figure, plain
 from robustpref.report.common.text import decimal, escape, to_csv, to_latex
 from robustpref.report.common.variants import apart, named
+
+_METRICS = {"f_score": "F-score", "kendall_tau": "Kendall's tau"}
 
 
 class Contest(NamedTuple):
@@ -35,21 +37,20 @@ def tests_tables(
     table = _headed(contests, parts)
     rows = [
         [
-            escape(f"{row.data}: {row.metric}") if first else "",
             *(named(method, labels, latex=True) for method in (row.method, row.rival)),
             decimal(row.lead, 3) + rf" $\pm$ {decimal(row.lead_margin, 3)}",
             _p_value(row.p_holm) + "$^*$" * row.significant,
         ]
-        for first, row in zip(
-            ~table.duplicated(["data", "metric"]), table.itertuples(), strict=True
-        )
+        for row in table.itertuples()
     ]
     caption = (
         r"Each method's mean lead over a rival on the same data, with a 95\% interval, and the "
         "paired $t$ test with Holm's correction within each block. A star marks $p < 0.05$. Tests "
         "over folds carry Nadeau and Bengio's correction."
     )
-    latex = to_latex(["Data", "Method", "Rival", "Lead", "$p$"], rows, caption, n_labels=3)
+    latex = to_latex(
+        ["Method", "Rival", "Lead", "$p$"], [*_in_blocks(table, rows)], caption, n_labels=2
+    )
     return {f"{name}.csv": to_csv(apart(table, "method", "rival")), f"{name}.tex": latex}
 
 
@@ -66,7 +67,6 @@ def rank_tables(
     table = _headed(contests, parts)
     rows = [
         [
-            escape(f"{row.data}: {row.metric}") if first else "",
             named(row.method, labels, latex=True),
             decimal(row.mean_rank),
             *([_p_value(row.friedman_p), decimal(row.critical_difference)] if first else ["", ""]),
@@ -78,7 +78,9 @@ def rank_tables(
     caption = (
         r"Mean ranks across data sets, Friedman's test, and Nemenyi's critical difference at 5\%."
     )
-    latex = to_latex(["Data", "Method", "Mean rank", "$p$", "CD"], rows, caption, n_labels=2)
+    latex = to_latex(
+        ["Method", "Mean rank", "$p$", "CD"], [*_in_blocks(table, rows)], caption, n_labels=1
+    )
     return {f"{name}.csv": to_csv(apart(table)), f"{name}.tex": latex}
 
 
@@ -94,7 +96,7 @@ def rank_figure(contests: Sequence[Contest], looks: Looks) -> Figure:
     for axes, contest, own in zip(panels, contests, found, strict=True):
         said = f"Friedman p {_p_value(own.p_value, True)}, CD = {own.critical_difference:.2f}"
         said = "too few for a test" if np.isnan(own.p_value) else said
-        title = f"{contest.data}: {contest.metric}, {own.data_sets:,} data sets; {said}"
+        title = f"{_title(contest.data, contest.metric)}, {own.data_sets:,} data sets; {said}"
         axes.set_title(plain(title), fontsize=8)
         _diagram(axes, own, looks)
     add_caption(
@@ -127,7 +129,8 @@ def setting_figure(
         shown |= dict.fromkeys(runs["method"])
         own = grid[place // columns * len(metrics) :, place % columns]
         for axes, (metric, label) in zip(own, metrics.items(), strict=False):
-            draw_means(axes, runs, "place", metric, looks, (-np.inf, np.inf), margin)
+            bounds = -1 if (runs[metric] < 0).any() else 0, 1
+            draw_means(axes, runs, "place", metric, looks, bounds, margin)
             axes.set_xticks(range(len(values)), map(plain, values))
             axes.set(xlim=(-0.4, len(values) - 0.6), ylabel="" if place % columns else label)
         own[0].set_title(plain(title))
@@ -180,6 +183,20 @@ def _diagram(axes: Axes, found: MeanRanks, looks: Looks) -> None:
     axes.grid(False)
     axes.spines[["left", "right", "bottom"]].set_visible(False)
     axes.spines["top"].set(bounds=(1, k), color="0.2")
+
+
+def _title(data: str, metric: str) -> str:
+    return f"{data}: {_METRICS.get(metric, metric)}"
+
+
+def _in_blocks(table: pd.DataFrame, rows: list[list[str]]) -> Iterator[list[str]]:
+    """With a heading above each contest's."""
+    firsts = ~table.duplicated(["data", "metric"])
+    for first, data, metric, row in zip(firsts, table["data"], table["metric"], rows, strict=True):
+        if first:
+            heading = rf"\rule{{0pt}}{{3ex}}\emph{{{escape(_title(data, metric))}}}"
+            yield [rf"\multicolumn{{{len(row)}}}{{l}}{{{heading}}}"]
+        yield row
 
 
 def _headed(contests: Sequence[Contest], parts: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -83,11 +83,8 @@ def draw_means(
     """A line per method, with a bar for each mean's interval. The bars stand side by side, where
     bands would cover each other."""
     spots, groups = np.unique(runs[x].astype(float)), runs.groupby("method", sort=False)
-    room = (
-        min(0.5 * np.diff(spots).min(), 0.2 * np.ptp(spots) / len(spots) ** 0.5)
-        if len(spots) > 1
-        else 0.4
-    )
+    span = np.ptp(spots) if len(spots) > 1 else 4
+    room = min(0.5 * np.diff(spots).min(initial=span), 0.012 * span * len(groups))
     for place, (method, own) in enumerate(groups):
         means = own.groupby(x)[y].agg(mean="mean", half=margin).astype(float)
         at = means.index.to_numpy(float) + room * ((place + 0.5) / len(groups) - 0.5)

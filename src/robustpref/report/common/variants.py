@@ -1,5 +1,6 @@
 """A method that ran under several settings stands in tables and figures once for each."""
 
+import re
 from collections.abc import Mapping
 
 import pandas as pd
@@ -31,7 +32,7 @@ def method_of(contender: str) -> str:
 def named(contender: str, labels: Mapping[str, str], *, latex: bool = False) -> str:
     """A user's own method goes by its name."""
     method, _, variant = contender.partition(_MARK)
-    text = escape if latex else plain
+    text, variant = escape if latex else plain, re.sub(rf"\b{method}_", "", variant)
     return labels.get(method, text(method)) + f" ({text(variant)})" * bool(variant)
 
 

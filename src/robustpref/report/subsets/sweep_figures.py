@@ -51,6 +51,7 @@ def _curves(
                 axes.set_title(source_name(generator, protocol))
             if by_place:
                 axes.set_xticks(range(len(values)), map("{:g}".format, values))
+                axes.set_xlim(-0.3, len(values) - 0.7)
             axes.label_outer()
         if metric in METRICS:
             # Correctness lives near 1, where a full axis would hide every difference.

@@ -77,7 +77,8 @@ def _latex(means: pd.DataFrame, table: PaperTable) -> str:
         cells = [(row, metric) for _, row in ranges.iterrows() for metric in table.metrics]
         about = [escape(value) if isinstance(value, str) else f"{value:g}" for value in values]
         rows.append([*about, method_name(method, latex=True), *(_beside(*each) for each in cells)])
-        rows.append([*[""] * (len(about) + 1), *(_margin(*each) for each in cells)])
+        if any(margins := [_margin(*each) for each in cells]):
+            rows.append([*[""] * (len(about) + 1), *margins])
     labels = [*map(str.title, sources), *(PARAMETERS[name].symbol for name in varied), "Method"]
     ranges = [rf"${low} \le |R| \le {high}$" for low, high in table.sizes.values()]
     ours = describe_setting({name: means[name] for name in OF_JUDGE})
