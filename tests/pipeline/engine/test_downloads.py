@@ -1,19 +1,21 @@
 import hashlib
 import socket
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 import pytest
 
 import robustpref as rp
-from robustpref.pipeline.engine.downloads import obtain
+from robustpref.pipeline.engine.downloads import _download, obtain
 from robustpref.pipeline.rankings.catalogue import BENCHMARKS
 
 from support import public_file
 
 CONTENT = b"0.5,2,1\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
+# A status, a body and the length that is announced.
+BUSY, ABSENT, CUT = (503, b"", 0), (404, b"", 0), (200, CONTENT[:3], len(CONTENT))
+LOGIN = (200, b"Please log in", 13)
 
 
 @pytest.fixture(autouse=True)
@@ -21,14 +23,30 @@ def no_proxy(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
 
 
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    seconds = []
+    monkeypatch.setattr(_download.retry, "sleep", seconds.append)
+    return seconds
+
+
 @pytest.fixture
-def source(tmp_path_factory):
-    served = tmp_path_factory.mktemp("served")
-    (served / "good.txt").write_bytes(CONTENT)
-    (served / "other.txt").write_bytes(b"<html>Please log in</html>")
-    with HTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served)
-    ) as server:
+def answers():
+    """What the server sends in turn, before it sends the whole file."""
+    return []
+
+
+@pytest.fixture
+def source(answers):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, body, length = answers.pop(0) if answers else (200, CONTENT, len(CONTENT))
+            self.send_response(status)
+            self.send_header("Content-Length", str(length))
+            self.end_headers()
+            self.wfile.write(body)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
         Thread(target=server.serve_forever, args=[0.01]).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -47,12 +65,30 @@ def test_a_download_is_kept_and_then_needs_no_network(tmp_path, source, offline)
     assert obtain(tmp_path, "good.txt", SHA256, offline) == path
 
 
-def test_a_failure_says_which_file_to_put_where(tmp_path, source, offline):
-    for name, url in [("good.txt", offline), ("absent.txt", source), ("other.txt", source)]:
-        with pytest.raises(rp.InputError) as refusal:
-            obtain(tmp_path, name, SHA256, url)
-        assert f"{url}/{name}" in str(refusal.value)
-        assert f"Save that file as {tmp_path / name}" in str(refusal.value)
+def test_a_busy_server_and_a_cut_transfer_are_tried_again(tmp_path, source, answers, waits):
+    answers += [BUSY, CUT, BUSY]
+    assert obtain(tmp_path, "good.txt", SHA256, source).read_bytes() == CONTENT
+    assert waits == [1, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("sent", "cause"),
+    [
+        ([], ": Connection refused"),
+        ([BUSY] * 4, ": the server answered 503 Service Unavailable"),
+        ([CUT] * 4, ": the transfer was cut short"),
+        ([ABSENT], ": the server answered 404 Not Found"),
+        ([LOGIN], " has the wrong SHA-256"),
+    ],
+)
+def test_a_failure_says_why_and_which_file_to_put_where(
+    tmp_path, source, offline, answers, sent, cause
+):
+    answers += sent
+    url = source if sent else offline
+    with pytest.raises(rp.InputError) as refusal:
+        obtain(tmp_path, "good.txt", SHA256, url)
+    assert f"{url}/good.txt{cause}. Save that file as {tmp_path}/good.txt" in str(refusal.value)
     assert not list(tmp_path.iterdir())
 
 
