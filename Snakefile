@@ -1,17 +1,24 @@
 from pathlib import Path
 
 from robustpref.errors import exit_on_refusal
+from robustpref.pipeline import WORKFLOW
 from robustpref.pipeline.engine.config_file import as_written, check_config_file
+from robustpref.pipeline.engine.host import lend_handlers, make_resumable, refuse_moved_paths
 from robustpref.pipeline.engine.locks import refuse_if_superseded
 from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.runs import UPKEEP, begin_run, end_run
 from robustpref.pipeline.subsets.settings import retype_own_options
 
-SCRIPTS = Path(workflow.basedir) / "scripts"
+SCRIPTS = Path(str(workflow.current_basedir), "scripts")
+if not SCRIPTS.is_dir():  # A module that is read from a git host.
+    SCRIPTS = WORKFLOW / "scripts"
+RENAMED = workflow.modifier.modify_rulename
 
 with exit_on_refusal():
+    refuse_moved_paths(workflow)
     files = [path for path in workflow.overwrite_configfiles if check_config_file(path)]
-    if check_config_file("config.yaml"):  # Every setting has a default.
+    # Every setting has a default, and a module may be handed its config.
+    if not workflow.modifier.skip_configfile and check_config_file("config.yaml"):
         files.insert(0, "config.yaml")
 
         configfile: "config.yaml"
@@ -29,15 +36,19 @@ report: "workflow/report/workflow.rst"
 
 onstart:
     with exit_on_refusal():
-        begin_run(PLAN, workflow.dag_settings.targets)
+        begin_run(PLAN, workflow.dag_settings.targets, RENAMED)
 
 
 onsuccess:
-    end_run()
+    end_run(PLAN)
+
+
+make_resumable(workflow)
+if not workflow.modifier.is_main_snakefile():
+    lend_handlers(workflow, PLAN.root)
 
 
 rule all:
-    default_target: True
     input:
         PLAN.targets(),
 

@@ -3,6 +3,9 @@
 
 seed: 0         # Every random draw derives from it.
 data_dir: data  # Where the files under `datasets` are looked for, and downloads are kept.
+# With a name, the tables, figures and report go to results/experiments/NAME/, and other runs leave
+# them alone. All experiments share one cache.
+experiment: null
 
 # Write `subsets: null` or `rankings: null` to leave out that half.
 subsets:

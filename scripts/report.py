@@ -6,13 +6,14 @@ from pathlib import Path
 from robustpref.files import write_text
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquet
+from robustpref.pipeline.engine.places import STAMPS
 from robustpref.pipeline.engine.summary import run_summary
 from robustpref.report.page import render_page
 
 
 def main(job: Job) -> None:
     [page] = job.outputs
-    stamps = [path for path in job.inputs if path.parent.parent.name == "current"]
+    stamps = [path for path in job.inputs if path.match(f"{STAMPS}/*/*.json")]
     text = render_page(
         {half: [page.parent / name for name in names] for half, names in job.settings.items()},
         read_parquet,

@@ -1,4 +1,5 @@
-# Snakemake reads this profile unasked, because it stands beside the Snakefile.
+# Snakemake reads this profile unasked, because it stands beside the Snakefile. A profile of the
+# user's own would take its place, so `robustpref run` also passes it beneath all others.
 scheduler: greedy  # The default solves an integer program for each batch of jobs.
 keep-going: true   # One failing data set does not stop the others.
 show-failed-logs: true

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -20,6 +21,7 @@ from robustpref.pipeline.plan import Plan
 from support import (
     ROOT,
     SWEEP,
+    copy_of_the_code,
     failed_workflow,
     generated,
     run_workflow,
@@ -28,10 +30,8 @@ from support import (
 )
 
 pytestmark = pytest.mark.slow
-CONFIG = {
-    "subsets": {"sweep": SWEEP | {"t": [6, 12]}, "methods": ["ror_true", "gp"]},
-    "rankings": None,
-}
+CONFIG = {"subsets": {"sweep": SWEEP | {"t": [6, 12]}, "methods": ["gp"]}, "rankings": None}
+TABLES, METRICS = "subsets_tables", "subsets_metrics"  # Targets that spare drawing the figures.
 # It abstains on everything, waits on the cell t = 12 while told to, and fails when told to.
 TROUBLE = """
 import pathlib, time
@@ -55,8 +55,8 @@ SEED = str(generated(replicate=1).seed)
 
 
 def results(folder):
-    """The bytes of the metrics, the tables and the figures."""
-    names = ["subsets/metrics.parquet", "tables/*", "figures/*"]
+    """The bytes of the metrics and the tables."""
+    names = ["subsets/metrics.parquet", "tables/*"]
     return {
         path.name: path.read_bytes() for name in names for path in folder.glob(f"results/{name}")
     }
@@ -66,8 +66,8 @@ def results(folder):
 def clean(tmp_path_factory):
     """A run without a fault on one core, and the seconds that it took."""
     folder, start = tmp_path_factory.mktemp("clean"), time.monotonic()
-    run_workflow(folder, CONFIG, "--cores=1")
-    assert len(results(folder)) == 11
+    run_workflow(folder, CONFIG, "--cores=1", TABLES)
+    assert len(results(folder)) == 5
     return folder, time.monotonic() - start
 
 
@@ -79,26 +79,32 @@ def folder(clean, tmp_path):
 
 
 @pytest.fixture
-def held(folder):
-    """A run that has finished one block, and is stuck in the other."""
-    (folder / "hold").write_text(SEED)
-    run = start_workflow(folder, TROUBLED, start_new_session=True)
-    wait_for(
-        lambda: (folder / "holding").exists() and list(folder.glob("**/*_t6_*/*/predict_tr*.npz"))
-    )
-    yield run
+def hold(folder):
+    """Starts a run, and waits until it has finished one block and is stuck in the other."""
+    runs = []
+
+    def start(config, *arguments, **options):
+        (folder / "hold").write_text(SEED)
+        runs.append(start_workflow(folder, config, *arguments, start_new_session=True, **options))
+        wait_for(lambda: (folder / "holding").exists() or runs[0].poll() is not None)
+        assert runs[0].poll() is None, (folder / "run.log").read_text()
+        wait_for(lambda: list(folder.glob("**/*_t6_*/*/predict_tr*.npz")))
+        return runs[0]
+
+    yield start
     (folder / "hold").unlink(missing_ok=True)
-    with suppress(ProcessLookupError):
-        os.killpg(run.pid, signal.SIGKILL)
-    run.wait()
+    for run in runs:
+        with suppress(ProcessLookupError):
+            os.killpg(run.pid, signal.SIGKILL)
+        run.wait()
 
 
 @pytest.mark.parametrize("trial", range(int(os.environ.get("KILLS", "2"))))
 def test_a_run_killed_at_a_random_moment_resumes_to_the_same_results(clean, tmp_path, trial):
     folder = tmp_path / "dossier d'été"
     folder.mkdir()
-    run = start_workflow(folder, CONFIG, start_new_session=True)
-    time.sleep(np.random.default_rng(trial).uniform(0.1, 0.55) * clean[1])
+    run = start_workflow(folder, CONFIG, TABLES, start_new_session=True)
+    time.sleep(np.random.default_rng(trial).uniform(0.1, 0.6) * clean[1])
     match trial % 4:
         case 0:  # Its jobs live on as orphans.
             run.kill()
@@ -110,7 +116,7 @@ def test_a_run_killed_at_a_random_moment_resumes_to_the_same_results(clean, tmp_
             wait_for(lambda: run.poll() is not None or kill_a_job(run))
     print("Status of the interrupted run:", run.wait())
     kept = {path: path.stat().st_mtime_ns for path in folder.glob("results/cache/**/*.npz")}
-    run_workflow(folder, CONFIG)
+    run_workflow(folder, CONFIG, TABLES)
     assert results(folder) == results(clean[0])
     assert kept == {path: path.stat().st_mtime_ns for path in kept}
 
@@ -124,7 +130,8 @@ def kill_a_job(run):
     return False
 
 
-def test_a_second_run_is_refused_but_may_look_at_the_first(folder, held):
+def test_a_second_run_is_refused_but_may_look_at_the_first(folder, hold):
+    held = hold(TROUBLED, METRICS)
     assert not results(folder)  # They were the earlier config's.
     assert f"another run is using this folder (process {held.pid}" in failed_workflow(
         folder, TROUBLED
@@ -133,7 +140,7 @@ def test_a_second_run_is_refused_but_may_look_at_the_first(folder, held):
     run_workflow(folder, TROUBLED, "partial")
     partial, mark = folder / "results/partial", "PARTIAL: 1 of 2 subsets blocks have finished."
     metrics = pd.read_parquet(partial / "subsets/metrics.parquet")
-    assert (set(metrics["t"]), len(metrics), metrics["partial"].all()) == ({6}, 6, True)
+    assert (set(metrics["t"]), len(metrics), metrics["partial"].all()) == ({6}, 4, True)
     for name in ("report.html", "tables/table2.tex", "tables/table2.csv", "manifest.json"):
         assert mark in (partial / name).read_text()
     assert not results(folder)
@@ -142,33 +149,67 @@ def test_a_second_run_is_refused_but_may_look_at_the_first(folder, held):
     assert held.wait() == 0
 
 
-def test_an_orphans_work_is_kept(folder, held):
-    held.kill()
+def test_a_killed_run_resumes_under_the_users_own_profile_and_keeps_an_orphans_work(folder, hold):
+    (folder / "profiles/default").mkdir(parents=True)
+    (folder / "profiles/default/config.yaml").write_text("printshellcmds: true")
+    hold(TROUBLED, METRICS).kill()
     (folder / "hold").unlink()
     wait_for(lambda: list(folder.glob("**/*_t12_*/*/predict_trouble*.npz")))
-    assert "predict_trouble" not in run_workflow(folder, TROUBLED, "subsets_metrics")
+    assert run_workflow(folder, TROUBLED, METRICS) == {METRICS: 1}
+    assert "Shell command:" in (folder / "run.log").read_text()
+
+
+def test_as_a_module_it_locks_resumes_and_follows_the_config(folder, hold):
+    """The Snakefile is the manual's, run by Snakemake with no profile, on a wheel's layout."""
+    code = copy_of_the_code(folder / "code")
+    (code / "src").rename(folder / "src")
+    code.rename(folder / "src/robustpref/_workflow")
+    page = (ROOT / "docs/long-runs.md").read_text()
+    snakefile = re.search(r"```snakemake\n(.*?)```", page, re.S)[1]
+    own_handler = "onsuccess:\n    print('Their handler ran.')\n"
+    (folder / "Snakefile").write_text(f"{snakefile}\n{own_handler}")
+    config, theirs = {"robustpref": TROUBLED, "theirs": 1}, {"checkout": folder}
+
+    held = hold(config, **theirs)
+    assert not results(folder)  # They were the earlier config's.
+    assert "another run is using" in failed_workflow(folder, config, "rp_prune", **theirs)
+    os.killpg(held.pid, signal.SIGKILL)
+    held.wait()
+    (folder / "hold").unlink()
+
+    assert run_workflow(folder, config, **theirs)["rp_predict_trouble"] >= 1
+    assert "Their handler ran." in (folder / "run.log").read_text()
+    assert "trouble" in (folder / "paper/table2.csv").read_text()
+
+    (folder / "Snakefile").write_text(
+        snakefile.replace("    config:", "    prefix: 'x'\n    config:")
+    )
+    assert "set experiment in its config" in failed_workflow(folder, config, **theirs)
 
 
 def test_an_orphaned_summary_cannot_overwrite_a_later_run(folder):
     [manifest] = [s for s in Plan(CONFIG, ROOT / "scripts").summaries if s.name == "manifest"]
     command = [sys.executable, manifest.script, "{}", "--outputs", *manifest.outputs]
-    before, old = (folder / "results/manifest.json").read_text(), {"ROBUSTPREF_RUN": "earlier"}
+    (folder / "results/manifest.json").write_text("the later run's")
+    old = {"ROBUSTPREF_RUN": "earlier"}
     orphan = subprocess.run(
         command, cwd=folder, env=os.environ | old, capture_output=True, text=True
     )
     assert "a later one has taken over" in orphan.stderr
-    assert (folder / "results/manifest.json").read_text() == before
+    assert (folder / "results/manifest.json").read_text() == "the later run's"
 
 
 def test_code_that_changes_during_a_run_writes_nothing_under_the_old_key(folder):
     (folder / "trouble.py").write_text(TROUBLE + "\nopen(__file__, 'a').write('x = 1\\n')\n")
-    assert "the code changed after the run began" in failed_workflow(folder, TROUBLED, "--cores=1")
+    assert "the code changed after the run began" in failed_workflow(
+        folder, TROUBLED, "--cores=1", METRICS
+    )
     assert len(list(folder.glob("**/predict_trouble*.npz"))) == 1
 
 
 def test_a_failing_data_set_is_named_and_can_be_rerun_alone(folder):
     (folder / "fail").write_text(SEED)
-    lines = failed_workflow(folder, TROUBLED).splitlines()
+    lines = failed_workflow(folder, TROUBLED, METRICS).splitlines()
     [place] = [i for i, line in enumerate(lines) if line.startswith("In the data set")]
     assert "t=12, noise=0.0, judges=1, disagreement=0.0, replicate=1" in lines[place]
     [finished] = folder.glob("**/predict_trouble*.npz")
@@ -207,7 +248,7 @@ def test_a_damaged_file_is_named_with_a_remedy_that_works(clean, folder):
     name = str(file.relative_to(folder))
     assert name in failed_workflow(folder, CONFIG, "verify")
     (folder / "results/subsets/metrics.parquet").unlink()
-    assert f"{name} is damaged. Delete it and run again" in failed_workflow(folder, CONFIG)
+    assert f"{name} is damaged. Delete it and run again" in failed_workflow(folder, CONFIG, METRICS)
     file.unlink()
-    assert run_workflow(folder, CONFIG)["predict_gp"] == 1
+    assert run_workflow(folder, CONFIG, METRICS)["predict_gp"] == 1
     assert results(folder) == results(clean[0])

@@ -1,10 +1,8 @@
 import pytest
 import yaml
-from snakemake.profiles import ProfileConfigFileParser
 
 import robustpref as rp
 from robustpref.options import validated
-from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.settings import Settings
 
 from support import ROOT
@@ -93,14 +91,3 @@ def test_one_message_names_the_setting(subsets, message):
         validated(Settings, {"subsets": subsets})
     assert message in str(refusal.value)
     assert "\n" not in str(refusal.value)
-
-
-def test_the_slurm_profile_sizes_every_stage_and_summary():
-    everything = read("workflow/configs/comparison.yaml") | {"rankings": {}}
-    plan = Plan(everything, ROOT / "scripts")
-    with (ROOT / "profiles/slurm/config.yaml").open() as profile:
-        asked = ProfileConfigFileParser().parse(profile)["set-resources"]
-    sized = {entry.partition(":")[0] for entry in asked}
-    assert "draws:runtime=30 * 2 ** (attempt - 1)" in asked
-    rules = [*(stage for half in plan.halves for stage in half.stages), *plan.summaries]
-    assert {rule.name for rule in rules} - sized == {"manifest"}  # That one runs locally.

@@ -1,9 +1,11 @@
 import json
 import sys
 
+from snakemake.resources import Resources
 from snakemake.settings.types import DeploymentMethod
 
 from robustpref.pipeline.engine.keys import code_key
+from robustpref.pipeline.groups import demands
 from robustpref.pipeline.rankings.plan import TASK
 from robustpref.pipeline.runs import nudge
 from robustpref.pipeline.engine.stages import DATA
@@ -39,6 +41,13 @@ def command(script, settings, function="", own_method=None):
         return [python, "-P", str(script), json.dumps(chosen), *code]
 
     return words
+
+
+def resources_of(name, group=None):
+    """A rule's memory and time, but for whichever the user has set in --default-resources."""
+    given = workflow.resource_settings.default_resources or {}
+    chosen = [key for key, each in given.items() if each.raw != Resources.DEFAULTS["full"].get(key)]
+    return {key: demand for key, demand in demands(name, group).items() if key not in chosen}
 
 
 # A user's file is not made an input. The output's name holds a hash of its content, so it may be

@@ -14,6 +14,8 @@ for origin in ("derive", "fetch", "load"):
         localrule: origin == "fetch"  # A cluster's nodes often have no network.
         conda:
             ENVIRONMENT
+        resources:
+            **resources_of(f"{origin}_task"),
         params:
             command=command(SCRIPTS / f"rankings/{origin}.py", lambda w: source_of(w).settings),
             file=lambda wildcards: source_of(wildcards).place.absolute(),
@@ -34,6 +36,8 @@ rule split:
         block="rankings/(?!board-).+",
     conda:
         ENVIRONMENT
+    resources:
+        **resources_of("split"),
     params:
         command=command(SCRIPTS / "rankings/split.py", block_settings(PLAN.rankings)),
     message:
@@ -51,6 +55,8 @@ rule leaderboard:
         block="rankings/board-.+",
     conda:
         ENVIRONMENT
+    resources:
+        **resources_of("leaderboard"),
     params:
         command=command(SCRIPTS / "rankings/leaderboard.py", block_settings(PLAN.rankings)),
         file=users_files(PLAN.rankings),

@@ -18,6 +18,8 @@ for half in PLAN.halves:
             priority: planned.first.depth  # Blocks finish one by one, so `partial` has some to show.
             conda:
                 ENVIRONMENT
+            resources:
+                **resources_of(planned.name),
             params:
                 command=stage_command(planned),
             message:

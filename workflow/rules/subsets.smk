@@ -11,6 +11,8 @@ rule generate:
     priority: largest_first
     conda:
         ENVIRONMENT
+    resources:
+        **resources_of("generate"),
     params:
         command=generate_command,
     message:
@@ -28,6 +30,8 @@ rule load:
         block="subsets/file-.+",
     conda:
         ENVIRONMENT
+    resources:
+        **resources_of("load"),
     params:
         command=command(SCRIPTS / "subsets/load.py", block_settings(PLAN.subsets)),
         file=users_files(PLAN.subsets),

@@ -1,4 +1,4 @@
-# The rules that gather all blocks, and write under fixed names in results/.
+# The rules that gather all blocks, and write under fixed names in the experiment's folder.
 
 for summary in PLAN.summaries:
 
@@ -11,11 +11,13 @@ for summary in PLAN.summaries:
         output:
             shown_in_report(summary),
         log:
-            f"results/logs/{summary.name}.log",
+            f"{PLAN.root}/logs/{summary.name}.log",
         priority: 100
         localrule: summary.name == "manifest"
         conda:
             ENVIRONMENT
+        resources:
+            **resources_of(summary.name, "summary"),
         params:
             command=command(summary.script, summary.settings),
         message:

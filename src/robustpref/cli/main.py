@@ -14,6 +14,7 @@ from typing import Any
 from robustpref.cli import file_arguments, rank_arguments, subsets_arguments
 from robustpref.errors import InputError, SolverError, exit_on_refusal
 from robustpref.files import save_text
+from robustpref.pipeline import SNAKEFILE, WORKFLOW
 
 _EXAMPLE = """examples:
   robustpref init --example
@@ -24,18 +25,14 @@ _EXAMPLE = """examples:
   robustpref check survey.csv --choice chosen --group task
   robustpref init && robustpref run --cores 2
 """
-_EXAMPLE_FLAGS = {
-    "bundles": "--score Tier --tiers S,A,B,C,D",
-    "headphones": "--choice chosen --group task --numbers price=lower,battery=higher",
-    "survey": "--choice chosen --group task --respondent person --numbers price=lower "
-    "--method hierarchical",
+_EXAMPLE_COMMANDS = {
+    "bundles": "fit bundles.csv --score Tier --tiers S,A,B,C,D",
+    "headphones": "fit headphones.csv --choice chosen --group task "
+    "--numbers price=lower,battery=higher",
+    "survey": "fit survey.csv --choice chosen --group task --respondent person "
+    "--numbers price=lower --method hierarchical",
+    "votes": "rank votes.csv --max-error 0.05 --cluster voter --report board.html",
 }
-
-
-def workflow_folder() -> Path:
-    """A wheel carries the workflow. An editable install uses its checkout."""
-    package = Path(__file__).parents[1]
-    return package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
 
 
 def init(arguments: Namespace) -> None:
@@ -43,10 +40,10 @@ def init(arguments: Namespace) -> None:
         from robustpref.analyst import example
 
         path, text = Path(f"{name}.csv"), getattr(example, f"{name}_csv")()
-        advice = f"It is generated. Try: robustpref fit {path} {_EXAMPLE_FLAGS[name]}"
+        advice = f"It is generated. Try: robustpref {_EXAMPLE_COMMANDS[name]}"
     else:
         path = Path("config.yaml")
-        text = (workflow_folder() / path).read_text(encoding="utf-8")
+        text = (WORKFLOW / path).read_text(encoding="utf-8")
         advice = "Edit it, then: robustpref run --cores 2"
     if os.path.lexists(path):
         raise InputError(f"{path} exists already. Move it away to start afresh")
@@ -55,18 +52,32 @@ def init(arguments: Namespace) -> None:
 
 
 def run(arguments: Sequence[str]) -> None:
-    snakemake = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        f"--snakefile={workflow_folder() / 'Snakefile'}",
-    ]
-    arguments = list(arguments)
-    for place, flag in enumerate(arguments[:-1], 1):  # Without a checkout, use the wheel's profile.
-        packaged = workflow_folder() / arguments[place]
-        if flag == "--profile" and packaged.is_dir() and not Path(arguments[place]).exists():
-            arguments[place] = str(packaged)
-    os.execv(sys.executable, [*snakemake, *arguments])  # So signals reach Snakemake itself.
+    snakemake = [sys.executable, "-m", "snakemake", f"--snakefile={SNAKEFILE}"]
+    os.execv(sys.executable, [*snakemake, *with_profiles(arguments)])  # So signals reach it.
+
+
+def with_profiles(arguments: Sequence[str]) -> list[str]:
+    """Put our default profile beneath the user's, and find those that a wheel carries."""
+    words: list[str] = []
+    for word in arguments:
+        if words[-1:] in (["--profile"], ["--workflow-profile"]):
+            word = f"{words.pop()}={word}"
+        words.append(word)
+    # Snakemake heeds this variable only when it is given no profile.
+    preset = os.environ.get("SNAKEMAKE_PROFILE")
+    if preset and not any(word.startswith("--profile=") for word in words):
+        words.insert(0, f"--profile={preset}")
+    return [*map(_located, ["--profile=none", *words])]
+
+
+def _located(word: str) -> str:
+    flag, _, name = word.partition("=")
+    if word == "--profile=none":  # None but ours.
+        return f"{flag}={WORKFLOW / 'profiles/default'}"
+    installed = name.startswith(("profiles/", "./profiles/")) and (WORKFLOW / name).exists()
+    if flag in ("--profile", "--workflow-profile") and installed and not Path(name).exists():
+        return f"{flag}={WORKFLOW / name}"
+    return word
 
 
 def main() -> None:
@@ -90,7 +101,7 @@ def main() -> None:
         "--example",
         nargs="?",
         const="bundles",
-        choices=_EXAMPLE_FLAGS,
+        choices=_EXAMPLE_COMMANDS,
         help="write a tutorial's data instead",
     )
     starter.set_defaults(job="main:init")

@@ -6,7 +6,7 @@ from typing import Any
 
 from robustpref.errors import InputError
 from robustpref.options import validated
-from robustpref.pipeline.engine.places import PARTIAL, RESULTS
+from robustpref.pipeline.engine.places import EXPERIMENTS, PARTIAL, RESULTS
 from robustpref.pipeline.engine.stages import Half, Summary
 from robustpref.pipeline.rankings.plan import RankingsPlan
 from robustpref.pipeline.settings import Settings
@@ -18,6 +18,8 @@ class Plan:
         settings = validated(Settings, config)
         self._config, self._scripts = settings.model_dump(mode="json"), scripts
         self.captions = scripts.parent / "workflow" / "report"
+        self.root = f"{EXPERIMENTS}/{settings.experiment}" if settings.experiment else RESULTS
+        self.partial_root = f"{self.root}/{PARTIAL}"
         shared = settings.seed, settings.data_dir
         self.subsets: SubsetsPlan | None = None
         self.rankings: RankingsPlan | None = None
@@ -26,7 +28,9 @@ class Plan:
         if settings.rankings:
             self.rankings = RankingsPlan(settings.rankings, *shared, scripts / "rankings")
         self.halves: list[Half] = [half for half in (self.subsets, self.rankings) if half]
-        self.summaries = self._with_report({h.name: h.summaries for h in self.halves}, RESULTS)
+        for half in self.halves:
+            half.root = self.root
+        self.summaries = self._with_report({h.name: h.summaries for h in self.halves}, self.root)
 
     def targets(self, half: str | None = None) -> list[str]:
         """A half's summaries and the manifest, or else everything."""
@@ -47,13 +51,12 @@ class Plan:
         summaries, progress = {}, []
         for half in self.halves:
             blocks = [b for b in half.blocks.values() if all(Path(f).exists() for f in b.files())]
-            summaries[half.name] = half.summarise(blocks, PARTIAL) if blocks else []
+            summaries[half.name] = half.summarise(blocks, self.partial_root) if blocks else []
             progress.append(f"{len(blocks):,} of {len(half.blocks):,} {half.name} blocks")
         if not any(summaries.values()):
             raise InputError("no block has finished yet, so there is nothing to summarise")
-        return self._with_report(
-            summaries, PARTIAL
-        ), f"PARTIAL: {' and '.join(progress)} have finished."
+        mark = f"PARTIAL: {' and '.join(progress)} have finished."
+        return self._with_report(summaries, self.partial_root), mark
 
     def _with_report(self, by_half: Mapping[str, list[Summary]], root: str) -> list[Summary]:
         """The manifest's key moves with any other's, so a run for a new config always has a job,

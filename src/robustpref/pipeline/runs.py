@@ -3,32 +3,39 @@
 import json
 import shutil
 import sys
-from collections.abc import Collection
+import uuid
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
 from robustpref.errors import InputError
+from robustpref.files import write_text
 from robustpref.pipeline.engine.locks import lock_folder, taking_over
-from robustpref.pipeline.engine.places import CURRENT, PARTIAL, RESULTS
+from robustpref.pipeline.engine.places import CURRENT, NEEDS, RESULTS, STAMPS
 from robustpref.pipeline.engine.stages import Summary
 from robustpref.pipeline.plan import Plan
 
 UPKEEP = ("check", "unused", "prune", "verify", "partial")
 
 
-def begin_run(plan: Plan, targets: Collection[str]) -> None:
-    """All upkeep but `prune` may run beside a sweep, and none of it removes a result."""
-    sweeps = not targets or not set(targets) <= set(UPKEEP)
+def begin_run(plan: Plan, targets: Collection[str], renamed: Callable[[str], str]) -> None:
+    """All upkeep but `prune` may run beside a sweep, and none of it removes a result.
+
+    `renamed` gives a rule's name in a workflow that uses this one as a module.
+    """
+    chores = [name for name in UPKEEP if renamed(name) in targets]
+    sweeps = not targets or not set(targets) <= set(map(renamed, UPKEEP))
     try:
-        if sweeps or "prune" in targets:
+        if sweeps or "prune" in chores:
             lock_folder()
-        for target in (name for name in UPKEEP if name in targets):
+        for chore in chores:
             from robustpref.pipeline import upkeep  # Planning needs no NumPy.
 
-            getattr(upkeep, target)(plan)
+            getattr(upkeep, chore)(plan)
         if sweeps:
             with taking_over():
-                _retire({Path(summary.outputs[-1]).with_suffix("") for summary in plan.summaries})
+                _retire(plan)
+                write_text(Path(plan.root, NEEDS), "\n".join(plan.files()))
     except OSError as error:
         raise InputError(f"cannot write in {RESULTS}/: {error.strerror}") from None
 
@@ -40,28 +47,30 @@ def nudge(summary: Summary) -> list[str]:
     if stamp.exists() or not any(map(Path.exists, files)):
         return []
     with suppress(OSError):  # A folder that cannot be written can still be looked at.
-        Path(CURRENT).mkdir(parents=True, exist_ok=True)
-        Path(CURRENT, "nudge").touch()
+        # Snakemake overlooks a newer input whose content it has seen before.
+        write_text(Path(CURRENT, "nudge"), uuid.uuid4().hex)
         return [f"{CURRENT}/nudge"]
     return []
 
 
-def end_run() -> None:
-    for stamp in sorted(Path(CURRENT).glob("*/*.json")):
+def end_run(plan: Plan) -> None:
+    for stamp in sorted(Path(plan.root, STAMPS).glob("*/*.json")):
         for warning in _read(stamp).get("warnings", []):
             print(f"Warning: {warning}", file=sys.stderr)
 
 
-def _retire(current: Collection[Path]) -> None:
-    """Remove what summaries wrote for another config, so that even a run that fails shows none."""
-    records = [*Path(CURRENT).glob("*/*.json"), *Path(CURRENT).glob("*/*.claim")]
-    for record in records:
+def _retire(plan: Plan) -> None:
+    """Remove what this experiment's summaries wrote for another config, so that even a run that
+    fails shows none. The stamps in a copied folder name the original's files, which must stay."""
+    current = {Path(summary.outputs[-1]).with_suffix("") for summary in plan.summaries}
+    stamps = Path(plan.root, STAMPS)
+    for record in [*stamps.glob("*/*.json"), *stamps.glob("*/*.claim")]:
         if record.with_suffix("") not in current:
             for file in map(Path, _read(record).get("files", [])):
-                if file.parts[0] == RESULTS and ".." not in file.parts:
+                if file.is_relative_to(plan.root) and ".." not in file.parts:
                     file.unlink(missing_ok=True)
             record.unlink()
-    shutil.rmtree(PARTIAL, ignore_errors=True)
+    shutil.rmtree(plan.partial_root, ignore_errors=True)
 
 
 def _read(record: Path) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from robustpref.errors import InputError
 from robustpref.names import printable
 from robustpref.pipeline.engine.keys import digest
-from robustpref.pipeline.engine.places import CACHE, CURRENT, LOGS, PARTIAL
+from robustpref.pipeline.engine.places import CACHE, CURRENT, EXPERIMENTS, LOGS, NEEDS, RESULTS
 from robustpref.pipeline.engine.store import is_intact
 from robustpref.pipeline.plan import Plan
 
@@ -27,6 +27,9 @@ def check(plan: Plan) -> None:
 def unused(plan: Plan) -> None:
     files = _unused_files(plan)
     print(*files, f"This config does not use {_amount(files)}.", sep="\n")
+    for root, needed in _needed_by_others(plan).items():
+        if kept := [file for file in needed - set(plan.files()) if Path(file).is_file()]:
+            print(f"Not listed, because the results in {root}/ rest on them: {_amount(kept)}.")
     if files:
         _listed(files).parent.mkdir(parents=True, exist_ok=True)
         _listed(files).touch()
@@ -61,14 +64,14 @@ def verify(plan: Plan) -> None:
 
 def partial(plan: Plan) -> None:
     summaries, mark = plan.partial()
-    shutil.rmtree(PARTIAL, ignore_errors=True)
+    shutil.rmtree(plan.partial_root, ignore_errors=True)
     for summary in summaries:
         arguments = [json.dumps(summary.settings), "--partial", mark, "--outputs", *summary.outputs]
         piped = "\n".join([*arguments, "--inputs", *summary.inputs])
         command = [sys.executable, "-P", str(summary.script), "@/dev/stdin"]
         if status := subprocess.run(command, input=piped, text=True, check=False).returncode:
             raise SystemExit(status)
-    print(f"{mark} See {PARTIAL}/report.html")
+    print(f"{mark} See {plan.partial_root}/report.html")
 
 
 def _listed(files: list[str]) -> Path:
@@ -76,10 +79,19 @@ def _listed(files: list[str]) -> Path:
     return Path(CURRENT, "listed", digest(files))
 
 
+def _needed_by_others(plan: Plan) -> dict[Path, set[str]]:
+    """The stage files of each other experiment's last run, by that experiment's folder."""
+    return {
+        root: set((root / NEEDS).read_text(encoding="utf-8", errors="replace").splitlines())
+        for root in [Path(RESULTS), *sorted(Path(EXPERIMENTS).glob("*"))]
+        if (root / NEEDS).is_file() and root != Path(plan.root)
+    }
+
+
 def _unused_files(plan: Plan) -> list[str]:
     """Stage files and unfinished writes, and the logs of blocks that are gone altogether."""
-    used = set(map(Path, plan.files()))
-    folders = {Path(LOGS, path.parent.relative_to(CACHE)) for path in used}
+    used = set(map(Path, set(plan.files()).union(*_needed_by_others(plan).values())))
+    folders = {Path(str(path.parent).replace(CACHE, LOGS, 1)) for path in used}
     cached = [*Path(CACHE).rglob("*.npz"), *Path(CACHE).rglob(".*.partial")]
     logs = [log for log in Path(LOGS).glob("*/**/*.log") if log.parent not in folders]
     return sorted(map(str, [*(path for path in cached if path not in used), *logs]))

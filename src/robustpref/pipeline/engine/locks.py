@@ -23,6 +23,8 @@ _held: list[TextIO] = []  # Until this process ends. Its jobs do not inherit the
 
 
 def lock_folder() -> None:
+    if _held:
+        return
     stream = _open("run.lock")
     try:
         _lock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)

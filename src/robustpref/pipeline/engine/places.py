@@ -2,6 +2,11 @@
 
 RESULTS = "results"
 CACHE = "results/cache"
-CURRENT = "results/cache/current"  # The summaries' stamps, and the locks.
+CURRENT = "results/cache/current"  # The locks, and the stamps of the summaries in RESULTS.
 LOGS = "results/logs"
-PARTIAL = "results/partial"
+EXPERIMENTS = "results/experiments"
+
+# Within the folder of an experiment, which is RESULTS for the one without a name.
+STAMPS = "cache/current"
+NEEDS = "cache/current/needs.txt"  # The stage files that its last run used.
+PARTIAL = "partial"

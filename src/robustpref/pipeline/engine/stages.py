@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from robustpref.pipeline.engine.keys import code_key, digest
-from robustpref.pipeline.engine.places import CACHE, RESULTS
+from robustpref.pipeline.engine.places import CACHE, RESULTS, STAMPS
 
 DATA = CACHE + "/{block}/data.npz"
 
@@ -82,12 +82,14 @@ class Summary:
     files: Sequence[str]
     root: str = RESULTS
     assets: Sequence[Path] = ()  # Templates that it reads.
+    own_code: Sequence[Path] = ()  # The users' Python files that it runs.
 
     @cached_property
     def outputs(self) -> list[str]:
         assets = [asset.read_text(encoding="utf-8") for asset in self.assets]
-        key = digest(code_key(self.script), assets, self.settings, self.inputs, self.files)
-        names = [*self.files, f"cache/current/{self.name}/{key}.json"]
+        own = [code_key(self.script, "", path) for path in self.own_code]
+        key = digest(code_key(self.script), assets, self.settings, self.inputs, self.files, *own)
+        names = [*self.files, f"{STAMPS}/{self.name}/{key}.json"]
         return [f"{self.root}/{name}" for name in names]
 
 
@@ -115,13 +117,14 @@ class Half(ABC):
     stages: list[Stage]
     blocks: dict[str, Block]
     input_hashes: dict[str, str]
+    root = RESULTS  # Where its summaries go.
 
     @cached_property
     def summaries(self) -> list[Summary]:
-        costs = self.scripts.parent / "costs.py"
+        costs, table = self.scripts.parent / "costs.py", f"{self.name}/costs.parquet"
         return [
-            *self.summarise(list(self.blocks.values()), RESULTS),
-            Summary(f"{self.name}_costs", costs, {}, self.files(), [f"{self.name}/costs.parquet"]),
+            *self.summarise(list(self.blocks.values()), self.root),
+            Summary(f"{self.name}_costs", costs, {}, self.files(), [table], self.root),
         ]
 
     def rules(self) -> list[Rule]:
