@@ -173,11 +173,12 @@ def test_as_a_module_it_locks_resumes_and_follows_the_config(folder, hold):
     held = hold(config, **theirs)
     assert not results(folder)  # They were the earlier config's.
     assert "another run is using" in failed_workflow(folder, config, "rp_prune", **theirs)
-    os.killpg(held.pid, signal.SIGKILL)
-    held.wait()
-    (folder / "hold").unlink()
+    held.kill()
+    (folder / "hold").unlink()  # The orphan finishes a file that Snakemake holds to be incomplete.
+    wait_for(lambda: list(folder.glob("**/*_t12_*/*/predict_trouble*.npz")))
 
-    assert run_workflow(folder, config, **theirs)["rp_predict_trouble"] >= 1
+    summaries = [f"rp_subsets_{name}" for name in ("metrics", "diagnostics", "tables")]
+    assert set(run_workflow(folder, config, **theirs)) == {*summaries, "copy_table"}
     assert "Their handler ran." in (folder / "run.log").read_text()
     assert "trouble" in (folder / "paper/table2.csv").read_text()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from robustpref.errors import InputError
-from robustpref.pipeline.engine.places import CACHE, RESULTS
+from robustpref.pipeline.engine.places import CACHE, RESULTS, STAMPS
 
 _lent: set[str] = set()
 
@@ -19,14 +19,23 @@ def refuse_moved_paths(workflow: Any) -> None:
 
 
 def make_resumable(workflow: Any) -> None:
-    """Snakemake's lock, which outlives a killed run, gives way to ours, and unfinished jobs run
-    again. Unlike the rest of our profile, both are safe for an importing workflow's rules too."""
+    """Do for our rules what our profile does, and leave an importing workflow's rules as they are.
 
-    def settle() -> None:
+    Snakemake's lock outlives a killed run, so it gives way to ours. And its records must not rerun
+    a job whose files exist: it would then skip all that lies beyond that job's ancient outputs.
+    """
+
+    def unlock() -> None:
         workflow.execution_settings.lock = False
-        workflow.dag_settings.force_incomplete = True
 
-    _before_executing(workflow, settle)
+    def disregard_records() -> None:
+        records = workflow.persistence
+        for change in ("params", "input", "code", "software_stack"):
+            _answer_for_our_jobs(records, f"{change}_changed", list)
+        _answer_for_our_jobs(records, "incomplete", _nothing)
+
+    _before(workflow, "execute", unlock)
+    _before(workflow, "_build_dag", disregard_records)
 
 
 def lend_handlers(workflow: Any, experiment: str) -> None:
@@ -42,15 +51,29 @@ def lend_handlers(workflow: Any, experiment: str) -> None:
         workflow._onstart = lambda log: (start(), their_start(log))
         workflow._onsuccess = lambda log: (success(), their_success(log))
 
-    _before_executing(workflow, lend)
+    _before(workflow, "execute", lend)
 
 
-def _before_executing(workflow: Any, prepare: Callable[[], None]) -> None:
+def _before(workflow: Any, step: str, prepare: Callable[[], None]) -> None:
     """While a Snakefile is read, the run's settings and an importer's handlers are yet to come."""
-    execute = workflow.execute
+    usual = getattr(workflow, step)
 
     def prepared(*arguments: Any, **named: Any) -> Any:
         prepare()
-        return execute(*arguments, **named)
+        return usual(*arguments, **named)
 
-    workflow.execute = prepared
+    setattr(workflow, step, prepared)
+
+
+def _answer_for_our_jobs(records: Any, question: str, answer: Callable[[], object]) -> None:
+    usual = getattr(records, question)
+
+    def answering(job: Any, *arguments: Any, **named: Any) -> object:
+        ours = any(path.startswith(f"{CACHE}/") or f"/{STAMPS}/" in path for path in job.output)
+        return answer() if ours else usual(job, *arguments, **named)
+
+    setattr(records, question, answering)
+
+
+async def _nothing() -> list[str]:
+    return []
