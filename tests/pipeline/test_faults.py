@@ -177,8 +177,8 @@ def test_as_a_module_it_locks_resumes_and_follows_the_config(folder, hold):
     (folder / "hold").unlink()  # The orphan finishes a file that Snakemake holds to be incomplete.
     wait_for(lambda: list(folder.glob("**/*_t12_*/*/predict_trouble*.npz")))
 
-    summaries = [f"rp_subsets_{name}" for name in ("metrics", "diagnostics", "tables")]
-    assert set(run_workflow(folder, config, **theirs)) == {*summaries, "copy_table"}
+    jobs = run_workflow(folder, config, **theirs)
+    assert jobs.keys() == {f"rp_{METRICS}", f"rp_{TABLES}", "copy_table"}
     assert "Their handler ran." in (folder / "run.log").read_text()
     assert "trouble" in (folder / "paper/table2.csv").read_text()
 
