@@ -10,7 +10,7 @@ from robustpref.pipeline.runs import UPKEEP, begin_run, end_run
 from robustpref.pipeline.subsets.settings import retype_own_options
 
 SCRIPTS = Path(str(workflow.current_basedir), "scripts")
-if not SCRIPTS.is_dir():  # A module that is read from a git host.
+if not SCRIPTS.is_dir():  # A module that is read from a URL.
     SCRIPTS = WORKFLOW / "scripts"
 RENAMED = workflow.modifier.modify_rulename
 

@@ -195,12 +195,12 @@ def test_another_configs_results_go_even_if_their_half_is_not_asked_for(folder):
 
 
 def test_a_file_asked_for_by_name_is_this_configs_each_time(folder):
-    target, before = "results/subsets/metrics.parquet", read_metrics(folder)
-    assert run_workflow(folder, cheap(datasets=[]), target) == {"subsets_metrics": 1}
-    assert len(read_metrics(folder)) == 2
-    assert run_workflow(folder, cheap(), target) == {"subsets_metrics": 1}
-    pd.testing.assert_frame_equal(read_metrics(folder), before)
+    """The third time, Snakemake has a record of this very job."""
+    target = "results/subsets/metrics.parquet"
     assert not run_workflow(folder, cheap(), target)
+    for datasets, rows in [([], 2), ([DATASET], 4), ([], 2)]:
+        assert run_workflow(folder, cheap(datasets=datasets), target) == {"subsets_metrics": 1}
+        assert len(read_metrics(folder)) == rows
 
 
 def test_a_named_experiment_shares_the_cache_and_keeps_its_own_results(folder):
