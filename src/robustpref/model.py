@@ -12,7 +12,7 @@ import numpy as np
 from robustpref.arrays import Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.model_arguments import Bundles, Respondent, as_table, place_of
-from robustpref.model_file import read_model, write_model
+from robustpref.stored.models import read_model, write_model
 from robustpref.subsets.bayes.scores import name_tiers
 from robustpref.subsets.data.alternatives import as_pairs, for_users
 from robustpref.subsets.data.notes import data_notes, range_notes

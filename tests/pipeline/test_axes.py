@@ -7,6 +7,7 @@ import pytest
 
 import robustpref as rp
 from robustpref.options import validated
+from robustpref.pipeline.engine import keys
 from robustpref.pipeline.own_code import own_scores
 from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.rankings.own_methods import own_predictions
@@ -152,3 +153,15 @@ def test_a_ranker_that_breaks_the_contract(tmp_path, members, message):
     how = {"perturbation": "none", "probability": 0, "training_share": 1}
     with pytest.raises(rp.InputError, match=message):
         own_predictions(path, {}, task, next(split(task, folds=2, repeat=0, seed=0, **how)))
+
+
+def test_editing_a_metric_reruns_the_summaries_and_no_stage(tmp_path):
+    plans = []
+    for name in "ab":
+        (path := tmp_path / "mine.py").write_text(f"{name} = 1")
+        keys.code_key.cache_clear(), keys._read.cache_clear()
+        subsets = {"sweep": SWEEP, "methods": "gp", "own_metrics": [OWN | {"file": str(path)}]}
+        plan = Plan({"subsets": subsets, "rankings": None}, ROOT / "scripts")
+        plans.append((plan.files(), plan.summaries[0].outputs))
+    assert plans[0][0] == plans[1][0]
+    assert plans[0][1] != plans[1][1]

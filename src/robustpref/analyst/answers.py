@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from robustpref.arrays import Rows
-from robustpref.documents import read_document
 from robustpref.errors import InputError
 from robustpref.files import save_text
 from robustpref.records import pack, unpack
+from robustpref.stored.documents import read_document
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import Attribute, flags, items_of
 from robustpref.subsets.data.bundles import as_bundle

@@ -9,12 +9,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import PrivateAttr, model_serializer, model_validator
 
+from robustpref.errors import InputError
 from robustpref.options import Section
 from robustpref.pipeline.engine.stages import Stage
 
 Axes = Mapping[str, tuple[Any, ...]]
 
 _MOST_COMBINATIONS = 10_000
+_MOST_RUNS = 400  # A command line has room for their names.
 
 
 class Run(NamedTuple):
@@ -76,6 +78,14 @@ def variant_columns(axes: Collection[str], values: Mapping[str, Any]) -> dict[st
     }
     words = (f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in plain.items())
     return {"variant": ", ".join(words), **dict.fromkeys(axes), **plain}
+
+
+def refuse_too_many(runs: Sequence[Run]) -> None:
+    if len(runs) > _MOST_RUNS:
+        raise InputError(
+            f"the lists of settings make {len(runs):,} runs, past the limit of {_MOST_RUNS}. "
+            "Split them among named experiments"
+        )
 
 
 def varied_axes(runs: Sequence[Run]) -> list[str]:

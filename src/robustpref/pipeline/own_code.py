@@ -18,7 +18,7 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from robustpref.errors import InputError
 from robustpref.options import Listed, Name, Section
-from robustpref.pipeline.engine.keys import code_key, digest
+from robustpref.pipeline.engine.keys import digest
 
 T = TypeVar("T")
 Several = Annotated[tuple[T, ...], BeforeValidator(lambda given: given or ())]
@@ -66,10 +66,9 @@ class OwnMethod(OwnCode):
 class OwnMetric(OwnCode):
     higher_is_better: bool = True
 
-    def for_a_job(self, script: Path) -> dict[str, Any]:
-        """With the key of its code, so that an edit reruns the job."""
-        about = {"name": self.name, "path": str(self.path), "options": self.options}
-        return about | {"code": code_key(script, "", self.path)}
+    @property
+    def for_a_job(self) -> dict[str, Any]:
+        return {"name": self.name, "path": str(self.path), "options": self.options}
 
 
 def check_names(own: Iterable[OwnCode], key: str, taken: Collection[str]) -> None:

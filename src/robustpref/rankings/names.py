@@ -9,7 +9,7 @@ class Declared(NamedTuple):
 
     label: str
     function: str
-    group: str  # Its size on a cluster, in profiles/slurm/config.yaml.
+    group: str  # Its size on a cluster, in pipeline/groups.py.
     takes_neighbours: bool = False  # As `sizes`.
 
 

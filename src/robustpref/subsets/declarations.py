@@ -12,7 +12,7 @@ from typing import Any, Literal, get_type_hints
 from robustpref.lazy import call_by_name
 
 Settings = Mapping[str, Any]  # A value for every option.
-# How much a stage's job asks of a cluster. profiles/slurm/config.yaml has each group's figures.
+# How much a stage's job asks of a cluster. pipeline/groups.py has each group's figures.
 Group = Literal["small", "medium", "long"]
 
 

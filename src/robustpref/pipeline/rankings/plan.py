@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from robustpref.pipeline.axes import Run
+from robustpref.pipeline.axes import Run, refuse_too_many
 from robustpref.pipeline.engine.keys import code_key, digest
 from robustpref.pipeline.engine.places import CACHE
 from robustpref.pipeline.engine.stages import Block, Half, Stage, Summary
@@ -42,6 +42,7 @@ class RankingsPlan(Half):
         )
         self.sources = {source.name: source for source in sources}
         self._runs = [*self._planned_runs()]
+        refuse_too_many(self._runs)
         self.stages = self._stages_of(rankings.all_methods)
         self.blocks = {block.name: block for source in sources for block in self._blocks(source)}
         self.input_hashes = {

@@ -1,6 +1,7 @@
 """Which Parquet files, tables and figures some blocks are enough for."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,7 @@ def of_tasks(
         ],
         betas=rankings.betas,
         thresholds=rankings.thresholds,
-        own_metrics=[each.for_a_job(scripts / "metrics.py") for each in rankings.own_metrics],
+        own_metrics=[each.for_a_job for each in rankings.own_metrics],
         runs=[
             {
                 "method": run.method,
@@ -80,6 +81,7 @@ def of_tasks(
             for run in runs
         ],
     )
+    metrics = replace(metrics, own_code=[each.path for each in rankings.own_metrics])
     thinned = {name for name, condition in ran if condition.training_share < 1}
     benchmarks = {(titles.get(name), how) for name, how in ran if name.startswith("fetch")}
     fits = len({run.stages[0] for run in runs})

@@ -6,7 +6,7 @@ from typing import Any
 
 from robustpref.method_options import Options
 from robustpref.options import validated
-from robustpref.pipeline.axes import Run
+from robustpref.pipeline.axes import Run, refuse_too_many
 from robustpref.pipeline.engine.keys import code_key, digest
 from robustpref.pipeline.engine.stages import DATA, Block, Half, Stage, Summary
 from robustpref.pipeline.subsets.settings import Cell, Dataset, Subsets, Sweep
@@ -28,6 +28,7 @@ class SubsetsPlan(Half):
         self._subsets, self._seed, self._data_dir, self.scripts = subsets, seed, data_dir, scripts
         self._planned, self._runs = dict[str, Stage](), list[Run]()
         self._plan_methods()
+        refuse_too_many(self._runs)
         self._method_stages = [*self._planned.values()]
         self.stages = [*self._method_stages, *self._interviews()]
         generated = self._generated_blocks(subsets.sweep) if subsets.sweep else ()

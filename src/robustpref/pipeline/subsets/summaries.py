@@ -1,6 +1,7 @@
 """Which Parquet files, tables and figures some blocks are enough for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -50,10 +51,11 @@ def summaries(
                 Path(run.stages[-1].output).stem: variant_columns(subsets.all_axes, run.values)
                 for run in runs
             },
-            own_metrics=[each.for_a_job(scripts / "metrics.py") for each in subsets.own_metrics],
+            own_metrics=[each.for_a_job for each in subsets.own_metrics],
         ),
         gathering("diagnostics", learners, _DIAGNOSTICS),
     ]
+    gathered[0] = replace(gathered[0], own_code=[each.path for each in subsets.own_metrics])
     if contents.compares or interviewed:
         answering = [*(run.stages[-1] for run in firsts), *interviews]
         gathered.append(gathering("curves", answering, ["curves", "elicitation"]))

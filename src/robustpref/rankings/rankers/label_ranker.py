@@ -228,7 +228,7 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         --------
         >>> ranker.save("ranker.json")
         """
-        from robustpref.ranker_file import write_ranker
+        from robustpref.stored.rankers import write_ranker
 
         check_is_fitted(self)
         write_ranker(Path(path), self, {})
@@ -247,7 +247,7 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         >>> rk.LabelRanker.load("ranker.json").labels_
         ('tea', 'juice')
         """
-        from robustpref.ranker_file import read_ranker
+        from robustpref.stored.rankers import read_ranker
 
         return read_ranker(Path(path))[0]
 

@@ -8,12 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.documents import RANKER, as_array, as_json, digest, read_document, write_document
 from robustpref.errors import InputError
 from robustpref.rankings.rankers import auto  # noqa: F401  Defines every kind of ranker.
 from robustpref.rankings.rankers.label_ranker import LabelRanker
 from robustpref.rankings.rankers.local import Ranker
 from robustpref.records import pack, unpack
+from robustpref.stored.documents import (
+    RANKER,
+    as_array,
+    as_json,
+    digest,
+    read_document,
+    write_document,
+)
 
 FORMAT_VERSION = 1
 _BODY = ("parameters", "seed", "labels", "named", "n_features", "features", "columns", "learned")

@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from robustpref.documents import as_array, as_json, digest, read_document, write_document
 from robustpref.errors import InputError
-from robustpref.model_migrations import migrate
 from robustpref.records import pack, unpack
+from robustpref.stored.documents import as_array, as_json, digest, read_document, write_document
+from robustpref.stored.migrations import migrate
 from robustpref.subsets.fitted.protocol import Fitted
 from robustpref.subsets.methods import METHODS
 

@@ -1,0 +1,1 @@
+"""The files that users keep: models and label rankers, as versioned JSON."""
