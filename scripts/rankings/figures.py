@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.report.common.contests import rank_figure
+from robustpref.report.common.rank_diagram import rank_figure
 from robustpref.report.common.style import save_figures
 from robustpref.report.common.variants import first_variants
 from robustpref.report.rankings import figures

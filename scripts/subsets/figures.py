@@ -5,13 +5,15 @@ from matplotlib.figure import Figure
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.report.common.contests import along, rank_figure, setting_figure
+from robustpref.report.common.rank_diagram import rank_figure
+from robustpref.report.common.setting_figure import along, setting_figure
 from robustpref.report.common.style import save_figures
 from robustpref.report.common.variants import as_contenders
 from robustpref.report.subsets import comparison_figures, contests, dataset_figures, sweep_figures
 from robustpref.report.subsets.accuracy import by_dataset
-from robustpref.report.subsets.labels import METRICS, looks_of
+from robustpref.report.subsets.labels import METRICS
 from robustpref.report.subsets.selections import against_sparse
+from robustpref.report.subsets.sweep_figures import looks_of
 
 _OF_A_SETTING = {name: METRICS[name] for name in ("f_score", "correctness", "prediction_rate")}
 

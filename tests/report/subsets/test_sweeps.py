@@ -8,8 +8,9 @@ from scipy import stats
 
 from robustpref.report.common.style import print_style, save_figures
 from robustpref.report.subsets import comparison_figures, sweep_figures
-from robustpref.report.subsets.labels import METHODS, METRICS, looks_of
+from robustpref.report.subsets.labels import METHODS, METRICS
 from robustpref.report.subsets.selections import comparable, learned_terms
+from robustpref.report.subsets.sweep_figures import looks_of
 from robustpref.report.subsets.sweep_tables import sweep_tables
 
 SETTING = {"protocol": "pairs", "n_items": 8, "alpha": 0.1, "p": 0.1, "t": 12, "noise": 0}

@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from scipy.special import stdtrit
 
+from robustpref.report.common.intervals import half_interval
 from robustpref.report.common.variants import method_of
 
 # Chosen to stay far apart under the three common kinds of colour blindness, the first six most.
@@ -64,11 +64,6 @@ class Looks:
         figure.legend(
             lines, names, loc="outside upper center", ncols=columns, frameon=False, handlelength=3.5
         )
-
-
-def half_interval(values: pd.Series) -> float:
-    """Student's, at 95%."""
-    return stdtrit(values.count() - 1, 0.975) * values.sem()
 
 
 def draw_means(

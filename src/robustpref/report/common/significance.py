@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 LEVEL = 0.05
 _TESTS = ["method", "rival", "data_sets", "mean", "rival_mean", "lead", "lead_margin", "p_value"]
@@ -19,6 +17,9 @@ def paired_tests(scores: pd.DataFrame, overlap: float = 0) -> pd.DataFrame:
     Folds share their training rows, so their variance is raised by `overlap`, the number of test
     rows per training row (Nadeau and Bengio, 2003).
     """
+    from scipy import stats  # Slow to import, and a run of one method has no tests.
+    from statsmodels.stats.multitest import multipletests
+
     rows = []
     for method, rival in combinations(scores, 2):
         ours, theirs = scores[[method, rival]].dropna().astype(float).T.to_numpy()
@@ -46,6 +47,8 @@ class MeanRanks(NamedTuple):
 
 def mean_ranks(scores: pd.DataFrame, higher_is_better: bool = True) -> MeanRanks:
     """Over the data sets on which every method has a score (Demšar, 2006)."""
+    from scipy import stats
+
     scores = scores.dropna(axis=1, how="all").dropna().astype(float)
     (n, k), ranks = scores.shape, scores.rank(axis=1, ascending=not higher_is_better)
     p_value = difference = np.nan

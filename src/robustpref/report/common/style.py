@@ -49,11 +49,6 @@ def add_caption(figure: Figure, *lines: str) -> None:
     figure.set_label("".join(parts).replace(r"\$", "$"))
 
 
-def plain(text: str) -> str:
-    """Users' text, which Matplotlib must not read as mathematics."""
-    return text.replace("$", r"\$")
-
-
 def save_figures(paths: Iterable[Path], draw: Callable[[str], Figure], mark: str = "") -> list[str]:
     """Draw each by its file's name, once for all of its formats. A mark is written across it."""
     notes = []

@@ -1,4 +1,4 @@
-"""Tables as CSV and LaTeX, in which users' text stays text."""
+"""CSV, LaTeX and labels, in which users' text stays text."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from io import StringIO
@@ -82,3 +82,8 @@ def to_latex(
 
 def _line(cells: Sequence[str]) -> str:
     return " & ".join(cells) + r" \\"
+
+
+def plain(text: str) -> str:
+    """Users' text, which Matplotlib must not read as mathematics."""
+    return text.replace("$", r"\$")

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from robustpref.report.common.style import plain
-from robustpref.report.common.text import escape
+from robustpref.report.common.text import escape, plain
 
 _MARK = "|"
 

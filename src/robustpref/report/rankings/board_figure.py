@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from robustpref.names import printable
-from robustpref.report.common.style import add_caption, new_figure, plain
-from robustpref.report.common.text import escape, to_csv, to_latex
+from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.text import escape, plain, to_csv, to_latex
 from robustpref.report.rankings import standings as words
 from robustpref.report.rankings.board_page import axis_range
 from robustpref.report.rankings.standings import Standings

@@ -9,9 +9,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from robustpref.report.common.contests import along, setting_figure
 from robustpref.report.common.looks import Looks
-from robustpref.report.common.style import add_caption, new_figure, plain
+from robustpref.report.common.setting_figure import along, setting_figure
+from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.text import plain
 from robustpref.report.common.variants import named
 from robustpref.report.rankings.comparisons import (
     ABSTENTIONS,

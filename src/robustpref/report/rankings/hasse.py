@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from robustpref.arrays import Bools, Floats
 from robustpref.report.common.hasse_layout import lay_out
-from robustpref.report.common.style import plain
+from robustpref.report.common.text import plain
 
 _LETTERS_A_LINE = 18
 

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from robustpref.report.common.looks import COLOURS, Looks, draw_means, half_interval
+from robustpref.report.common.intervals import half_interval
+from robustpref.report.common.looks import COLOURS, Looks, draw_means
 from robustpref.report.common.style import add_caption, new_figure
 from robustpref.report.subsets import comparisons
 from robustpref.report.subsets.comparison_tables import contender_name

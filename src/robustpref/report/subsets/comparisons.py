@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from robustpref.report.common.looks import half_interval
+from robustpref.report.common.intervals import half_interval
 from robustpref.subsets.experiments.parameters import OF_JUDGE, SOURCE
 
 SETTING = ["dataset", *SOURCE, *OF_JUDGE]  # Sizes are pooled.

@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from robustpref.report.common.looks import Looks
-from robustpref.report.common.style import add_caption, new_figure, plain
+from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.text import plain
 from robustpref.report.subsets.accuracy import OF_SPARSE
 from robustpref.report.subsets.labels import METRICS, method_name
 from robustpref.report.subsets.selections import learned_terms

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from robustpref.report.common.looks import Looks
 from robustpref.report.common.variants import named
 from robustpref.subsets import methods
 from robustpref.subsets.experiments.parameters import PARAMETERS
@@ -19,10 +18,6 @@ METRICS = {
 
 def method_name(method: str, *, latex: bool = False) -> str:
     return named(method, METHODS, latex=latex)
-
-
-def looks_of(contenders: Iterable[str]) -> Looks:
-    return Looks(METHODS, contenders, method_name)
 
 
 def source_name(generator: str, protocol: str) -> str:

@@ -1,6 +1,6 @@
 """Metrics against a swept parameter: the paper's Figures 1 and 2, and their like."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,13 @@ from matplotlib.figure import Figure
 
 from robustpref.report.common.looks import Looks, draw_means
 from robustpref.report.common.style import add_caption, new_figure
-from robustpref.report.subsets.labels import METRICS, describe_setting, source_name
+from robustpref.report.subsets.labels import (
+    METHODS,
+    METRICS,
+    describe_setting,
+    method_name,
+    source_name,
+)
 from robustpref.report.subsets.selections import Grid, comparable, on_grid, per_judge
 from robustpref.subsets.experiments.parameters import PARAMETERS, SOURCE
 
@@ -69,3 +75,7 @@ def _curves(
         "the metric is undefined. The methods are set slightly apart, so that each bar shows.",
     )
     return figure
+
+
+def looks_of(contenders: Iterable[str]) -> Looks:
+    return Looks(METHODS, contenders, method_name)

@@ -6,7 +6,7 @@ from math import nan
 
 import pandas as pd
 
-from robustpref.report.common.looks import half_interval
+from robustpref.report.common.intervals import half_interval
 from robustpref.report.common.text import decimal, escape, to_csv, to_latex
 from robustpref.report.common.variants import apart, method_of
 from robustpref.report.subsets import published

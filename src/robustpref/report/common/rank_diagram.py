@@ -1,0 +1,62 @@
+"""Critical-difference diagrams (Demšar, 2006)."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from robustpref.report.common import significance
+from robustpref.report.common.contests import Contest, title_of
+from robustpref.report.common.looks import Looks
+from robustpref.report.common.significance import MeanRanks
+from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.text import plain
+
+
+def rank_figure(contests: Sequence[Contest], looks: Looks) -> Figure:
+    """A critical-difference diagram for each."""
+    found = [significance.mean_ranks(each.scores, each.higher_is_better) for each in contests]
+    heights = [
+        0.7 + 0.16 * ceil(len(own.ranks) / 2) + 0.06 * len(significance.cliques(own))
+        for own in found
+    ]
+    figure = new_figure(sum(heights))
+    panels = figure.subplots(len(found), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, contest, own in zip(panels, contests, found, strict=True):
+        p_value = "< 0.001" if own.p_value < 0.001 else f"= {own.p_value:.3f}"
+        said = f"Friedman p {p_value}, CD = {own.critical_difference:.2f}"
+        said = "too few for a test" if np.isnan(own.p_value) else said
+        title = f"{title_of(contest.data, contest.metric)}, {own.data_sets:,} data sets; {said}"
+        axes.set_title(plain(title), fontsize=8)
+        _diagram(axes, own, looks)
+    add_caption(
+        figure,
+        "Each method's mean rank across data sets; 1 is the best. A thick bar joins methods that "
+        "Friedman's and Nemenyi's tests do not tell apart at the 5% level. CD is the critical "
+        "difference: the least gap in mean rank that they do.",
+    )
+    return figure
+
+
+def _diagram(axes: Axes, found: MeanRanks, looks: Looks) -> None:
+    k, bars = max(len(found.ranks), 2), significance.cliques(found)
+    half, top, side = ceil(k / 2), 0.4 * len(bars) + 0.8, 0.05 * (k - 1)
+    for place, (method, rank) in enumerate(found.ranks.items()):
+        left = place < half
+        end, depth = 1 - side if left else k + side, top + (place if left else k - 1 - place)
+        axes.plot([rank, rank, end], [0, depth, depth], color=looks[method]["color"], linewidth=1)
+        axes.plot(rank, 0, **looks[method], clip_on=False, zorder=4)
+        text = f" {looks.name(method)}, {rank:.2f} "
+        axes.text(end, depth, text, ha="right" if left else "left", va="center", fontsize=7)
+    for place, (low, high) in enumerate(bars, 1):
+        axes.plot(
+            [low, high], [0.4 * place] * 2, color="0.1", linewidth=2.5, solid_capstyle="round"
+        )
+    axes.set(xlim=(1 - 13 * side, k + 13 * side), ylim=(top + half - 0.4, 0), yticks=[])
+    axes.set_xticks(range(1, k + 1, ceil(k / 12)))
+    axes.tick_params(top=True, labeltop=True, bottom=False, labelbottom=False, length=3)
+    axes.grid(False)
+    axes.spines[["left", "right", "bottom"]].set_visible(False)
+    axes.spines["top"].set(bounds=(1, k), color="0.2")
