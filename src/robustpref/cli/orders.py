@@ -32,8 +32,7 @@ def draw(
     path: Path, order: Bools, labels: Sequence[Any], strengths: Floats, what: str
 ) -> list[str]:
     """Gives any notes on the picture."""
-    from robustpref.report.common.style import print_style
-from robustpref.report.common.style import save_figure
+    from robustpref.report.common.style import print_style, save_figure
     from robustpref.report.rankings.hasse import hasse_diagram
 
     title = f"{what}, with strengths.\nA label beats all that it leads down to."
