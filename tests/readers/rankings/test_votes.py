@@ -131,6 +131,11 @@ def test_a_winner_and_a_loser(read, extra):
         rk.leaderboard(data, advantage=True)
 
 
+def test_a_column_beside_them_may_mark_ties(read):
+    data = read("winner,loser,is_draw\n" + "a,b,0\nb,a,1\n" * 200)
+    assert rk.leaderboard(data).strengths == pytest.approx([0.75, 0.25])
+
+
 def test_fixtures_without_points_are_left_out(read):
     data = read(pd.DataFrame(TABLES["numbered"]).to_csv(index=False) + "x,,w,\nx,NA,z,NA\n")
     assert_expected(data)
@@ -165,6 +170,7 @@ def test_rankings_have_clusters_and_groups_too(tmp_path):
         (CSV + "x,z,\n", {}, "line 202, column 'winner': found an empty cell"),
         (CSV + "x,,left\n", {}, "line 202, column 'right': found an empty cell"),
         (CSV + "x,Yé, 2,left\n", {"layout": "votes"}, "line 202 has 4 cells, where 3"),
+        (PLAIN.assign(neutral=[*[1] * 199, "?"]).to_csv(), {}, "line 201, column 'neutral'"),
         (CSV, {"cluster": "voter"}, "no column is named 'voter'"),
         (PLAIN.assign(v=[*[1] * 199, ""]).to_csv(), {"cluster": "v"}, "line 201, column 'v'"),
         (CSV, {"layout": "votes", "columns": ["left", "right"]}, "which side won"),

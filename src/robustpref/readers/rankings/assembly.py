@@ -29,6 +29,7 @@ _ROLES = {
     "cluster": "the cluster",
     "by": "the board",
     "neutral": "marks neutral ground",
+    "tied": "marks the ties",
 }
 
 
@@ -53,9 +54,8 @@ def from_votes(
     refuse_options(options, "votes", *OF_ANY_TABLE, "missing", "winner_codes", *_ROLES)
     table, notes = found.table, opening_notes(found, "votes between two labels")
     own = vote_columns.vote_columns(table, columns, options)
-    about = {key: table.spelt(name) for key in _ROLES if (name := getattr(options, key))}
-    if own.deciding and (neutral := vote_columns.neutral_column(table, options)):
-        about["neutral"] = neutral
+    about = vote_columns.marking_columns(table, own)
+    about |= {key: table.spelt(name) for key in _ROLES if (name := getattr(options, key, None))}
     if counting := count_column(table, own.roles, columns, options, notes):
         about["weight"] = counting
     coded = votes.coded_table(table, [*own.roles, *about.values()], stream)

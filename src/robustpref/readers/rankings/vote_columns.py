@@ -26,6 +26,7 @@ _RESULTS = [
 _LABELS = {"model", "team", "player", "item", "name", "label", "system", "option", "design"}
 _POINTS = {"score", "scores", "points", "pts", "goals", "runs"}
 _NEUTRAL = (["neutral"], *(["neutral", word] for word in ("site", "venue", "ground")))
+_TIED = [[*start, word] for word in ("tie", "tied", "draw", "drawn") for start in ([], ["is"])]
 
 
 class VoteColumns(NamedTuple):
@@ -80,13 +81,13 @@ def vote_columns(table: Table, columns: Sequence[str], options: RankingsLayout) 
     return found
 
 
-def neutral_column(table: Table, options: RankingsLayout) -> str | None:
-    if options.neutral:
-        return table.spelt(options.neutral)
-    named = [name for name in table.header if words_in(name) in _NEUTRAL]
-    return next(
-        (name for name in named if all(map(is_bit, filter(None, set(table.cells(name)))))), None
-    )
+def marking_columns(table: Table, found: VoteColumns) -> dict[str, str]:
+    """One that marks neutral ground; or, beside a winner and a loser, one that marks the ties."""
+    key, names = ("neutral", _NEUTRAL) if found.deciding else ("tied", _TIED)
+    for name in (name for name in table.header if words_in(name) in names):
+        if any(map(is_bit, set(table.cells(name)))):  # Any other cell in it is then refused.
+            return {key: name}
+    return {}
 
 
 def _found(table: Table, columns: Sequence[str]) -> VoteColumns | None:

@@ -52,8 +52,8 @@ def coded_table(table: Table, names: Sequence[str], stream: Stream | None) -> Ta
 def read(
     table: Table, found: VoteColumns, about: dict[str, str], options: RankingsLayout
 ) -> tuple[Rankings, Judged]:
-    """From a coded table. `about` has the columns for weight, cluster, by and neutral, if any. The
-    second result has the notes, and the first few votes."""
+    """From a coded table. `about` has the columns for keys of `_READERS`, if any. The second
+    result has the notes, and the first few votes."""
     answered = _answered(table, found.deciding, options)
     notes = [f"{n:,} without an answer left out." for n in [(~answered).sum()] if n]
     table = _only(table, answered)
@@ -67,6 +67,7 @@ def read(
     outcomes, given = _outcomes(table, found, options), dict[str, Any]()
     for key, column in about.items():
         given[key] = _READERS[key](table, column)
+    outcomes = np.where(given.pop("tied", False), np.int8(0), outcomes)
     groups, names = given.pop("by", (None, ()))
     weights = given.pop("weight", None)
     data = Rankings.from_votes(first, second, outcomes, weights, by=groups, **given)
@@ -106,20 +107,21 @@ def _weights(table: Table, column: str) -> Any:
     return _each(table, column, lambda own: own.weights(column, zero_allowed=True))
 
 
-def _neutral(table: Table, column: str) -> Bools:
-    def is_neutral(cell: str) -> bool:
+def _marked(table: Table, column: str) -> Bools:
+    def is_marked(cell: str) -> bool:
         if cell and not is_bit(cell):
-            raise ValueError("1 or true for neutral ground, and otherwise 0 or false")
+            raise ValueError("1 or true, or else 0 or false")
         return is_present(cell)
 
-    return _each(table, column, lambda own: own.parse(column, is_neutral))
+    return _each(table, column, lambda own: own.parse(column, is_marked))
 
 
 _READERS: dict[str, Callable[[Table, str], Any]] = {
     "weight": _weights,
     "cluster": clusters,
     "by": groups,
-    "neutral": _neutral,
+    "neutral": _marked,
+    "tied": _marked,
 }
 
 
