@@ -24,6 +24,7 @@ def test_columns_of_ranks_are_matched_by_name():
     ranker, scorer = rk.LabelRanker("linear").fit(X, Y), rk.abstention_scorer()
     assert ranker.labels_ == (*"abcd",)
     assert ranker.score(X, Y[[*"cdab"]]) == ranker.score(X, Y) == ranker.score(X, RANKS) > 0.7
+    assert ranker.score(X, pd.DataFrame(RANKS)) == ranker.score(X, Y)
     assert scorer(ranker, X, Y[[*"cdab"]]) == scorer(ranker, X, Y)
     with pytest.raises(rp.InputError, match="the label 'd' is not among these columns"):
         ranker.score(X, Y.rename(columns={"d": "e"}))

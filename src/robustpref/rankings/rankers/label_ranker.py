@@ -262,8 +262,16 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
 
     def _matched(self, y: ArrayLike, n_rows: int) -> Floats:
         ranks = checked_ranks(y)
-        if self._named and hasattr(y, "columns"):
-            names = checked_labels(y.columns)
+        names, numbered = (
+            checked_labels(getattr(y, "columns", self.labels_)),
+            set(range(ranks.shape[1])),
+        )
+        # A DataFrame's default column numbers are no names to match others with.
+        if (
+            self._named
+            and (set(names) == numbered) == (set(self.labels_) == numbered)
+            and hasattr(y, "columns")
+        ):
             if odd := [
                 x for x in (*self.labels_, *names) if x not in names or x not in self.labels_
             ]:
