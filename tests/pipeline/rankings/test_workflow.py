@@ -78,8 +78,12 @@ def test_the_pipeline_and_the_estimator_agree(finished, method, perturbation, pr
 @pytest.mark.slow
 def test_a_users_ranker_and_metric_join_the_tests(finished):
     metrics = pd.read_parquet(finished / "results/rankings/metrics.parquet")
-    taus = metrics.groupby("mean_rank_sign")["kendall_tau"].mean()
-    assert taus[1] == pytest.approx(-taus[-1], abs=0.1)
+    condition = {"perturbation": "none", "probability": 0.0, "training_share": 1.0}
+    _, fold = split(TASK, folds=2, repeat=0, seed=0, **condition)
+    for sign in (1, -1):
+        [row] = metrics.query(f"mean_rank_sign == {sign} and fold == 1").itertuples()
+        first = (sign * fold.train_ranks.mean(axis=0)).argmin()
+        assert row.top_one == pytest.approx((fold.test_ranks[:, first] == 1).mean())
     tests = pd.read_csv(finished / "results/tables/rankers_tests.csv")
     against = tests.query("method == 'linear' and rival == 'mean_rank'")
     assert (against["metric"].tolist(), (against["lead"] > 0.2).all()) == (

@@ -17,6 +17,7 @@ COLOURS = [
     *("#33bbee", "#332288", "#aa3377", "#bbbbbb", "#666633", "#ffb000", "#785ef0"),
     *("#ee6677", "#ddcc77", "#000000", "#663333", "#0077bb", "#997700"),
 ]
+_FOR_OWN_METHODS = (11, 9, 10, 12, 2, 1, 7, 6, 0, 5, 4, 8, 3)  # The strong colours first.
 _MARKERS = "osv^DP<X>*phd"
 _DASHES = [
     *[(4, 1.5), (12, 1), (1, 1), (6, 1.5, 1, 1.5), (2, 2), (8, 2), (3, 1, 1, 1, 1, 1)],
@@ -34,7 +35,7 @@ class Looks:
         contenders, built_in, self.name = [*contenders], [*built_in], name
         used = [*dict.fromkeys(map(method_of, contenders))]
         taken = {place for place, method in enumerate(built_in) if method in used}
-        free = sorted(range(len(COLOURS)), key=lambda k: (k in taken, k < len(built_in)))
+        free = sorted(_FOR_OWN_METHODS, key=lambda k: (k in taken, k < len(built_in)))
         own = [method for method in used if method not in built_in]
         places = {method: k for k, method in enumerate(built_in)}
         places |= {method: free[k % len(free)] for k, method in enumerate(own)}
@@ -60,7 +61,7 @@ class Looks:
     def add_legend(self, figure: Figure, contenders: Sequence[str]) -> None:
         lines = [Line2D([], [], **self[each]) for each in contenders]
         names = list(map(self.name, contenders))
-        columns = 4 if max(map(len, names), default=0) < 16 else 3
+        columns = 5 if max(map(len, names), default=0) < 16 else 3
         figure.legend(
             lines, names, loc="outside upper center", ncols=columns, frameon=False, handlelength=3.5
         )

@@ -110,7 +110,7 @@ def axis_range(rows: list[dict[str, Any]]) -> tuple[float, float]:
     """Every score, and the usual interval around the outermost. Wider ones run off the edge."""
     scores = [row["score"] for row in rows]
     widths = [width for row in rows if np.isfinite(width := row["upper"] - row["lower"])]
-    room = float(np.median(widths)) if widths else max(np.ptp(scores) / 4, 1)
+    room = float(np.median(widths)) if widths else max(np.ptp(scores) / 4, scores[0] / 5, 1)
     ends = [row[end] for row in rows for end in ("lower", "upper")]
     return max(min(ends), min(scores) - room), min(max(ends), max(scores) + room)
 
