@@ -36,6 +36,25 @@ def test_the_cache_is_used_until_a_called_file_changes(tmp_path):
     assert run() == [b"2", b"0"]
 
 
+def test_only_the_outer_function_becomes_machine_code_and_the_collector_is_restored(tmp_path):
+    program(tmp_path)
+    script = """
+import gc
+from numba.core.codegen import JITCodeLibrary
+from caller import f
+assemble = JITCodeLibrary._finalize_specific
+JITCodeLibrary._finalize_specific = lambda library: (print(library.name), assemble(library))
+gc.set_threshold(123, 4, 5)
+f()
+print(*gc.get_threshold())
+"""
+    printed = subprocess.check_output([sys.executable, "-Bc", script], cwd=tmp_path, text=True)
+    *assembled, thresholds = printed.splitlines()
+    assert "f" in assembled
+    assert "value" not in assembled
+    assert thresholds == "123 4 5"
+
+
 def test_a_damaged_cache_is_made_again(tmp_path):
     run = partial(subprocess.check_output, program(tmp_path), cwd=tmp_path)
     run()

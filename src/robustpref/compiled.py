@@ -1,5 +1,6 @@
 """Compilation with Numba, kept on disk wherever that is possible."""
 
+import gc
 import hashlib
 import sys
 from collections.abc import Callable
@@ -8,21 +9,27 @@ from functools import cache
 from inspect import getfile
 from pathlib import Path
 from pickle import UnpicklingError
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 from numba import njit
 from numba.core import event
 from numba.core.caching import IndexDataCacheFile
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., object])
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # While compiling.
 
 
 def compiled(function: F) -> F:
     """It may call compiled functions of any file in its own folder, or in the folders that its
     package lists under `CALLS`."""
-    options: dict[str, Any] = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+    options: dict[str, Any] = _OPTIONS | {"nogil": True}
     try:
         dispatcher: Any = njit(function, cache=True, **options)
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
@@ -34,13 +41,39 @@ def compiled(function: F) -> F:
 
 def inlined(function: F) -> F:
     """Compiled as a part of its compiled callers, which is quicker. From Python it stays Python."""
-    return register_jitable(error_model="numpy")(function)
+    return register_jitable(pipeline_class=_PartCompiler, **_OPTIONS)(function)
 
 
 def vectorised(function: F) -> F:
     """The same, with leave to reorder sums."""
-    options = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
-    return register_jitable(**options)(function)
+    options = _OPTIONS | {"fastmath": {"reassoc", "contract"}}
+    return register_jitable(pipeline_class=_PartCompiler, **options)(function)
+
+
+class _Part(JITCodeLibrary):
+    """Code that becomes machine code only within a `compiled` caller.
+
+    Numba would optimise and assemble each function together with all that it calls, so that one
+    which is five calls deep would be done six times over.
+    """
+
+    @property
+    def codegen(self) -> Any:
+        """Without machine code, there is nowhere to put the Python objects that `print` needs."""
+        return SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _PartCompiler(Compiler):
+    def define_pipelines(self: Any) -> Any:
+        codegen, name = self.state.targetctx.codegen(), self.state.func_id.func_qualname
+        self.state.library = _Part(codegen, name)  # type: ignore[no-untyped-call]
+        return super().define_pipelines()  # type: ignore[no-untyped-call]
 
 
 class _Entries(IndexDataCacheFile):
@@ -80,13 +113,20 @@ def _stamp(folder: Path) -> str:
 
 
 class _Watcher(event.Listener):
+    """Compiling makes millions of objects, which the garbage collector would keep going over."""
+
     depth = 0
 
     def on_start(self, event: object) -> None:
+        if self.depth == 0:
+            self._usual = gc.get_threshold()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         self.depth += 1
 
     def on_end(self, event: object) -> None:
         self.depth -= 1
+        if self.depth == 0:
+            gc.set_threshold(*self._usual)
 
 
 _watcher = _Watcher()
