@@ -83,6 +83,7 @@ subsets:
   gamma: 0.5              # The scale of the half-Cauchy prior on a term's size.
   function_draws: 1000    # ror_map: utilities drawn...
   weight_draws: 1000      # ...and weight vectors for each.
+  shared_draws: false     # Reuse their deviations for every utility: quicker, but a little noisier.
   burn_in: 200            # ror_map's chain.
   steps: 1000
   analytic_burn_in: 2000  # ror_analytic's chain, which has much further to go.

@@ -34,9 +34,10 @@ def run() -> Iterator[Line]:
         expected, theirs = timed(lambda: literal.all_methods(trial, options, thetas))
     for method, found in verdicts.items():
         agree(np.array_equal(found, expected[method]), f"the verdicts of {method}")
-    yield Line(
-        "One data set through all stages", ours, "The literal algorithms, with CBC", theirs, 30
-    )
+    baseline = "The literal algorithms, with CBC"
+    yield Line("One data set through all stages", ours, baseline, theirs, 60)
+    _, shared = timed(lambda: _ours(trial, Options(shared_draws=True)), repeats=2)
+    yield Line("The same with shared_draws", shared, baseline, theirs, 80)
 
 
 def _ours(trial: Trial, o: Options) -> Results:
@@ -45,7 +46,8 @@ def _ours(trial: Trial, o: Options) -> Results:
     gp = Posterior(preferences, process)
     candidates = find_candidates(preferences, process, o.max_terms)
     weights = regress(preferences.alternatives, candidates.theta, gp.mean, gp.covariance())
-    draws = draw_weights(weights, o.function_draws, o.weight_draws, o.epsilon, trial.seed)
+    sizes = o.function_draws, o.weight_draws
+    draws = draw_weights(weights, *sizes, o.epsilon, trial.seed, o.shared_draws)
     chain = o.analytic_burn_in, o.analytic_steps
     thetas = {
         "ror_map": sampled_theta(weights, draws, o.gamma, o.burn_in, o.steps, trial.seed).theta,

@@ -49,6 +49,7 @@ DRAWS = Stage(
     function_draws=Option("function_draws", 1_000, ge=1, le=10_000),
     weight_draws=Option("weight_draws", 1_000, ge=1, le=10_000),
     epsilon=EPSILON,
+    shared=Option("shared_draws", False),
 )
 SAMPLED = Stage(
     "theta_ror_map",

@@ -55,6 +55,29 @@ def test_draws_fall_in_each_box_as_often_as_the_gaussian_says():
         assert share == pytest.approx(expected, abs=0.012)
 
 
+def test_shared_draws_fall_in_each_box_as_often_over_many_seeds():
+    rng = np.random.default_rng(0)
+    between, within = (root @ root.T for root in rng.normal(0, 0.4, (2, 3, 3)))
+    weights = Weights(
+        terms_up_to(2, 2), 0.1, np.array([0.3, -0.6, 0]), between, within, np.eye(3), np.ones(3)
+    )
+    runs = [draw_weights(weights, 20, 50, 0.5, seed, shared=True) for seed in range(500)]
+    negligible = np.unpackbits(np.vstack([run.masks for run in runs]), axis=1, count=3).astype(bool)
+    counts = np.concatenate([run.counts for run in runs])
+    for left_out in every_subset(3):
+        share = counts[negligible[:, left_out].all(axis=1)].sum() / 500_000
+        expected = box_probability(weights.mean, weights.covariance, left_out, 0.5)
+        assert share == pytest.approx(expected, abs=0.012)
+
+
+def test_shared_draws_use_the_same_deviations_for_every_utility():
+    eye = np.eye(8)
+    weights = Weights(eye.astype(bool), 0.1, np.zeros(8), 0 * eye, eye, eye, np.ones(8))
+    shared, fresh = (draw_weights(weights, 7, 30, 0.7, 0, each).counts for each in (True, False))
+    assert (shared % 7 == 0).all()
+    assert (fresh % 7 != 0).any()
+
+
 def test_masks_keep_their_terms_past_one_machine_word():
     zero = np.arange(70) % 3 == 0
     weights = Weights(np.eye(70, dtype=bool), 0.1, 1.0 * ~zero, *np.zeros((3, 70, 70)), np.ones(70))

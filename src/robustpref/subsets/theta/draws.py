@@ -1,12 +1,14 @@
 """The paper's Monte Carlo sample of weights (§3.3), reduced to which ones are negligible."""
 
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from robustpref.arrays import Floats, Ints
 from robustpref.seeds import generator
+from robustpref.subsets.theta.normals import normal_blocks
 from robustpref.subsets.utility.weights import Weights
 
 
@@ -17,18 +19,28 @@ class Draws:
 
 
 def draw_weights(
-    weights: Weights, function_draws: int, weight_draws: int, epsilon: float, seed: int
+    weights: Weights,
+    function_draws: int,
+    weight_draws: int,
+    epsilon: float,
+    seed: int,
+    shared: bool = False,
 ) -> Draws:
-    """Draw utilities f, and for each of them `weight_draws` vectors w."""
+    """Draw utilities f, and for each of them `weight_draws` vectors w.
+
+    If they are `shared`, the same deviations from E[w | f] serve every f. Each w keeps its law, so
+    the counts keep their expectation, but they vary more from seed to seed.
+    """
     rng = generator(seed, "draws")
     n_terms = len(weights.mean)
     # f reaches w only through E[w | f], so that is drawn in its place.
     centres = weights.mean + rng.standard_normal((function_draws, n_terms)) @ _root(weights.between)
     spread = _root(weights.within).astype(np.float32)
     words = np.zeros((function_draws, weight_draws, -(-n_terms // 64)), dtype=np.uint64)
+    fresh = (block @ spread for block in normal_blocks(rng, (weight_draws, n_terms)))
+    deviations = repeat(next(fresh)) if shared else fresh
     for centre, masks in zip(centres.astype(np.float32), words.view(np.uint8), strict=True):
-        w = rng.standard_normal((weight_draws, n_terms), dtype=np.float32) @ spread
-        w += centre
+        w = next(deviations) + centre
         packed = np.packbits(np.abs(w, out=w) <= epsilon, axis=1)
         masks[:, : packed.shape[1]] = packed
     return _tally(words.reshape(function_draws * weight_draws, -1))
