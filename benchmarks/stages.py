@@ -27,7 +27,8 @@ Results = tuple[dict[str, Ints], dict[str, Bools]]  # The verdicts and the θ, b
 
 def run() -> Iterator[Line]:
     trial, options = paper_trial(), Options()
-    (verdicts, thetas), ours = timed(lambda: _ours(trial, options), repeats=2)
+    (verdicts, thetas), ours = timed(lambda: _ours(trial, options), repeats=8)
+    _, shared = timed(lambda: _ours(trial, Options(shared_draws=True)), repeats=8)
     # The two sides draw other random numbers. So the literal one runs its own samplers, for the
     # time, and then goes on from our θ, for the comparison.
     with programs.solving_with_cbc():
@@ -36,7 +37,6 @@ def run() -> Iterator[Line]:
         agree(np.array_equal(found, expected[method]), f"the verdicts of {method}")
     baseline = "The literal algorithms, with CBC"
     yield Line("One data set through all stages", ours, baseline, theirs, 60)
-    _, shared = timed(lambda: _ours(trial, Options(shared_draws=True)), repeats=2)
     yield Line("The same with shared_draws", shared, baseline, theirs, 80)
 
 
