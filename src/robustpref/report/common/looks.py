@@ -47,8 +47,8 @@ class Looks:
             )
             self._looks[contender] = {
                 "color": COLOURS[place % len(COLOURS)],
-                "marker": _MARKERS[(place + later // 2) % len(_MARKERS)],
-                "linestyle": (0, _DASHES[(place + 2 * later) % len(_DASHES)]),
+                "marker": _MARKERS[(place + 8 * later) % len(_MARKERS)],
+                "linestyle": (0, _DASHES[(place + 3 * later) % len(_DASHES)]),
                 "markerfacecolor": "white" if later % 2 else COLOURS[place % len(COLOURS)],
                 "markersize": 3.5,
                 "markeredgewidth": 0.7,
