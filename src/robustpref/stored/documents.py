@@ -71,7 +71,11 @@ def as_json(value: Any) -> Any:
     if not isinstance(value, np.ndarray):
         return _number(value) if isinstance(value, float) else value
     if value.dtype.name in _NARROW:
-        return {"type": value.dtype.name, "shape": list(value.shape), "values": in_base64(value)}
+        return {
+            "type": value.dtype.name,
+            "shape": list(value.shape),
+            "values": in_base64(value, value.dtype.name),
+        }
     if value.dtype == bool:
         values: list[Any] = [
             (row + ord("0")).tobytes().decode() for row in np.atleast_2d(value).astype(np.uint8)
@@ -83,8 +87,8 @@ def as_json(value: Any) -> Any:
     return {"type": kind, "shape": list(value.shape), "values": values}
 
 
-def in_base64(narrow: np.ndarray) -> str:
-    return b64encode(narrow.astype(_NARROW[narrow.dtype.name]).tobytes()).decode()
+def in_base64(values: np.ndarray, kind: str = "int16") -> str:
+    return b64encode(values.astype(_NARROW[kind]).tobytes()).decode()
 
 
 def _number(value: float) -> float | int:

@@ -39,7 +39,8 @@ def summaries(
     learners = [*dict.fromkeys(stage for run in firsts for stage in run.stages[:-1])]
     interviews = [stage for stage in stages if stage.name.startswith("elicit_")]
     interviewed = any(stage in block.stages for block in blocks for stage in interviews)
-    contents = _Contents(subsets, runs, blocks, interviewed)
+    ran = [run for run in runs if any(run.stages[-1] in block.stages for block in blocks)]
+    contents = _Contents(subsets, ran, blocks, interviewed)
 
     gathered = [
         gathering(

@@ -1,5 +1,6 @@
 """Whether methods differ: pair by pair on shared data, and by their ranks across data sets."""
 
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -55,9 +56,7 @@ def mean_ranks(scores: pd.DataFrame, higher_is_better: bool = True) -> MeanRanks
     if n > 1 and k > 2:
         differ = (scores.nunique(axis=1) > 1).any()
         p_value = stats.friedmanchisquare(*scores.T.to_numpy()).pvalue if differ else 1.0
-        difference = stats.studentized_range.ppf(1 - LEVEL, k, np.inf) * np.sqrt(
-            k * (k + 1) / 12 / n
-        )
+        difference = _critical_range(k) * np.sqrt(k * (k + 1) / 12 / n)
     return MeanRanks(ranks.mean().dropna().sort_values(kind="stable"), n, p_value, difference)
 
 
@@ -71,3 +70,10 @@ def cliques(found: MeanRanks) -> list[tuple[float, float]]:
         for first, last in enumerate(lasts)
         if last > first and (not first or last > lasts[first - 1])
     ]
+
+
+@cache
+def _critical_range(n_methods: int) -> float:
+    from scipy import stats
+
+    return float(stats.studentized_range.ppf(1 - LEVEL, n_methods, np.inf))
