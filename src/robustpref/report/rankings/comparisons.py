@@ -130,4 +130,4 @@ def within_tasks(fits: pd.DataFrame, tested: Mapping[str, bool]) -> Iterator[Con
 
 def across_tasks(fits: pd.DataFrame, tested: Mapping[str, bool]) -> Iterator[Contest]:
     for metric, higher in tested.items():
-        yield Contest("tasks", metric, by_method(fits, ["dataset"], metric), higher)
+        yield Contest("label ranking", metric, by_method(fits, ["dataset"], metric), higher)

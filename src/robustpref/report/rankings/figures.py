@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from robustpref.report.common.looks import Looks
+from robustpref.report.common.looks import Looks, draw_means
 from robustpref.report.common.setting_figure import along, setting_figure
 from robustpref.report.common.style import add_caption, new_figure
 from robustpref.report.common.text import plain
@@ -92,15 +92,15 @@ def training(metrics: pd.DataFrame, looks: Looks, name: str, credit: str) -> Fig
     runs = runs[runs["method"].isin(runs.loc[runs["training_share"] < 1, "method"])]
     method, figure = runs["method"].iloc[0], new_figure(2.6)
     tau, *others = figure.subplots(1, 3, sharex=True)
-    for ranker, rows in per_fold(runs).groupby("method", sort=False):
-        _against_size(tau, rows, "kendall_tau", ranker, looks)
-    levels = []
+    _against_size(tau, per_fold(runs), "kendall_tau", looks)
+    levels, cuts = [], []
     for abstention, rows in runs[runs["method"] == method].groupby("abstention", sort=False):
         symbol, usual = ("the threshold", 0.75) if abstention == "threshold" else (r"$\beta$", 0.5)
         level = rows["threshold"].iloc[(rows["threshold"] - usual).abs().argmin()]
         levels.append(f"{symbol} at {level:g}")
-        for axes, metric in zip(others, ["correctness", "completeness"], strict=True):
-            _against_size(axes, rows[rows["threshold"] == level], metric, abstention, looks)
+        cuts.append(rows[rows["threshold"] == level].assign(method=abstention))
+    for axes, metric in zip(others, ["correctness", "completeness"], strict=True):
+        _against_size(axes, pd.concat(cuts), metric, looks)
     tau.set_ylabel(r"Kendall's $\tau$")
     others[0].set_title(plain(name))
     looks.add_legend(figure, [*runs["method"].unique(), *runs["abstention"].unique()])
@@ -136,10 +136,8 @@ def _tradeoffs(
     return figure
 
 
-def _against_size(axes: Axes, runs: pd.DataFrame, metric: str, name: str, looks: Looks) -> None:
-    shares, folds = runs.groupby("training_share"), runs["fold"].nunique()
-    margins = shares[metric].agg(lambda values: margin(values, folds))
-    x, y = shares["n_train"].mean(), shares[metric].mean()
-    spans = [margins, margins.clip(upper=1 - y)]  # No metric passes 1.
-    axes.errorbar(x, y, spans, elinewidth=0.5, capsize=1.5, **looks[name])
+def _against_size(axes: Axes, runs: pd.DataFrame, metric: str, looks: Looks) -> None:
+    runs = runs.assign(rows=runs.groupby("training_share")["n_train"].transform("mean"))
+    folds = partial(margin, folds=runs["fold"].nunique())
+    draw_means(axes, runs, "rows", metric, looks, (0 if metric == "completeness" else -1, 1), folds)
     axes.set(xlabel="Training rows", ylabel=metric.title())
