@@ -27,16 +27,27 @@ def next_votes(
     scores = np.sqrt(gaps**2 / variances + 1)
     distances = (scores + ndtri(max_error / (n * (n - 1)))) / _DOUBT
     worth = scores / variances * np.exp(-(np.minimum(np.abs(distances), 10) ** 2) / 2)
-    gains = covariance @ laplacian(worth) @ covariance
     chances = expit(gaps / np.sqrt(1 + variances * np.pi / 8))
-    learned, chosen = chances * (1 - chances), []
-    for _ in range(count if unsettled.any() else 0):
+    chosen = most_telling(covariance, worth, chances * (1 - chances), unsettled, count)
+    return [(k, m) if theta[k] >= theta[m] else (m, k) for k, m in chosen]
+
+
+def most_telling(
+    covariance: Floats, worth: Floats, learned: Floats, allowed: Bools, count: int
+) -> list[tuple[int, int]]:
+    """In turn, the vote that most lowers the gaps' variances, each weighted by its worth.
+
+    A vote on a pair adds `learned` to the information on its gap. That is a change of rank one,
+    so the covariance and the gains follow it without a new inverse.
+    """
+    gains, chosen = covariance @ laplacian(worth) @ covariance, []
+    for _ in range(count if allowed.any() else 0):
         shrinking = learned / (1 + learned * gap_variances(covariance))
-        best = np.where(unsettled, shrinking * gap_variances(gains), -1).argmax()
-        k, m = divmod(int(best), n)
-        chosen.append((k, m) if theta[k] >= theta[m] else (m, k))
+        best = np.where(allowed, shrinking * gap_variances(gains), -1).argmax()
+        k, m = divmod(int(best), len(covariance))
+        chosen.append((k, m))
         moved, pulled = covariance[k] - covariance[m], gains[k] - gains[m]
         pulled -= shrinking[k, m] * (pulled[k] - pulled[m]) * moved / 2
-        covariance -= shrinking[k, m] * np.outer(moved, moved)
+        covariance = covariance - shrinking[k, m] * np.outer(moved, moved)
         gains -= shrinking[k, m] * (np.outer(moved, pulled) + np.outer(pulled, moved))
     return chosen
