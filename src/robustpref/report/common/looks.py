@@ -1,6 +1,6 @@
 """Each method's colour, marker and dashes, which tell the methods apart without colour too."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -67,23 +67,38 @@ class Looks:
         )
 
 
+def in_greys(names: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """For the curves of one method, since each colour stands for a method of its own."""
+    return {
+        name: {
+            "label": name,
+            "color": str(0.6 * place / (place + 1)),
+            "marker": _MARKERS[place % len(_MARKERS)],
+            "linestyle": (0, _DASHES[(place - 1) % len(_DASHES)] if place else ()),
+            "markersize": 3.5,
+        }
+        for place, name in enumerate(names)
+    }
+
+
 def draw_means(
     axes: Axes,
     runs: pd.DataFrame,
     x: str,
     y: str,
-    looks: Looks,
+    looks: Looks | Mapping[str, dict[str, Any]],
     bounds: tuple[float, float] = (0, 1),
     margin: Callable[[pd.Series], float] = half_interval,
+    exact: bool = False,
 ) -> None:
     """A line per method, with a bar for each mean's interval. The bars stand side by side, where
-    bands would cover each other."""
+    bands would cover each other. The lines move with them, unless their x must be `exact`."""
     spots, groups = np.unique(runs[x].astype(float)), runs.groupby("method", sort=False)
     span = np.ptp(spots) if len(spots) > 1 else 4
     room = min(0.5 * np.diff(spots).min(initial=span), 0.012 * span * len(groups))
     for place, (method, own) in enumerate(groups):
         means = own.groupby(x)[y].agg(mean="mean", half=margin).astype(float)
         at = means.index.to_numpy(float) + room * ((place + 0.5) / len(groups) - 0.5)
-        axes.plot(at, means["mean"], **looks[method])
+        axes.plot(means.index if exact else at, means["mean"], **looks[method])
         low, high = ((means["mean"] + side * means["half"]).clip(*bounds) for side in (-1, 1))
         axes.vlines(at, low, high, color=looks[method]["color"], linewidth=0.6)

@@ -6,10 +6,9 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FixedLocator, PercentFormatter
 
-from robustpref.report.common.intervals import half_interval
-from robustpref.report.common.looks import COLOURS, Looks, draw_means
+from robustpref.report.common.looks import Looks, draw_means, in_greys
 from robustpref.report.common.style import add_caption, new_figure
 from robustpref.report.subsets import comparisons
 from robustpref.report.subsets.comparison_tables import contender_name
@@ -30,7 +29,8 @@ def paired(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid) -> Figure:
         axes.set_yticks(range(len(methods)), map(contender_name, methods, contenders["threshold"]))
         axes.axvline(0, color="0.4", linewidth=0.8)
         axes.set_xscale("symlog", linthresh=0.05)
-        axes.set_xticks(ticks := [-0.02, 0, 0.02, 0.05, 0.2, 1], map("{:g}".format, ticks))
+        axes.xaxis.set_major_locator(FixedLocator([-0.2, -0.05, -0.02, 0, 0.02, 0.05, 0.2, 1]))
+        axes.xaxis.set_major_formatter("{x:g}")
         axes.set(xlabel="Lead of Sparse in F-score", ylim=(len(methods), -1))
     _caption(figure, runs, grid, "Paired 95% intervals. The axis is logarithmic beyond 0.05.")
     return figure
@@ -41,7 +41,8 @@ def coverage(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid, looks: Loo
     figure = new_figure(3.5)
     for axes, rows in _panels(figure, runs):
         own = points.merge(rows[SOURCE].head(1))
-        draw_means(axes, own.assign(error=1 - own["correctness"]), "level", "error", looks)
+        own["error"] = 1 - own["correctness"]
+        draw_means(axes, own, "level", "error", looks, exact=True)
         for line in axes.lines:
             line.set_marker("")
         means = rows.groupby("method")[["prediction_rate", "correctness"]].mean()
@@ -62,20 +63,11 @@ def calibration(curves: pd.DataFrame, grid: Grid) -> Figure:
     """On the plain settings, and on those that differ from them in noise alone."""
     others = {name: values for name, values in grid.items() if name != "noise"}
     runs = on_grid(curves, others).query("dial == 'max_error' and method == 'sparse'")
-    figure = new_figure(3.3)
-    for axes, rows in _panels(figure, runs.assign(error=1 - runs["correctness"])):
-        for place, (noise, curve) in enumerate(rows.groupby("noise")):
-            label, marker = f"{noise:.0%} of answers mistaken", "os^vD"[place % 5]
-            _with_bars(
-                axes,
-                curve,
-                "level",
-                "error",
-                COLOURS[place % len(COLOURS)],
-                marker=marker,
-                ms=4,
-                label=label,
-            )
+    names = runs["noise"].map("{:.0%} of answers mistaken".format)
+    runs = runs.assign(method=names, error=1 - runs["correctness"])
+    figure, looks = new_figure(3.3), in_greys(runs.sort_values("noise")["method"].unique())
+    for axes, rows in _panels(figure, runs):
+        draw_means(axes, rows.sort_values("noise"), "level", "error", looks, exact=True)
         axes.plot([0, 0.2], [0, 0.2], color="0.4", dashes=(2, 2), label="The promise")
         axes.set(xlabel="Error asked for", ylabel="Error observed")
         for axis in (axes.xaxis, axes.yaxis):
@@ -110,9 +102,8 @@ def recovery(counts: pd.DataFrame, grid: Grid) -> Figure:
 def elicitation(learning: pd.DataFrame) -> Figure:
     figure = new_figure(3.2)
     for axes, rows in _panels(figure, generated(learning)):
-        for strategy, colour, dashes in (("chosen", "0.1", ()), ("random", COLOURS[1], (4, 1.5))):
-            curve, label = rows[rows["strategy"] == strategy], strategy.title()
-            _with_bars(axes, curve, "questions", "correctness", colour, dashes=dashes, label=label)
+        curves = rows.assign(method=rows["strategy"].str.title())
+        draw_means(axes, curves, "questions", "correctness", in_greys(["Chosen", "Random"]))
         kind = "Comparisons" if rows["protocol"].iloc[0] == "pairs" else "Ratings"
         axes.set(xlabel=f"{kind} asked for", ylabel="Correctness, answering every pair")
         axes.label_outer()
@@ -133,15 +124,6 @@ def _panels(figure: Figure, runs: pd.DataFrame) -> Iterator[tuple[Axes, pd.DataF
     for axes, (source, rows) in zip(panels, sources, strict=False):
         axes.set_title(source_name(*source))
         yield axes, rows
-
-
-def _with_bars(
-    axes: Axes, runs: pd.DataFrame, x: str, y: str, colour: object, **look: object
-) -> None:
-    means = runs.groupby(x)[y].agg(mean="mean", half=half_interval)
-    low, high = ((means["mean"] + side * means["half"]).clip(0, 1) for side in (-1, 1))
-    axes.plot(means.index, means["mean"], color=colour, **look)  # type: ignore[arg-type]
-    axes.vlines(means.index, low, high, color=colour, linewidth=0.6)
 
 
 def _caption(figure: Figure, runs: pd.DataFrame, grid: Grid, text: str) -> None:

@@ -32,9 +32,7 @@ def held_out(metrics: pd.DataFrame, credits: Mapping[str, str], looks: Looks) ->
             axes.set_yticks(range(len(methods)), map(method_name, folds["method"].unique()))
             axes.set(xlim=(-0.04, 1.04), ylim=(len(methods) - 0.4, -0.6), xlabel=METRICS[metric])
     sources = (plain(f"{name}: {credit}.") for name, credit in credits.items() if credit)
-    add_caption(
-        figure, "Held-out performance. Grey strokes are folds, and marks their mean.", *sources
-    )
+    add_caption(figure, "Grey strokes are held-out folds, and marks their mean.", *sources)
     return figure
 
 
