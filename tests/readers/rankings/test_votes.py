@@ -131,6 +131,19 @@ def test_a_winner_and_a_loser(read, extra):
         rk.leaderboard(data, advantage=True)
 
 
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        ("a,b,a\na,b,a\na,b,b\n", {}),
+        ("a,b,left\nb,a,right\na,b,right\n", {}),
+        ("a,b,left\na,b,left\na,b,right\n", {"columns": ["ours", "rival", "winner"]}),
+    ],
+)
+def test_sides_with_names_of_their_own(read, rows, options):
+    data = read("ours,rival,winner\n" + rows * 70, layout="votes", **options)
+    assert rk.leaderboard(data).wins.tolist() == [[0, 140], [70, 0]]
+
+
 def test_a_column_beside_them_may_mark_ties(read):
     data = read("winner,loser,is_draw\n" + "a,b,0\nb,a,1\n" * 200)
     assert rk.leaderboard(data).strengths == pytest.approx([0.75, 0.25])
@@ -181,6 +194,15 @@ def test_rankings_have_clusters_and_groups_too(tmp_path):
             "line 201 is not a JSON object",
         ),
         (pd.DataFrame(TABLES["numbered"]).to_csv(index=False) + "x,1,z,\n", {}, "line 202.*score2"),
+        ("# Our poll\n" + PLAIN.to_json(orient="records", lines=True), {}, "line 1 is not valid"),
+        ("```json\n" + PLAIN.to_json(orient="records", lines=True), {}, "line 1 is not valid"),
+        (PLAIN.assign(left=7).rename(columns={"left": "voter"}).to_csv(index=False), {}, "common"),
+        ("model,prompt,result\n" + "x,poem,left\nz,sum,right\n" * 100, {}, "no label in common"),
+        (
+            "model,voter,winner\n" + "x,1,1\nz,2,2\n" * 100,
+            {"layout": "votes"},
+            "no label in common",
+        ),
         (PLAIN.to_parquet()[:-20], {}, "damaged Parquet"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "",

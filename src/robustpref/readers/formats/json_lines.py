@@ -11,7 +11,8 @@ from robustpref.readers.formats.grid import Row, refuse_unpacked
 
 Record = tuple[int, dict[str, Any]]  # With the number of its line.
 
-_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+# Comments or a Markdown fence above it are refused as JSON, and not read as a table's title.
+_START = re.compile(r'\s*((#|//|```).*\n\s*)*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
 
 
 def is_json(text: str) -> bool:

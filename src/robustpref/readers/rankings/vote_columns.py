@@ -78,6 +78,11 @@ def vote_columns(table: Table, columns: Sequence[str], options: RankingsLayout) 
             "for votes, set columns to: first, second, winner; or first, second and the points of "
             "each; or winner, loser"
         )
+    if found.deciding and not _paired(found.sides, _SIDES) and not _hold_labels(table, found):
+        raise InputError(
+            "{!r} and {!r} have no label in common, so they may not be a vote's two sides. "
+            "Set columns to: first, second, winner".format(*found.sides)
+        )
     return found
 
 
@@ -107,6 +112,17 @@ def _found(table: Table, columns: Sequence[str]) -> VoteColumns | None:
     own = [pair for pair in _paired(points, _SIDES) if sides and _marks(pair) == _marks(sides)]
     plain = [pair for pair in own if _stem(pair) <= _POINTS | _LABELS]
     return VoteColumns(sides, plain[0]) if len(plain) == 1 else None
+
+
+def _hold_labels(table: Table, found: VoteColumns) -> bool:
+    """Sides that were only left over could be a label and its voter. Real ones share a label, or
+    the winner's column names labels of both."""
+    first, second, winner = (
+        {fold(cell) for cell in set(table.cells(column)) if cell}
+        for column in (*found.sides, found.deciding[0])
+    )
+    named = {cell for cell in winner if not is_number(cell)}  # A number may be a side's code.
+    return bool(first & second or (named & first and named & second))
 
 
 def _names_sides(table: Table, column: str, sides: Sequence[str]) -> bool:
