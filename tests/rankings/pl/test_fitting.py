@@ -9,8 +9,9 @@ from scipy.stats import chisquare
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.rankings.pl import likelihood
+from robustpref.rankings.pl import likelihood, optima
 from robustpref.rankings.pl.newton import laplacian
+from robustpref.rankings.pl.summit import Summit
 
 from oracles import rankings as oracle
 from support import public_file, random_rankings
@@ -113,6 +114,15 @@ def test_without_a_finite_maximum_the_fit_says_so(orderings, weights):
     assert (np.diff(found.log_strengths) < 0).all()
     assert found.strengths.sum() == pytest.approx(1)
     assert np.isinf(found.standard_errors).all()
+
+
+@pytest.mark.parametrize("weight", [1e6, 1e8, 1e10])
+@pytest.mark.parametrize("orderings", [[range(60)], [[k, k + 1] for k in range(19)]])
+def test_heavy_sure_rankings_keep_their_digits_without_compiling(orderings, weight):
+    data = rk.Rankings.from_orderings(orderings, [weight] * len(orderings))
+    compiled, _ = optima.estimate(data.counted, len(data.labels))
+    np.testing.assert_allclose(Summit(data).estimate[0], compiled, atol=1e-5)
+    assert rk.leaderboard(data).labels == data.labels
 
 
 def test_rankings_that_say_nothing_are_counted_or_refused():

@@ -20,7 +20,7 @@ def p_values(estimate: Estimate, sandwich: Sandwich, max_error: float) -> Floats
     """[k, m]: one-sided, against k being no stronger than m."""
     n, own = estimate.n, _own_variances(estimate)
     modelled = gap_variances(estimate.covariance[:n, :n]) + _TINY
-    dispersion = gap_variances(sandwich.covariance[:n, :n]) / modelled
+    dispersion = (gap_variances(sandwich.covariance[:n, :n]) + _TINY) / modelled
     # A gap's variance has a part from each label's own votes, and one from the links between them.
     links = np.maximum(modelled - own[:, None] - own, 0)
     whole = own[:, None] + own + links

@@ -27,6 +27,7 @@ class Choices:
         self.rows, ends = rows[chosen], data.starts[rows[chosen] + 1]
         self._options, self._sizes = runs(first, ends), ends - first
         self._starts = np.concatenate([[0], np.cumsum(self._sizes)])
+        self._picks = self._starts[:-1] + chosen - first  # Among the options.
         # Efron: each choice within a tie takes an equal part of the tied labels out of the running.
         tied = self._options < np.repeat(stop, self._sizes)
         self._parts = np.where(tied, np.repeat((stop - chosen) / (stop - first), self._sizes), 1.0)
@@ -40,16 +41,19 @@ class Choices:
         self._wins = self._weights @ self._chosen
 
     def value(self, point: Floats) -> float:
-        return float(self._wins @ point - self._weights @ self._shares(point)[0])
+        return float(self._weights @ self._shares(point)[0])
 
     def evaluate(self, point: Floats) -> tuple[float, Floats, Floats]:
         """The log-likelihood, its gradient and the information."""
-        totals, shares = self._shares(point)
+        terms, shares = self._shares(point)
         means, expected = shares @ self._design, self._weights @ shares
         squares = self._design.T @ self._design.multiply(expected[:, None])
         information = (squares - means.T @ means.multiply(self._weights[:, None])).toarray()
-        value = float(self._wins @ point - self._weights @ totals)
-        return value, self._wins - expected @ self._design, information
+        # Wins less expected wins would lose to rounding all that a nearly sure choice has to say.
+        shares.data[self._picks] = 0
+        gained = (self._weights * np.add.reduceat(shares.data, self._starts[:-1])) @ self._chosen
+        gradient = gained - self._weights @ shares @ self._design
+        return float(self._weights @ terms), gradient, information
 
     def surprises(self, point: Floats) -> csr_array:
         """A row per choice: its own gradient, which is what was chosen less what was expected."""
@@ -69,12 +73,16 @@ class Choices:
         return self._by_choice(self._parts) @ self._design
 
     def _shares(self, point: Floats) -> tuple[Floats, csr_array]:
-        """Each choice's log-total of strengths, and the chances of its entries."""
+        """Each choice's log-likelihood, and the chances of its entries."""
         logs = (self._design @ point)[self._options]
-        tops = np.maximum.reduceat(logs, self._starts[:-1])
-        strengths = np.exp(logs - np.repeat(tops, self._sizes)) * self._parts
-        totals = np.add.reduceat(strengths, self._starts[:-1])
-        return tops + np.log(totals), self._by_choice(strengths / np.repeat(totals, self._sizes))
+        logs -= np.repeat(np.maximum.reduceat(logs, self._starts[:-1]), self._sizes)
+        strengths = np.exp(logs) * self._parts
+        # The rivals are summed apart, which keeps their digits however small they are.
+        own, strengths[self._picks] = strengths[self._picks], 0
+        rivals = np.add.reduceat(strengths, self._starts[:-1])
+        strengths[self._picks] = own
+        terms = logs[self._picks] - np.log1p(own - 1 + rivals)
+        return terms, self._by_choice(strengths / np.repeat(own + rivals, self._sizes))
 
     def _by_choice(self, values: Floats) -> csr_array:
         shape = len(self._sizes), self._design.shape[0]
