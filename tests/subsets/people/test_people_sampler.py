@@ -112,7 +112,7 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
     sampler = Sampler(panel, Axes(0.3 * axes.vectors, axes.minor), True, 2, rng)
     list(sampler.warm_up(40))
     population, offers, traces = sampler.population, panel.answers.members.reshape(-1, 4), []
-    for _ in range(1_500):
+    for _ in range(6_000):
         persons, chances = sampler.persons, []
         for _ in range(4):
             chances.append(likelihood(panel, persons.weights.T, population.judging(persons))[0])
@@ -151,7 +151,9 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
         np.linalg.det(scales) * np.linalg.det(invwishart.rvs(12, np.eye(2), 2_000, rng))
     )
     uniform = np.array([*uniform, np.searchsorted(prior, sizes) / len(prior)])
-    np.testing.assert_allclose(uniform.mean(axis=1), 1 / 2, atol=0.06)
-    np.testing.assert_allclose(uniform.std(axis=1), 12**-0.5, atol=0.025)
+    # Rounding takes the chain another way on each processor, so each limit is at least four
+    # standard errors. The covariance's size, which is last, mixes the slowest.
+    np.testing.assert_array_less(np.abs(uniform.mean(axis=1) - 1 / 2), [0.06] * 6 + [0.09])
+    np.testing.assert_array_less(np.abs(uniform.std(axis=1) - 12**-0.5), [0.025] * 6 + [0.035])
     assert guessing.mean() == pytest.approx(1 / 31, abs=0.012)
     assert together.mean() == pytest.approx(2 / 3, abs=0.06)
