@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -11,6 +12,14 @@ def one_blas_thread():
     """As in a Snakemake job. Threads only slow matrices this small."""
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_garbage_collection():
+    """Each collection would go over all that earlier modules loaded, and Holm's correction in
+    statsmodels asks for one at every call."""
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_configure():

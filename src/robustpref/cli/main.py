@@ -1,6 +1,8 @@
 """The `robustpref` command: its parser, and the two commands that serve the pipeline."""
 
+import atexit
 import errno
+import gc
 import os
 import re
 import sys
@@ -81,6 +83,7 @@ def _located(word: str) -> str:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # A last collection of garbage would take half a second.
     parser = ArgumentParser(
         prog="robustpref",
         description="Learn preferences, and know when not to answer.",

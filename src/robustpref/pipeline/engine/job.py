@@ -1,6 +1,8 @@
 """A script's side of a rule: its arguments, and the loop over a block's data sets."""
 
+import atexit
 import errno
+import gc
 import json
 import os
 import shlex
@@ -76,11 +78,17 @@ def run_job(main: Callable[[Job], None]) -> None:
     parser.add_argument("--partial", default="")
     arguments = vars(parser.parse_args())
     planned, job = arguments.pop("code"), Job(**arguments)
+    # Most jobs are short, and would spend a third of their time on collecting garbage among the
+    # imports, which hold none: while they start, and again as they end.
+    gc.disable()
+    atexit.register(gc.freeze)
     with exit_on_refusal():
         if planned and planned != code_key(Path(sys.argv[0]), job.function, job.own_method):
             raise InputError("the code changed after the run began. Run again")
         if job.function:
             resolve_name(job.function)  # Importing it is a part of starting.
+        gc.freeze()
+        gc.enable()
         end_start_up()
         try:
             main(job)
