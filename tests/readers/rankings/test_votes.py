@@ -144,6 +144,12 @@ def test_sides_with_names_of_their_own(read, rows, options):
     assert rk.leaderboard(data).wins.tolist() == [[0, 140], [70, 0]]
 
 
+@pytest.mark.parametrize(("last", "warned"), [("z,8", True), ("z,x", False)])
+def test_pairs_whose_sides_share_no_label_get_a_warning(tmp_path, last, warned):
+    (path := tmp_path / "pairs.csv").write_text(f"model,other,wins,losses\nx,7,3,1\n{last},2,2\n")
+    assert any("no label in common" in note for note in rk.read_rankings(path).notes) == warned
+
+
 def test_a_column_beside_them_may_mark_ties(read):
     data = read("winner,loser,is_draw\n" + "a,b,0\nb,a,1\n" * 200)
     assert rk.leaderboard(data).strengths == pytest.approx([0.75, 0.25])

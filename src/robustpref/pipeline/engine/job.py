@@ -78,7 +78,7 @@ def run_job(main: Callable[[Job], None]) -> None:
     parser.add_argument("--partial", default="")
     arguments = vars(parser.parse_args())
     planned, job = arguments.pop("code"), Job(**arguments)
-    # Most jobs are short, and would spend a third of their time on collecting garbage among the
+    # Most jobs are short, and would spend much of their time on collecting garbage among the
     # imports, which hold none: while they start, and again as they end.
     gc.disable()
     atexit.register(gc.freeze)

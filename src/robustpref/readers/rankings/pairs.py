@@ -40,6 +40,12 @@ def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judge
     counts = [table.counts(column) for column in columns[2:]]
     roles = ["counts the first one's wins", "counts its losses", "counts the ties"]
     judged = _from_outcomes(table, columns[:2], counts)
+    # One method against several rivals looks the same, so this cannot be refused.
+    if not options.columns and len(table.rows) > 1 and not share_a_label(table, columns[:2]):
+        notes.append(
+            f"Warning: {columns[0]!r} and {columns[1]!r} have no label in common. Check that they "
+            "are a pair's two sides."
+        )
     return replace(
         judged,
         notes=[*notes, *judged.notes],
@@ -95,6 +101,14 @@ def the_sides(table: Table, columns: Sequence[str]) -> list[str]:
         return []
     first, second = columns if len(columns) == 2 else found[0]
     return [second, first] if names_are_reversed(first, second) else [first, second]
+
+
+def labels_in(table: Table, column: str) -> set[str]:
+    return {fold(cell) for cell in set(table.cells(column)) if cell}
+
+
+def share_a_label(table: Table, sides: Sequence[str]) -> bool:
+    return bool(labels_in(table, sides[0]) & labels_in(table, sides[1]))
 
 
 def _by_name(table: Table, columns: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from robustpref.names import fold
 from robustpref.options import RankingsLayout
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.direction import positions
-from robustpref.readers.rankings.pairs import the_sides
+from robustpref.readers.rankings.pairs import labels_in, share_a_label, the_sides
 from robustpref.readers.table import Table
 from robustpref.readers.words import is_bit, words_in
 
@@ -117,12 +117,11 @@ def _found(table: Table, columns: Sequence[str]) -> VoteColumns | None:
 def _hold_labels(table: Table, found: VoteColumns) -> bool:
     """Sides that were only left over could be a label and its voter. Real ones share a label, or
     the winner's column names labels of both."""
-    first, second, winner = (
-        {fold(cell) for cell in set(table.cells(column)) if cell}
-        for column in (*found.sides, found.deciding[0])
+    # A number may be a side's code.
+    named = {cell for cell in labels_in(table, found.deciding[0]) if not is_number(cell)}
+    return share_a_label(table, found.sides) or all(
+        named & labels_in(table, side) for side in found.sides
     )
-    named = {cell for cell in winner if not is_number(cell)}  # A number may be a side's code.
-    return bool(first & second or (named & first and named & second))
 
 
 def _names_sides(table: Table, column: str, sides: Sequence[str]) -> bool:
