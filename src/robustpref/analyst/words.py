@@ -9,6 +9,7 @@ import numpy as np
 from robustpref.model import Model
 from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.data.alternatives import conditions
+from robustpref.subsets.data.notes import trait_notes
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.fitted.hierarchical import HierarchicalFit
 from robustpref.subsets.fitted.posterior import PosteriorFit
@@ -104,7 +105,7 @@ def interaction(term: Term, model: Model) -> str:
     unit, more = model._fitted.unit_name, "more" if term.weight > 0 else "less"
     text = f"{_listed(term.items)} are worth {more} together than apart"
     if term.absent:
-        holding = f"with {_listed(term.present)} but " * bool(term.present)
+        holding = f"with {_listed(term.present)} but " if term.present else ""
         text = f"bundles {holding}without {_listed(term.absent, 'or')} are worth {more}"
     doubt = "Perhaps " * (term.probability is not None and term.probability < 0.5)
     if term.absent and not doubt:
@@ -114,8 +115,12 @@ def interaction(term: Term, model: Model) -> str:
     return f"{doubt}{text}: {term.weight:+.2g} {unit} (probability {percent(term.probability)})."
 
 
+def reading(model: Model) -> list[str]:
+    return [*model._fitted.reading, *trait_notes(model.preferences)]
+
+
 def summary(model: Model) -> list[str]:
-    lines = [f"Fitted {model.method} on {judgements(model)}.", *model._fitted.reading, ""]
+    lines = [f"Fitted {model.method} on {judgements(model)}.", *reading(model), ""]
     singles, others = terms_of(model)
     if others:
         lines += ["Interactions:", *(f"  {interaction(term, model)}" for term in others)]

@@ -14,6 +14,7 @@ from robustpref.readers.rankings.assembly import RankingsFile
 from robustpref.readers.rankings.reader import open_rankings
 from robustpref.readers.subsets.reader import SubsetsFile, open_preferences
 from robustpref.subsets.data.alternatives import describe
+from robustpref.subsets.data.notes import trait_notes
 
 _EXAMPLES = 5
 _OF_BUNDLES = SubsetsLayout.model_fields.keys() - RankingsLayout.model_fields.keys()
@@ -86,7 +87,8 @@ def of_bundles(file: SubsetsFile) -> Reading:
         names = [describe(bundle, preferences.attributes) for bundle in preferences.table[entries]]
         examples.append(f"Row {block.rows[entries[0]]}: {block.in_words(entries, names)}.")
     summary = f"{preferences.describe()}, with {len(items)} items."
-    return Reading(summary, file.columns, examples, _without_columns(preferences.reading))
+    notes = [*_without_columns(preferences.reading), *trait_notes(preferences)]
+    return Reading(summary, file.columns, examples, notes)
 
 
 def of_rankings(file: RankingsFile) -> Reading:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from math import isfinite
+from math import isfinite, sqrt
 from typing import NamedTuple
 
 MARKS = {"point": ".", "comma": ","}
@@ -22,6 +22,7 @@ _GROUPED = {
 _CODE = re.compile(r"-?(9+|9{1,5}[5-8]|8{2,6}|7{2,6}|6{2,6})|-[1-8]")
 _LONGEST_SCALE = 10  # Steps.
 _ROWS_TO_SHOW_A_SCALE = 20
+_STANDARD_ERRORS = 2.5
 
 
 class Amount(NamedTuple):
@@ -84,6 +85,24 @@ def far_off(values: Collection[float]) -> float | None:
         if len(rest) > 1 and _is_off(suspect, suspect in codes, rest, n_rows):
             return suspect
     return None
+
+
+def apart_at_an_end(values: Collection[float]) -> float | None:
+    """An end of a short scale that is given far more often than the step beside it, though answers
+    thin out toward that step. So it may be a code, as 0 or 6 often is beside 1 to 5."""
+    counts = Counter(values)
+    for end, inward in ((min(counts), 1), (max(counts), -1)):
+        scale = sorted(counts.keys() - {end})
+        whole = len(scale) > 2 and scale == [*range(int(scale[0]), int(scale[0]) + len(scale))]
+        if whole and 0 <= scale[0] <= 2 and scale[-1] <= _LONGEST_SCALE and not 0 < end < 5:
+            beside, commonest = counts[end + inward], max(map(counts.__getitem__, scale))
+            if all(_is_clearly_more(count, beside) for count in (counts[end], commonest)):
+                return end
+    return None
+
+
+def _is_clearly_more(count: int, other: int) -> bool:
+    return count >= 2 * other and count - other >= _STANDARD_ERRORS * sqrt(count + other)
 
 
 def _is_off(value: float, is_code: bool, rest: set[float], n_rows: int) -> bool:

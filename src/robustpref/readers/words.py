@@ -27,6 +27,7 @@ PEOPLE = {
     "who",
 }
 PEOPLE |= {"worker", "reviewer", "taster", "customer", "student", "panelist", "annotator"}
+IDENTIFIERS = {"id", "uid", "uuid", "name", "no", "nr", "number", "index", "idx", "key", "hash"}
 REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "feedback", "timestamp"}
 ORDINALS = {
     word: place
@@ -90,6 +91,12 @@ def names_a_count(name: str) -> bool:
         ["vote", "count"],
         ["ballot", "count"],
     )
+
+
+def names_a_person(name: str) -> bool:
+    """As `Respondent`, `rater_id` and `E-mail address` do."""
+    words = [word for word in words_in(name) if word not in (*IDENTIFIERS, "e", "address")]
+    return len(words) == 1 and words[0].removesuffix("id") in (*PEOPLE, "email", "mail")
 
 
 def is_about_the_row(name: str) -> bool:

@@ -86,18 +86,19 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
         preferences, note = _respondents(preferences, stated, person, layout.only)
         roles |= {table.spelt(person): "says who judged"} if layout.respondent else {}
         notes.append(note)
+    traits = tuple(name for name, why in found.ignored.items() if why == Kind.TRAIT.value)
     reading = (
         *table.notes,
         *_attribute_notes(preferences),
         *found.notes,
-        *ignored_notes(found.ignored),
+        *ignored_notes({name: why for name, why in found.ignored.items() if name not in traits}),
         *_number_advice(found.ignored),
         *notes,
         *(_extremes(preferences) if layout.score or layout.profiles else ()),
     )
     roles |= {name: f"ignored ({reason})" for name, reason in found.ignored.items()}
     columns = {name: roles[name] for name in [*table.header, *roles] if name in roles}
-    return SubsetsFile(replace(preferences, reading=reading), columns)
+    return SubsetsFile(replace(preferences, reading=reading, traits=traits), columns)
 
 
 def _attribute_notes(preferences: Preferences) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from robustpref.errors import InputError, suggestion
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold, some
-from robustpref.readers.numbers import far_off, is_amount
+from robustpref.readers.numbers import apart_at_an_end, far_off, is_amount
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.stated import Stated, answered
 from robustpref.readers.table import Table
@@ -45,13 +45,7 @@ def scores_in(table: Table, layout: SubsetsLayout, column: str) -> tuple[Scores,
     if others := [place for place, cell in enumerate(cells) if not is_amount(cell)]:
         table.refuse(column, others[0], "a number, or a code that is listed under missing")
     numbers = table.numbers(column)
-    if layout.missing != () and (code := far_off(numbers)) is not None:
-        place = numbers.index(code)
-        raise InputError(
-            f"{table.where(column, place)}: {cells[place]} is far off the scale of the other "
-            f"scores. List it under missing if it means no answer, as in --missing {code:g}, or "
-            "set missing to an empty value if it is a score"
-        )
+    _refuse_codes(table, column, numbers, layout.missing)
     low, high = min(numbers), max(numbers)
     if layout.best is None and low < high and not _more_is_better(table, column):
         scale = f"column {column!r}" if layout.score else "the ratings"
@@ -62,6 +56,29 @@ def scores_in(table: Table, layout: SubsetsLayout, column: str) -> tuple[Scores,
     if layout.best == "lowest":
         return replace(scores, values=-scores.values, negated=True), f"{role}, the lowest best"
     return scores, f"{role}, the highest best"
+
+
+def _refuse_codes(
+    table: Table, column: str, numbers: list[float], missing: tuple[str, ...] | None
+) -> None:
+    """An empty value under `missing` says that there are no further codes."""
+    if missing is not None and (not missing or "" in missing):
+        return
+    listed = "".join(f"{code}," for code in missing or ())
+    keep = "set missing to an empty value"
+    if missing:
+        keep = f"add an empty value to missing (--missing {listed})"
+    for find, doubt in (
+        (far_off, "is far off the scale of the other scores"),
+        (apart_at_an_end, "stands apart at the end of the scale"),
+    ):
+        if (code := find(numbers)) is not None:
+            place = numbers.index(code)
+            raise InputError(
+                f"{table.where(column, place)}: {table.cells(column)[place]} {doubt}. List it "
+                f"under missing if it means no answer, as in --missing {listed}{code:g}, or {keep} "
+                "if it is a score"
+            )
 
 
 def _more_is_better(table: Table, column: str) -> bool:

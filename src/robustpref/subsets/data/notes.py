@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from shlex import quote
 
 import numpy as np
 
@@ -45,6 +46,17 @@ def data_notes(preferences: Preferences) -> list[str]:
     if len(found) > NAMED_IN_NOTES:
         notes.append(f"{len(found) - NAMED_IN_NOTES} more alternatives are set above themselves.")
     return notes
+
+
+def trait_notes(preferences: Preferences) -> list[str]:
+    """For whoever fits the model. A page gets passed on, so it does not even name these columns."""
+    if not preferences.traits:
+        return []
+    return [
+        f"Left out, since they never vary within a person: {', '.join(preferences.traits)}. If one "
+        "describes the bundles, list it under categories or numbers, as in "
+        f"--categories {quote(preferences.traits[0])}."
+    ]
 
 
 def range_notes(preferences: Preferences, *tables: Rows) -> list[str]:

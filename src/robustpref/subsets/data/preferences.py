@@ -53,6 +53,7 @@ class Preferences:
     people: tuple[str, ...] = ()  # The respondents, as the user names them.
     reading: tuple[str, ...] = ()  # How the file was read.
     rules: tuple[Rule, ...] = ()  # Which items go together, beyond what the attributes say.
+    traits: tuple[str, ...] = ()  # The names of the columns about people, which were left out.
 
     def __post_init__(self) -> None:
         refuse_past(MAX_ITEMS, len(self.items), "items")

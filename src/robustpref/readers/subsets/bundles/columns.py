@@ -13,6 +13,7 @@ from robustpref.names import fold
 from robustpref.readers.numbers import is_amount, is_code, is_number
 from robustpref.readers.subsets.bundles.attributes import is_ticked
 from robustpref.readers.subsets.bundles.lists import are_phrases, bit_strings_in, split_list
+from robustpref.readers.subsets.bundles.traits import traits_among
 from robustpref.readers.table import Table, is_unnamed
 from robustpref.readers.words import FAULTS, PEOPLE, REMARKS, is_bit, words_in
 
@@ -40,6 +41,7 @@ class Kind(Enum):
     ROW = "about the row, by the name" + _ON_REQUEST
     NAME = "a name for the whole alternative" + _ON_REQUEST
     JUDGEMENT = "the judgement in other words" + _ON_REQUEST
+    TRAIT = "the same in all of a person's rows" + _ON_REQUEST
     UNNAMED = "no name"
     IGNORED = "under ignore"
 
@@ -70,7 +72,13 @@ def detect(
     def of_kind(*wanted: Kind) -> list[str]:
         return [name for name, kind in kinds.items() if kind in wanted]
 
-    described = of_kind(Kind.BITS, Kind.CATEGORY, Kind.PHRASES, Kind.LISTS)
+    describing = Kind.BITS, Kind.CATEGORY, Kind.PHRASES, Kind.LISTS
+    ticks = [name for name in of_kind(Kind.BITS, Kind.LISTS) if blank_is_a_value(table.cells(name))]
+    usable = of_kind(*describing, Kind.NUMBERS, Kind.TEXT, Kind.GAPS)
+    for name in traits_among(table, layout, usable, of_kind(*describing), ticks):
+        if fold(name) not in map(fold, layout.requested):
+            kinds[name] = Kind.TRAIT
+    described = of_kind(*describing)
     for name in of_kind(Kind.CATEGORY, Kind.PHRASES):
         if fold(name) not in map(fold, layout.requested):
             kinds[name] = _by_its_cells(table, name, described, layout) or kinds[name]

@@ -15,6 +15,7 @@ from robustpref.names import fold
 from robustpref.readers.notes import rows_named
 from robustpref.readers.subsets.bundles.alternatives import Alternatives, read_alternatives
 from robustpref.readers.subsets.bundles.columns import Kind, kind_of
+from robustpref.readers.subsets.bundles.traits import traits_among
 from robustpref.readers.subsets.choices.best_worst import read_picks
 from robustpref.readers.subsets.choices.offers import availability, none_rows
 from robustpref.readers.subsets.choices.option_names import Tasks, numbers_options
@@ -137,7 +138,9 @@ def _things(
     """The options may be single things from a long list, with nothing but a name. The names then
     come again, but never within a task."""
     used, texts = set(map(fold, [*taken, *layout.names_given])), []
-    for name in (name for name in table.header if fold(name) not in used):
+    free = [name for name in table.header if fold(name) not in used]
+    traits = traits_among(table, layout, free)
+    for name in (name for name in free if name not in traits):
         kind = kind_of(table.cells(name))
         if kind is Kind.TEXT or (
             kind is Kind.NUMBERS and name == option and not numbers_options(name)
