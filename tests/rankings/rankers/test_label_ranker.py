@@ -175,3 +175,31 @@ def test_a_second_fit_forgets_the_first():
 def test_refusals(options, features, ranks, message):
     with pytest.raises(rp.InputError, match=message):
         rk.LabelRanker(**options).fit(features, ranks)
+
+
+@pytest.mark.parametrize("fault", ["rows", "weights", "labels", "nothing ranked"])
+def test_a_refused_refit_leaves_the_ranker_as_it_was(fault):
+    features, ranks = ranking_task(size=40)
+    named = pd.DataFrame(features, columns=[*"xyz"])
+    before = (ranker := rk.LabelRanker("nearest").fit(named, ranks)).predict(named)
+    arguments = {
+        "rows": (ranks[:9],),
+        "weights": (ranks, -np.ones(40)),
+        "labels": (pd.DataFrame(ranks[::-1], columns=[*"aabc"]),),
+        "nothing ranked": (np.ones((40, 4)),),
+    }
+    with pytest.raises(rp.InputError):
+        ranker.fit(features[:, :2], *arguments[fault])
+    np.testing.assert_array_equal(ranker.predict(named), before)
+
+
+@pytest.mark.parametrize(("neighbours", "most"), [(5, 40), ((3, 5, 10), 6)])
+def test_nearest_takes_weights_for_repeats(neighbours, most):
+    (features, ranks), new = ranking_task(size=40), ranking_task(1, size=20)[0]
+    times = np.random.default_rng(0).integers(most, size=40)
+    weighted, repeated = (
+        rk.LabelRanker("nearest", neighbours=neighbours).fit(*data)
+        for data in [(features, ranks, times), (features.repeat(times, 0), ranks.repeat(times, 0))]
+    )
+    assert weighted.choice_ == repeated.choice_
+    np.testing.assert_allclose(weighted.critical_betas(new), repeated.critical_betas(new))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from copy import copy
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
@@ -109,11 +110,13 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         listed = self.neighbours if isinstance(self.neighbours, Iterable) else [self.neighbours]
         if not (sizes := [checked_count(size, "neighbours") for size in listed]):
             raise InputError("neighbours is empty")
-        features, ranks = self._features(X, reset=True), checked_ranks(y)
+        # Checking features resets their names, so a refused fit must do it on a copy.
+        features, ranks = copy(self)._features(X, reset=True), checked_ranks(y)
         if len(features) != len(ranks):
             raise InputError(
                 f"there are {len(features)} rows of features, and {len(ranks)} of ranks"
             )
+        labels = checked_labels(getattr(y, "columns", range(ranks.shape[1])))
         state: Any = self.random_state
         seed = int(
             state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
@@ -121,9 +124,9 @@ class LabelRanker(BaseEstimator):  # type: ignore[misc]
         examples = Examples(features, ranks, checked_weights(sample_weight, len(ranks)))
         at_hand = {"examples": examples, "sizes": sizes, "seed": seed}
         ranker: Ranker = call_by_name(RANKERS[self.method].function, at_hand)
+        validate_data(self, X, skip_check_array=True)
         self._ranker, self._seed, self.choice_ = ranker, seed, ranker.choice
-        self._named = hasattr(y, "columns")
-        self.labels_ = checked_labels(getattr(y, "columns", range(ranks.shape[1])))
+        self._named, self.labels_ = hasattr(y, "columns"), labels
         return self
 
     def predict(self, X: ArrayLike) -> Ints:

@@ -49,14 +49,21 @@ class Nearest(Ranker):
 
 def fit_nearest(examples: Examples, sizes: Sequence[int], seed: int) -> Nearest:
     """K is chosen by leave-one-out cross-validation of Kendall's τ."""
-    features, ranks, weights = examples = examples.informative()
+    examples = examples.informative()
     standardise = Standardiser.of(examples)
-    ranker = Nearest("", standardise, standardise(features), np.nan_to_num(ranks), weights, 1)
-    size = min(_best_size(ranker, sizes, seed), len(features))
+    # A row of the weight w is w neighbours. Copies beyond the largest K would never be reached.
+    whole = np.ceil(examples.weights)
+    rows = np.repeat(np.arange(len(whole)), np.minimum(whole, max(sizes) + 1).astype(np.int64))
+    features, ranks, weights = examples.take(rows)
+    ranker = Nearest(
+        "", standardise, standardise(features), np.nan_to_num(ranks), weights / whole[rows], 1
+    )
+    size = min(_best_size(ranker, sizes, seed, weights / np.bincount(rows)[rows]), len(rows))
     return replace(ranker, choice=f"nearest, K = {size}", size=size)
 
 
-def _best_size(ranker: Nearest, sizes: Sequence[int], seed: int) -> int:
+def _best_size(ranker: Nearest, sizes: Sequence[int], seed: int, shares: Floats) -> int:
+    """`shares` says how many rankings each row stands for."""
     usable = sorted((size for size in sizes if size < len(ranker.ranks)), reverse=True)
     if len(usable) < 2:
         return min(sizes)
@@ -64,5 +71,5 @@ def _best_size(ranker: Nearest, sizes: Sequence[int], seed: int) -> int:
     found = ranker.neighbours(ranker.points[rows], usable[0] + 1)
     # Among rows with equal features, a row need not be its own first neighbour.
     others = np.take_along_axis(found, np.argsort(found == rows[:, None], stable=True), axis=1)
-    truth = with_gaps(ranker.ranks[rows]), ranker.weights[rows]
+    truth = with_gaps(ranker.ranks[rows]), shares[rows]
     return max(usable, key=lambda size: kendall_tau(ranker.around(others[:, :size]).ranks, *truth))
