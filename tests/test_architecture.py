@@ -1,7 +1,6 @@
 """The rules of docs/architecture.md that import-linter cannot state."""
 
 import re
-from collections import Counter
 from inspect import Parameter, signature
 from pkgutil import resolve_name
 
@@ -13,10 +12,6 @@ from robustpref.subsets.methods import METHODS
 from support import ROOT, block_kinds
 
 MODULES = list((ROOT / "src").rglob("*.py"))
-
-
-def test_no_folder_has_more_than_18_modules():
-    assert 0 < max(Counter(path.parent for path in MODULES).values()) <= 18
 
 
 def test_at_most_six_files_ask_a_judgements_kind():

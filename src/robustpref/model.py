@@ -15,7 +15,7 @@ from robustpref.model_arguments import Bundles, Respondent, as_table, place_of
 from robustpref.stored.models import read_model, write_model
 from robustpref.subsets.bayes.scores import name_tiers
 from robustpref.subsets.data.alternatives import as_pairs, for_users
-from robustpref.subsets.data.notes import data_notes, range_notes
+from robustpref.subsets.data.notes import data_notes, range_notes, trait_notes
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.hierarchical import HierarchicalFit
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Record, records
@@ -514,7 +514,8 @@ class Model:
 
     def __str__(self) -> str:
         size = f"{len(self.preferences)} preferences over {len(self.items)} items"
-        return "\n".join([f"{self.method}, fitted on {size}.", *self.notes])
+        head = f"{self.method}, fitted on {size}."
+        return "\n".join([head, *trait_notes(self.preferences), *self.notes])
 
     def _tier_ranges(self, table: Rows, error: float, respondent: Respondent = None) -> np.ndarray:
         posterior, preferences = (
@@ -552,6 +553,8 @@ class Model:
 def load(path: str | os.PathLike[str]) -> Model:
     """Read a model that `Model.save` or `robustpref fit` wrote. Nothing in the file is run.
 
+    If its chains disagreed, the warning of its fit is given again.
+
     Parameters
     ----------
     path
@@ -564,7 +567,10 @@ def load(path: str | os.PathLike[str]) -> Model:
     >>> rp.load("model.json").items
     ('wifi', 'pool')
     """
-    return Model(*read_model(Path(path)))
+    model = Model(*read_model(Path(path)))
+    for note in model._fitted.doubts():
+        warnings.warn(note, stacklevel=2)
+    return model
 
 
 def _frame(columns: Columns | list[Record]) -> "pd.DataFrame":

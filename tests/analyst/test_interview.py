@@ -1,4 +1,5 @@
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import robustpref as rp
 from robustpref.analyst import interview as interview_module
+from robustpref.analyst.answers import read_answers
 
 from support import ROOT, rows, stated
 
@@ -144,3 +146,24 @@ def test_answers_with_numbers_still_open(tmp_path):
     path = shutil.copy(ROOT / "tests/samples/answers-2.json", tmp_path / "a.json")
     assert len(rp.Interview(path)) == 3
     assert path.read_bytes() == (ROOT / "tests/samples/answers-2.json").read_bytes()
+
+
+def test_two_interviews_on_one_file_keep_each_others_answers(tmp_path):
+    ours, theirs = (rp.Interview(tmp_path / "a.json", items=[*"abcd"]) for _ in range(2))
+    for interview, answer in (ours, "first"), (theirs, "tie"), (ours, "second"), (theirs, "tie"):
+        interview.answer(answer)
+    assert len(ours.model().preferences.block) == 4
+    ours.undo()
+    ours.undo()
+    assert [answer.given for answer in read_answers(tmp_path / "a.json")[1]] == ["tie", "tie"]
+
+
+def test_answers_that_come_at_once_are_all_kept(tmp_path):
+    def answer_thrice(_):
+        interview = rp.Interview(tmp_path / "a.json", items=[*"abcd"])
+        for _ in range(3):
+            interview.answer("tie")
+
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(answer_thrice, range(3)))
+    assert len(rp.Interview(tmp_path / "a.json")) == 9

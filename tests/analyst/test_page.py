@@ -3,6 +3,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import robustpref as rp
@@ -19,7 +20,7 @@ onload = () => {
   const page = frames[0].document, all = (selector) => [...page.querySelectorAll(selector)];
   const shown = PAIRS.map((pair) => {
     ["a", "b"].forEach((side, s) => all(`[data-side=${side}]`).forEach((box) => {
-      if (box.type === "number") {
+      if (box.type === "text") {
         box.value = pair[s].find((cell) => box.ariaLabel.endsWith(cell[0]))[1];
         box.dispatchEvent(new Event("input", { bubbles: true }));
       } else if (box.checked !== pair[s].includes(Number(box.value))) box.click();
@@ -123,3 +124,40 @@ def test_the_held_out_test_cannot_see_the_answers():
     test = held_out(rp.fit(preferences, "gp", gp_threshold=0.5))
     assert (test.folds, test.pairs) == (5, 5 * 66)
     assert 0.35 < test.error < 0.65
+
+
+RESTORING = """<iframe src="report.html"></iframe><pre></pre><script>
+onload = () => {
+  const page = frames[0].document;
+  const field = (label) => page.querySelector(`[aria-label="${label}: price"]`);
+  const seen = ["149.5", "149,5", "1,495", "dear"].map((typed) => {
+    field("A").value = field("Product 1").value = typed;  // As Back does, without an event.
+    frames[0].dispatchEvent(new Event("pageshow"));
+    const [verdict, market] = ["verdict", "market"].map((id) => page.getElementById(id));
+    return [verdict.innerText, verdict.dataset.probability, market.dataset.shares];
+  });
+  document.querySelector("pre").textContent = JSON.stringify(seen);
+};
+</script>"""
+
+
+@pytest.mark.slow
+def test_restored_fields_are_judged_and_a_decimal_comma_is_read(tmp_path):
+    preferences = rp.read_preferences(phones(60)[0], score="score", numbers=PHONES)
+    (tmp_path / "report.html").write_text(page.render(rp.fit(preferences, "additive"), None))
+    point, comma, doubtful, word = in_a_browser(tmp_path, RESTORING)
+    assert point == comma
+    assert len(json.loads(comma[2])) == 3
+    assert doubtful == word
+    assert ("type a number for price" in word[0], word[2]) == (True, "[]")
+
+
+@pytest.mark.parametrize("second", ["first", "second", "tie"])
+def test_one_persons_two_answers_to_a_question_are_named(second):
+    columns = ["who", "left", "right", "winner"]
+    given = [["p", "a", "b", "second"], ["q", "a", "b", "first"], ["q", "b", "c", "first"]]
+    table = pd.DataFrame([*given, ["p", "b", "a", second]], columns=columns)
+    sides = {"first": "left", "second": "right", "winner": "winner", "respondent": "who"}
+    model = rp.fit(rp.read_preferences(table, **sides), "gp")
+    assert model.contradictions()["rows"].tolist() == ([] if second == "first" else [(0, 3)])
+    assert ("Nobody goes against" in page.render(model, None)) == (second == "first")

@@ -57,7 +57,7 @@ def test_an_interrupted_report_says_that_the_page_is_stale(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     Path("x.csv").write_text("wifi,Rating\n1,3\n0,1\n")
     Path("x.html").write_text("old")
-    command = "robustpref fit x.csv --score Rating --method gp --report x.html"
+    command = "robustpref fit x.csv --score Rating --method gp --report x.html --force"
     monkeypatch.setattr(sys, "argv", command.split())
     monkeypatch.setattr(fit, "held_out", interrupt)
     monkeypatch.setattr(os, "_exit", sys.exit)

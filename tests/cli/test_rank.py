@@ -91,7 +91,7 @@ def test_predictions_for_new_rows(rank):
     [
         ("absent.soi", "absent.soi: cannot be read"),
         ("votes.txt --beta 2", "beta is 2"),
-        ("votes.txt --hasse order.doc", ".png, .pdf, .svg"),
+        ("votes.txt --hasse order.doc", ".png, .pdf or .svg"),
         ("votes.txt --hasse votes.txt/order.png", "cannot write"),
         ("votes.txt --predict new.csv", "needs features"),
         ("people.csv --features age,mood --predict odd.csv", "line 2, column 'mood'"),

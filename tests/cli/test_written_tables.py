@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 
 import robustpref as rp
 from robustpref.cli import queries
-from robustpref.cli.output import save_table
+from robustpref.cli.saving import save_table
 from robustpref.readers.subsets.pairs_to_compare import read_pairs
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import flags
@@ -54,7 +54,7 @@ def model(tmp_path):
 @pytest.mark.parametrize("name", ["form.csv", "form.XLSX"])
 def test_a_form_can_be_filled_in_compared_and_fitted(model, name, tmp_path):
     form, verdicts = tmp_path / name, tmp_path / "verdicts.xlsx"
-    shared = {"model": tmp_path / "model.json", "json": True, "respondent": None}
+    shared = {"model": tmp_path / "model.json", "json": True, "respondent": None, "force": False}
     queries.next_questions(Namespace(count=12, output=form, **shared))
     asked, sides = model.next(12), {"first": "first", "second": "second"}
     queries.compare(
@@ -76,5 +76,5 @@ def test_a_form_can_be_filled_in_compared_and_fitted(model, name, tmp_path):
 def test_a_format_that_cannot_be_written_is_refused(model, tmp_path):
     with pytest.raises(rp.InputError, match=r"must end in \.csv, \.tsv or \.xlsx"):
         queries.next_questions(
-            Namespace(respondent=None, model=tmp_path / "model.json", output=tmp_path / "x.ods")
+            Namespace(force=True, model=tmp_path / "model.json", output=tmp_path / "x.ods")
         )

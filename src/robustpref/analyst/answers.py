@@ -1,16 +1,19 @@
 """An interview's answers: their file, and how they join the judgements that came before."""
 
 import json
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from filelock import FileLock
 
 from robustpref.arrays import Rows
 from robustpref.errors import InputError
-from robustpref.files import save_text
+from robustpref.files import refused_if_unwritable, save_text
 from robustpref.records import pack, unpack
 from robustpref.stored.documents import read_document
 from robustpref.subsets.data.alternatives import members
@@ -28,6 +31,19 @@ Attributes = tuple[Attribute, ...]
 class Answer(NamedTuple):
     alternatives: Rows  # One that was rated, or two that were compared.
     given: str | float  # A side, a tie, a tier's name, or a score.
+
+    @property
+    def key(self) -> tuple[bytes, str | float]:
+        return self.alternatives.astype(float).tobytes(), self.given
+
+
+@contextmanager
+def alone_with(path: Path) -> Iterator[None]:
+    """Several interviews may keep their answers in one file. Each reads it again, and writes it,
+    while the others wait."""
+    target = Path(os.path.realpath(path))
+    with refused_if_unwritable(path), FileLock(target.with_name(f".{target.name}.lock")):
+        yield
 
 
 def write_answers(path: Path, attributes: Attributes, answers: Sequence[Answer]) -> None:

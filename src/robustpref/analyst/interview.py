@@ -2,8 +2,9 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from robustpref.analyst.answers import (
     NO_COMPARISONS,
     Answer,
+    alone_with,
     read_answers,
     split_answers,
     with_answers,
@@ -19,6 +21,7 @@ from robustpref.analyst.answers import (
 from robustpref.analyst.attributes import attributes_from, random_alternatives
 from robustpref.arrays import Rows
 from robustpref.errors import InputError
+from robustpref.files import check_format
 from robustpref.fitting import Progress, fit, fit_like
 from robustpref.model import Model
 from robustpref.readers.numbers import to_number
@@ -43,7 +46,8 @@ class Interview:
     Parameters
     ----------
     answers
-        The JSON file that keeps the answers. If it exists, the interview resumes.
+        The JSON file that keeps the answers. If it exists, the interview resumes. Interviews that
+        run at the same time may share it.
     model
         The model to go on from. Without one, give `items`, `levels` or `ranges`.
     items
@@ -88,24 +92,16 @@ class Interview:
             if model
             else attributes_from(items, levels, ranges, numbers, linear)
         )
-        if self._path.exists():  # It is the record, since a model may lag behind it.
-            found, self._answers = read_answers(self._path)
-            if (
-                items_of(known := known or found) != items_of(found)
-                or numbers_in(known).keys() != numbers_in(found).keys()
-            ):
-                raise InputError(f"{self._path} holds answers about other items")
-            for shown, given in self._answers:
-                if len(shown) != self._block.question_size or self._understood(given) != given:
-                    raise InputError(
-                        f"{self._path} holds answers of another kind than this model's"
-                    )
+        if known is None and self._path.exists():
+            known = read_answers(self._path)[0]
         if known is None:
             raise InputError("an interview needs a model, or else the items to ask about")
         refuse_past(MAX_ITEMS, len(items_of(known)), "items")
+        check_format(self._path, "model")
         self._attributes, self._skipped = known, set[bytes]()
         self._guide = model if model and isinstance(model._fitted, PosteriorFit) else None
-        self._keep(self._answers)  # A place that cannot be written should show before any answer.
+        self._change(list)  # A place that cannot be written should show before any answer.
+        self._undoable = self._answers.copy()  # Not those that another interview adds from now on.
 
     def __len__(self) -> int:
         """The number of answers so far."""
@@ -128,7 +124,9 @@ class Interview:
         given
             One of `choices`, or a score if there are none.
         """
-        self._keep([*self._answers, Answer(self._current(), self._understood(given))])
+        answer = Answer(self._current(), self._understood(given))
+        self._change(lambda answers: [*answers, answer])
+        self._undoable.append(answer)
         self._queue.pop(0)
 
     def skip(self) -> None:
@@ -138,11 +136,10 @@ class Interview:
 
     def undo(self) -> None:
         """Withdraw the last answer, and ask its question again."""
-        if not self._answers:
+        if not self._undoable:
             raise InputError("there is no answer to undo")
-        *rest, last = self._answers
-        self._keep(rest)
-        self._queue.insert(0, last.alternatives)
+        self._change(partial(_without, self._undoable[-1]))
+        self._queue.insert(0, self._undoable.pop().alternatives)
 
     def model(self, progress: Progress | None = None) -> Model:
         """Fit the earlier judgements and the answers, with the first model's method and options.
@@ -152,14 +149,29 @@ class Interview:
         progress
             As for `fit`.
         """
+        self._answers = self._saved()
         preferences = with_answers(self._base, self._attributes, self._answers)
         if (first := self._model) is None:
             return fit(preferences, progress=progress)
         return fit_like(first)(preferences, seed=first._seed, progress=progress)
 
-    def _keep(self, answers: list[Answer]) -> None:
-        write_answers(self._path, self._attributes, answers)
+    def _change(self, change: Callable[[list[Answer]], list[Answer]]) -> None:
+        with alone_with(self._path):
+            write_answers(self._path, self._attributes, answers := change(self._saved()))
         self._answers = answers
+
+    def _saved(self) -> list[Answer]:
+        """The file is the record, since a model may lag behind it."""
+        if not self._path.exists():
+            return self._answers
+        found, answers = read_answers(self._path)
+        ours, theirs = ((items_of(own), [*numbers_in(own)]) for own in (self._attributes, found))
+        if ours != theirs:
+            raise InputError(f"{self._path} holds answers about other items")
+        for shown, given in answers:
+            if len(shown) != self._block.question_size or self._understood(given) != given:
+                raise InputError(f"{self._path} holds answers of another kind than this model's")
+        return answers
 
     def _understood(self, given: str | float) -> str | float:
         return self._block.understand(given, to_number)
@@ -211,6 +223,12 @@ class Interview:
         chosen = chosen.reshape(len(chosen), self._block.question_size, pool.shape[1])
         # The likely winner must not always stand on the same side.
         return np.where(rng.random((len(chosen), 1, 1)) < 0.5, chosen, chosen[:, ::-1])
+
+
+def _without(unwanted: Answer, answers: list[Answer]) -> list[Answer]:
+    """The last that equals it."""
+    places = [place for place, answer in enumerate(answers) if answer.key == unwanted.key]
+    return [answer for place, answer in enumerate(answers) if place not in places[-1:]]
 
 
 def _key(question: Rows) -> frozenset[bytes]:

@@ -43,18 +43,26 @@ function fill(id, header, rows) {
   document.getElementById(id).replaceChildren(element("thead", {}, line("th")(header)), element("tbody", {}, ...rows.map(line("td"))));
 }
 
-function field(products, k, attribute) {
-  const { kind, start, values, name } = attribute, own = products[k];
-  const options = () => values.map((value, place) => new Option(value, value, false, own[start + place] === 1));
-  const box = kind === "category" ? element("select", {}, ...options()) : element("input", { type: "checkbox", checked: own[start] === 1 });
-  if (kind === "number") Object.assign(box, { type: "number", step: "any", value: own[start] });
-  const read = { category: () => box.value, number: () => box.valueAsNumber, box: () => Number(box.checked) }[kind];
+function field(product, k, { kind, start, values, name }) {
+  const options = () => values.map((value, place) => new Option(value, value, false, product[start + place] === 1));
+  const properties = kind === "number" ? numberField(product[start]) : { type: "checkbox", checked: product[start] === 1 };
+  const box = kind === "category" ? element("select", {}, ...options()) : element("input", properties);
+  box.name = `${k} ${start}`;
   box.setAttribute("aria-label", `Product ${k + 1}: ${name}`);
-  box.addEventListener("input", () => (products[k] = withValue(products[k], attribute, read())));
   return box;
 }
 
-function showShares(products) {
+// The fields are the only record of the products, so the shares cannot stand beside other ones.
+function enteredProducts() {
+  const read = { category: (box) => box.value, number: numberIn, box: (box) => Number(box.checked) };
+  const withField = (k) => (product, attribute) =>
+    withValue(product, attribute, read[attribute.kind](market.elements[`${k} ${attribute.start}`]));
+  const length = document.getElementById("products").rows[0].cells.length - 1;
+  return Array.from({ length }, (_, k) => model.market.attributes.reduce(withField(k), model.items.map(() => 0)));
+}
+
+function showShares() {
+  const products = enteredProducts();
   const { none, sweep } = market.elements, notes = document.getElementById("market-notes");
   const lacking = model.items.find((_, place) => products.some((own) => !Number.isFinite(own[place])));
   const rest = none?.checked ? [model.items.map((_, place) => Number(place === model.alone[0]))] : [];
@@ -63,7 +71,7 @@ function showShares(products) {
   const found = lacking === undefined ? sharesOf([...products, ...rest]) : [];
   const bar = (value) => element("meter", { value, className: "bar" });
   fill("shares", ["", "Share", "Interval", ""], found.map((own, k) => [names[k], share(own[0]), span(own), bar(own[0])]));
-  notes.textContent = lacking === undefined ? rangeNotes(products).join("") : `Type a number for ${lacking}.`;
+  notes.textContent = lacking === undefined ? rangeNotes(products).join("") : `Type ${typeANumber(lacking)}.`;
   const attribute = lacking === undefined && model.market.attributes[sweep.value], values = attribute ? attribute.values : [];
   const swept = values.map((value) => sharesOf([withValue(products[0], attribute, value), ...products.slice(1), ...rest]));
   const label = (value) => (attribute.kind === "box" ? ["without", "with"][value] : String(value));
@@ -73,20 +81,20 @@ function showShares(products) {
 }
 
 function openMarket() {
-  const products = [0.1, 0.3, 0.5].map((share) => starts[Math.floor(share * starts.length)]);
   const { add, drop, sweep } = market.elements, { attributes } = model.market;
-  function layOut() {
-    const rows = attributes.map((attribute) => [attribute.name, ...products.map((_, k) => field(products, k, attribute))]);
+  function layOut(products) {
+    const rows = attributes.map((attribute) => [attribute.name, ...products.map((own, k) => field(own, k, attribute))]);
     fill("products", ["", ...products.map((_, k) => `Product ${k + 1}`)], rows);
     [add.disabled, drop.disabled] = [products.length >= MOST_PRODUCTS, products.length <= 1];
-    showShares(products);
+    showShares();
   }
   sweep.append(...attributes.map(({ name }, place) => new Option(name, place)));
-  add.addEventListener("click", () => layOut(products.push(products.at(-1))));
-  drop.addEventListener("click", () => layOut(products.pop()));
-  market.addEventListener("input", () => showShares(products));
+  add.addEventListener("click", () => layOut([...enteredProducts(), enteredProducts().at(-1)]));
+  drop.addEventListener("click", () => layOut(enteredProducts().slice(0, -1)));
+  market.addEventListener("input", showShares);
   market.addEventListener("submit", (event) => event.preventDefault());
-  layOut();
+  whenRestored(showShares);
+  layOut([0.1, 0.3, 0.5].map((share) => starts[Math.floor(share * starts.length)]));
 }
 
 if (market) openMarket();

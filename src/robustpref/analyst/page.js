@@ -63,18 +63,32 @@ function byWeights(gap) {
   return { verdict: sure ? Math.sign(lead) : 0, probability };
 }
 
+// A field of the type "number" would drop a decimal comma, and make 1495 of 149,5.
+const numberField = (value) => ({ type: "text", inputMode: "decimal", value });
+const typeANumber = (name) => `a number for ${name}, without a thousands separator`;
+
+// 1,495 could be either of two numbers, so it is none.
+function numberIn(box) {
+  const text = box.value.trim().replace("−", "-");
+  const plain = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text);
+  return plain ? Number(text.replace(",", ".")) : NaN;
+}
+
+// After Back, a browser fills the fields in again without an event, around the time of this one.
+const whenRestored = (update) => addEventListener("pageshow", () => (update(), setTimeout(update)));
+
 // The option of none has no other item, so it turns the other boxes off.
 function entered(side) {
   const boxes = [...form.querySelectorAll(`[data-side=${side}]`)];
   const none = model.alone?.find((item) => boxes[item].checked);
   boxes.forEach((box, place) => (box.disabled = none !== undefined && place !== none));
-  return boxes.map((box) => (box.disabled ? 0 : box.type === "number" ? box.valueAsNumber : Number(box.checked)));
+  return boxes.map((box) => (box.disabled ? 0 : box.type === "text" ? numberIn(box) : Number(box.checked)));
 }
 
 function judge(a, b) {
   if (model.verdicts) return { verdict: model.verdicts[a.indexOf(1)][b.indexOf(1)] };
   const lacking = model.items.find((_, place) => !Number.isFinite(a[place] + b[place]));
-  if (lacking !== undefined) return { verdict: 0, why: `type a number for ${lacking}` };
+  if (lacking !== undefined) return { verdict: 0, why: `type ${typeANumber(lacking)}` };
   const found = (model.draws ? byDraws : byWeights)(gapOf(a, b));
   return (found.verdict > 0 ? noBetter(a, b) : noBetter(b, a)) ? { ...found, verdict: 0 } : found;
 }
@@ -108,7 +122,7 @@ model.items.forEach((name, place) => {
   for (const [side, start] of [["a", 0], ["b", (starts ?? model.items).length - 1]]) {
     const box = document.createElement("input"), group = model.verdicts ? 0 : model.attributes[place];
     if (model.scales?.some((scale) => scale.place === place && !scale.binary)) {
-      Object.assign(box, { type: "number", step: "any", value: starts[start][place] });
+      Object.assign(box, numberField(starts[start][place]));
     } else {
       Object.assign(box, { type: group < 0 ? "checkbox" : "radio", name: side + group, value: place });
       box.checked = model.verdicts ? place === start : starts[start][place] === 1;
@@ -122,4 +136,5 @@ model.items.forEach((name, place) => {
 });
 form.addEventListener("input", show);
 form.addEventListener("submit", (event) => event.preventDefault());
+whenRestored(show);
 show();

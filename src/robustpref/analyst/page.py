@@ -15,7 +15,7 @@ from robustpref.analyst.curves import FRAME, value_pictures
 from robustpref.analyst.held_out import HeldOut, held_out
 from robustpref.analyst.respondents import about_people
 from robustpref.arrays import Rows
-from robustpref.files import save_text
+from robustpref.files import check_format, save_text
 from robustpref.fitting import Progress
 from robustpref.model import Model
 from robustpref.report.common.hasse_layout import lay_out
@@ -62,6 +62,7 @@ def write_report(
     >>> prefs = rp.Preferences.from_scores(bundles, bundles @ [4, 3, 2, 1])
     >>> rp.write_report(rp.fit(prefs, "gp"), "report.html")
     """
+    check_format(Path(path), "page")
     save_text(Path(path), render(model, held_out(model, progress), ids))
 
 
@@ -85,6 +86,7 @@ def render(model: Model, test: HeldOut | None, ids: bool = False) -> str:
         model=model,
         held=" and ".join(block.held_out_noun for block in model.preferences.blocks),
         judgements=words.judgements(model),
+        doubts=model._fitted.doubts(),
         promise=model._fitted.promise(),
         selects_interactions=METHODS[model.method].selects_interactions,
         has_categories=any(isinstance(each, Category) for each in model.preferences.attributes),

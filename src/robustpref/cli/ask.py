@@ -5,12 +5,14 @@ import warnings
 from argparse import Namespace
 from typing import Any
 
+from robustpref.analyst.answers import read_answers
 from robustpref.analyst.attributes import attributes_from
 from robustpref.analyst.interview import Interview
-from robustpref.cli.output import check_outputs, emit
+from robustpref.cli.output import emit
 from robustpref.cli.progress import showing
+from robustpref.cli.quoting import open_model
+from robustpref.cli.saving import check_model_holds_only, check_outputs
 from robustpref.errors import InputError
-from robustpref.model import load
 from robustpref.names import printable
 from robustpref.subsets.data.attributes import items_of
 
@@ -20,8 +22,9 @@ _KEYS = {"1": "first", "2": "second", "=": "tie"}
 def run(arguments: Namespace) -> None:
     path, output = arguments.model, arguments.output or arguments.model
     answers = arguments.answers or path.with_suffix(".answers.json")
-    check_outputs([answers, output], [])
-    check_outputs([answers], [path])
+    # The answers are only ever added to, and the model is checked against them below.
+    check_outputs([path, output], force=True, model=answers)
+    check_outputs([], force=True, model=output)
     start: dict[str, Any] = {
         "items": arguments.items or None,
         "levels": dict(arguments.levels),
@@ -30,19 +33,23 @@ def run(arguments: Namespace) -> None:
         "linear": arguments.linear or (),
     }
     given = attributes_from(**start)
-    model = load(path) if path.exists() or not (given or answers.exists()) else None
+    model = open_model(path) if path.exists() or not (given or answers.exists()) else None
     if model and given and items_of(given) != model.items:
         flags = " and ".join(f"--{name}" for name, value in start.items() if value)
         raise InputError(f"{path} is a model of other items. Give a new name, or leave out {flags}")
     interview = Interview(answers, model, **start)
+    resumed = list(interview._answers)
+    if not arguments.force:
+        check_model_holds_only(resumed, output)
     _say(f"Each answer is saved to {answers} at once. Type undo, skip or quit at any time.")
-    if len(interview):
-        _say(f"Resuming after {len(interview)} answers.")
-    goal = len(interview) + arguments.count if arguments.count else None
-    while len(interview) != goal and _ask(interview):
-        pass
-    result = {"answers": len(interview), "answers_file": str(answers), "model": None}
-    lines = [f"{len(interview)} answers are in {answers}."]
+    if resumed:
+        _say(f"Resuming after {len(resumed)} answers.")
+    for note in model._fitted.doubts() if model else ():
+        _say(note)
+    n_given = 0
+    while n_given != arguments.count and (added := _ask(interview)) is not None:
+        n_given += added
+    saved, lines = None, []
     try:
         with (
             showing("Fitting") as progress,
@@ -52,14 +59,21 @@ def run(arguments: Namespace) -> None:
     except InputError as error:
         lines.append(f"No model yet, since {error}.")
     else:
-        updated.save(output)
-        result["model"] = str(output)
+        if not arguments.force:  # Another interview may have saved its model meanwhile.
+            check_model_holds_only([*resumed, *read_answers(answers)[1]], output)
+        updated.save(saved := output)
         lines += [*updated.notes, f"Wrote {output}."]
-    emit(arguments.json, result, lines)
+    result = {
+        "answers": len(interview),
+        "answers_file": str(answers),
+        "model": str(saved) if saved else None,
+        "notes": updated.notes if saved else [],
+    }
+    emit(arguments.json, result, [f"{len(interview)} answers are in {answers}.", *lines])
 
 
-def _ask(interview: Interview) -> bool:
-    """False once the person has had enough."""
+def _ask(interview: Interview) -> int | None:
+    """The number of answers that this added, or None once the person has had enough."""
     with showing("Choosing questions"):
         bundles = [", ".join(bundle) or "(nothing)" for bundle in interview.question()]
     _say("")
@@ -71,21 +85,23 @@ def _ask(interview: Interview) -> bool:
         hint = ", ".join(interview.choices) or "a score"
     print(printable(f"[{hint}] "), end="", file=sys.stderr, flush=True)
     if not (line := sys.stdin.readline()):
-        return False
+        return None
     typed = line.strip()
     command = "" if typed.casefold() in map(str.casefold, interview.choices) else typed.casefold()
     if command in ("q", "quit"):
-        return False
+        return None
     try:
         if command in ("u", "undo"):
             interview.undo()
-        elif command == "skip":  # No short form: S is often a tier.
+            return -1
+        if command == "skip":  # No short form: S is often a tier.
             interview.skip()
         else:
             interview.answer(_KEYS.get(typed, typed) if compares else typed)
+            return 1
     except InputError as error:
         _say(f"Not saved: {error}.")
-    return True
+    return 0
 
 
 def _say(*lines: str) -> None:

@@ -6,9 +6,9 @@ from math import isinf
 from typing import Any
 
 from robustpref.cli import orders
-from robustpref.cli.output import COLUMNS, emit, fitted, save_table, width, wrapped
+from robustpref.cli.output import COLUMNS, emit, fitted, width, wrapped
 from robustpref.cli.progress import showing
-from robustpref.files import save_text
+from robustpref.cli.saving import save_page, save_table
 from robustpref.rankings.boards.board import Leaderboard
 from robustpref.rankings.data import Rankings
 from robustpref.rankings.names import NEXT_VOTES, SCALES
@@ -31,7 +31,7 @@ def show_boards(data: Rankings, arguments: Namespace, max_error: float) -> None:
         from robustpref.report.rankings.board_page import render
 
         votes = NEXT_VOTES if arguments.next is None else arguments.next
-        save_text(arguments.report, render(standings, scale, votes, arguments.file.stem))
+        save_page(arguments.report, render(standings, scale, votes, arguments.file.stem))
     notes, votes = [*standings.notes, *notes], arguments.next or 0
     if not arguments.json:
         lines = [line for each in standings.named() for line in _lines(*each, scale, votes)]

@@ -104,6 +104,12 @@ def of_any_file(parser: ArgumentParser) -> None:
     add("--sheet", help="of a workbook that has several")
 
 
+def of_outputs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file though it may hold something typed"
+    )
+
+
 class _Directions(Action):
     """The flag may be repeated."""
 

@@ -5,21 +5,21 @@ import warnings
 from argparse import Namespace
 from dataclasses import asdict
 from math import isnan
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from robustpref.analyst import words
 from robustpref.analyst.held_out import HeldOut, held_out
-from robustpref.cli.output import check_outputs, emit
+from robustpref.cli.output import emit
 from robustpref.cli.progress import showing
+from robustpref.cli.quoting import open_model
+from robustpref.cli.saving import check_outputs, save_page
 from robustpref.errors import InputError, SolverError
-from robustpref.files import save_text
 from robustpref.fitting import check_method, fit
 from robustpref.layout import SubsetsLayout
 from robustpref.method_options import Options
-from robustpref.model import Model, load
+from robustpref.model import Model
 from robustpref.options import validated
 from robustpref.readers.subsets.reader import read_preferences
 from robustpref.subsets.methods import METHODS
@@ -29,12 +29,10 @@ def run(arguments: Namespace) -> None:
     given = vars(arguments)
     layout = {name: given[name] for name in SubsetsLayout.model_fields if given[name] is not None}
     refits = arguments.file.suffix.lower() == ".json" and not layout
-    saved = load(arguments.file) if refits else None
+    saved = open_model(arguments.file) if refits else None
     method, seed, options = _how_to_fit(arguments, saved)
-    check_outputs(
-        [arguments.output, arguments.report],
-        [arguments.file, *map(Path, filter(None, [arguments.profiles]))],
-    )
+    inputs = arguments.file, arguments.profiles
+    check_outputs(inputs, arguments.force, model=arguments.output, page=arguments.report)
     with showing("Reading"):
         preferences = saved.preferences if saved else read_preferences(arguments.file, **layout)
     # The notes say what a warning would.
@@ -50,7 +48,7 @@ def run(arguments: Namespace) -> None:
         "report": arguments.report and str(arguments.report),
         "method": model.method,
         "items": model.items,
-        "reading": model._fitted.reading,
+        "reading": words.reading(model),
         "interactions": list(map(asdict, interactions)),
         "single_items": list(map(asdict, singles)),
         "numbers": words.slopes_of(model),
@@ -83,7 +81,7 @@ def _write_report(model: Model, arguments: Namespace) -> HeldOut | None:
 
         with showing("Testing on held-out rows") as progress:
             test = held_out(model, progress)
-            save_text(page, render(model, test, arguments.report_ids))
+            save_page(page, render(model, test, arguments.report_ids))
     except (KeyboardInterrupt, InputError, SolverError) as error:
         state = (
             "is still the old page, and does not describe it"

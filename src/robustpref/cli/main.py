@@ -130,7 +130,7 @@ def _describe_check(commands: Any) -> None:
     file_arguments.of_any_file(parser)
     # So that only the command's name need change.
     of_fit = ("output", "report", "method", "max-error", "calibration", "seed", "set")
-    for flag in ("report-ids", "advantage"):
+    for flag in ("report-ids", "advantage", "force"):
         parser.add_argument(f"--{flag}", action="store_true", help=SUPPRESS)
     for flag in (*of_fit, "beta", "hasse", "predict", "scale", "next", "save"):
         parser.add_argument(f"--{flag}", help=SUPPRESS)

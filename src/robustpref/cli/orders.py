@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
+from robustpref.cli.saving import remember
 from robustpref.errors import InputError
+from robustpref.files import refused_if_unwritable
 from robustpref.names import printable
 from robustpref.rankings.orders import covers
 
-_PICTURES = (".png", ".pdf", ".svg")
 _MAX_DRAWN_LABELS = 100
 
 
@@ -21,9 +22,7 @@ def relation(order: Bools, labels: Sequence[Any]) -> dict[str, list[list[Any]]]:
     return {name: names[np.argwhere(matrix)].tolist() for name, matrix in matrices.items()}
 
 
-def check_picture(path: Path | None, n_labels: int = 0) -> None:
-    if path and path.suffix.lower() not in _PICTURES:
-        raise InputError(f"--hasse needs a name that ends in {', '.join(_PICTURES)}")
+def check_picture(path: Path | None, n_labels: int) -> None:
     if path and n_labels > _MAX_DRAWN_LABELS:
         raise InputError(f"--hasse draws at most {_MAX_DRAWN_LABELS} labels, not {n_labels}")
 
@@ -36,9 +35,8 @@ def draw(
     from robustpref.report.rankings.hasse import hasse_diagram
 
     title = f"{what}, with strengths.\nA label beats all that it leads down to."
-    try:
-        with print_style():
-            figure = hasse_diagram(order, list(map(printable, labels)), strengths, title)
-            return save_figure(figure, [path])
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    with refused_if_unwritable(path), print_style():
+        figure = hasse_diagram(order, list(map(printable, labels)), strengths, title)
+        notes = save_figure(figure, [path])
+    remember(path)
+    return notes

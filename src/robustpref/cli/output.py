@@ -1,32 +1,13 @@
-"""What the commands print, and where they may write."""
+"""What the commands print."""
 
-import csv
-import io
 import json
-import os
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from unicodedata import combining, east_asian_width
 
-from robustpref.errors import InputError
-from robustpref.files import save_bytes, save_text
-from robustpref.names import defused, printable
+from robustpref.names import printable
 
 COLUMNS = 100
-_OTHER_FORMATS = (
-    ".xls",
-    ".xlsm",
-    ".xlsb",
-    ".ods",
-    ".parquet",
-    ".arff",
-    ".json",
-    ".html",
-    ".pdf",
-    ".gz",
-    ".zip",
-)
 
 
 def emit(as_json: bool, result: object, lines: Iterable[str]) -> None:
@@ -54,50 +35,6 @@ def wrapped(texts: Iterable[str]) -> Iterator[str]:
             if max(map(width, lines)) <= COLUMNS:
                 yield from lines
                 break
-
-
-def check_table_name(path: Path | None) -> None:
-    if path and path.suffix.lower() in _OTHER_FORMATS:
-        raise InputError(f"cannot write {path}: a table's name must end in .csv, .tsv or .xlsx")
-
-
-def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """In the format that its name gives, or else as CSV."""
-    if path.suffix.lower() == ".xlsx":
-        save_bytes(path, _workbook([header, *rows]))
-    else:
-        stream, delimiter = io.StringIO(), "\t" if path.suffix.lower() in (".tsv", ".tab") else ","
-        writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
-        writer.writerows(map(defused, row) for row in [header, *rows])
-        save_text(path, stream.getvalue())
-
-
-def _workbook(rows: Iterable[Sequence[object]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.utils.exceptions import IllegalCharacterError
-
-    book, stream = Workbook(), io.BytesIO()
-    try:
-        for row in rows:
-            book.active.append(list(map(defused, row)))
-    except IllegalCharacterError:
-        raise InputError(
-            "a name has a control character, which XLSX cannot hold; use CSV"
-        ) from None
-    book.save(stream)
-    return stream.getvalue()
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
-    """Before any long work, and so that no result replaces what it was made from."""
-    taken = [os.path.realpath(path) for path in inputs]
-    for path in filter(None, outputs):
-        if os.path.realpath(path) in taken:
-            raise InputError(f"{path} would be overwritten, though it is in use. Give another name")
-        folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))  # noqa: PTH110
-        if os.path.isdir(path) or not folder.is_dir() or not os.access(folder, os.W_OK):  # noqa: PTH112
-            raise InputError(f"cannot write {path}: it is a folder, or its folder is not writable")
-        taken.append(os.path.realpath(path))
 
 
 def aligned(cells: list[tuple[str, str, str]]) -> Iterator[str]:

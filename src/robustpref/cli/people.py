@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from robustpref.analyst.words import segment_lines
-from robustpref.cli.output import aligned, check_outputs, check_table_name, emit, save_table
+from robustpref.cli.output import aligned
 from robustpref.cli.queries import braced, rows_in
+from robustpref.cli.quoting import open_model, quote
+from robustpref.cli.saving import check_outputs, save_table
 from robustpref.errors import InputError
-from robustpref.model import load
 from robustpref.subsets.data.bundles import written
 from robustpref.subsets.fitted.protocol import Record
 
@@ -17,9 +18,8 @@ _MOST_NAMED = 20
 
 
 def shares(arguments: Namespace) -> None:
-    check_outputs([arguments.output], [arguments.model, arguments.file])
-    check_table_name(arguments.output)
-    model = load(arguments.model)
+    check_outputs([arguments.model, arguments.file], arguments.force, table=arguments.output)
+    model = open_model(arguments.model)
     rows, products = rows_in(arguments.file, model, arguments)
     swept = _swept(arguments, rows, model.preferences.scaled.bundles(products).tolist())
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
@@ -42,7 +42,7 @@ def shares(arguments: Namespace) -> None:
         cells = (each | {"items": written(each["items"], model.items)} for each in found)
         save_table(arguments.output, [*found[0]], ([*each.values()] for each in cells))
         lines.append(f"Wrote {arguments.output}.")
-    emit(arguments.json, {"shares": found, "notes": notes}, lines + notes)
+    quote(model, arguments, {"shares": found, "notes": notes}, lines + notes)
 
 
 def _swept(arguments: Namespace, rows: Sequence[int], is_product: list[bool]) -> int:
@@ -66,9 +66,8 @@ def _share_cells(found: Record) -> tuple[str, str, str]:
 
 
 def people(arguments: Namespace) -> None:
-    check_outputs([arguments.output], [arguments.model])
-    check_table_name(arguments.output)
-    table = load(arguments.model).people(arguments.interval)
+    check_outputs([arguments.model], arguments.force, table=arguments.output)
+    table = (model := open_model(arguments.model)).people(arguments.interval)
     rows, flagged = table.to_dict("records"), table["respondent"][table["at_random"]].tolist()
     if arguments.output:
         save_table(arguments.output, [*table], ([*row.values()] for row in rows))
@@ -78,11 +77,11 @@ def people(arguments: Namespace) -> None:
     if flagged:
         named = ", ".join(map(str, flagged[:_MOST_NAMED])) + ", …" * (len(flagged) > _MOST_NAMED)
         lines.append(f"These seem to answer at random: {named}")
-    emit(arguments.json, {"people": rows}, lines)
+    quote(model, arguments, {"people": rows}, lines)
 
 
 def segments(arguments: Namespace) -> None:
-    table = (model := load(arguments.model)).segments()
+    table = (model := open_model(arguments.model)).segments()
     worths = table.drop(columns=["people", "share", "apart"]).set_index("segment").T
     head = f"Mean part-worths, in {model._fitted.unit_name}, and for a number per unit:"
     lines = [
@@ -91,4 +90,4 @@ def segments(arguments: Namespace) -> None:
         head,
         *worths.to_string(float_format="{:+.3g}".format).split("\n"),
     ]
-    emit(arguments.json, {"segments": table.to_dict("records")}, lines)
+    quote(model, arguments, {"segments": table.to_dict("records")}, lines)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from robustpref.arrays import Rows
-from robustpref.cli.output import check_outputs, check_table_name, emit, save_table
+from robustpref.cli.quoting import open_model, quote
+from robustpref.cli.saving import check_outputs, save_table
 from robustpref.errors import InputError
-from robustpref.model import Model, load
+from robustpref.model import Model
 from robustpref.subsets.bayes.scores import named_tiers
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.bundles import written
@@ -25,9 +26,8 @@ Result = dict[str, Any]
 def compare(arguments: Namespace) -> None:
     if (arguments.b is None) == (arguments.pairs is None) or (arguments.pairs and arguments.a):
         raise InputError("give either two bundles, or a file of them under --pairs")
-    check_outputs([arguments.output], filter(None, [arguments.model, arguments.pairs]))
-    check_table_name(arguments.output)
-    model = load(arguments.model)
+    check_outputs([arguments.model, arguments.pairs], arguments.force, table=arguments.output)
+    model = open_model(arguments.model)
     results, lines = (_compare_file if arguments.pairs else _compare_two)(model, arguments)
     if arguments.output:
         header = ["first", "second", "verdict", "probability", *results[0].get("support", ())]
@@ -41,7 +41,7 @@ def compare(arguments: Namespace) -> None:
         save_table(arguments.output, header, rows)
         lines = [f"Wrote {len(results):,} verdicts to {arguments.output}."]
         lines += [note for each in results for note in each.get("notes", ())][:1]
-    emit(arguments.json, {"pairs": results} if arguments.pairs else results[0], lines)
+    quote(model, arguments, {"pairs": results} if arguments.pairs else results[0], lines)
 
 
 def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
@@ -94,12 +94,13 @@ def _sentence(result: Result) -> str:
 
 
 def explain(arguments: Namespace) -> None:
-    explanation = load(arguments.model).explain(arguments.a, arguments.b, arguments.respondent)
-    emit(arguments.json, asdict(explanation), explanation.lines())
+    model = open_model(arguments.model)
+    explanation = model.explain(arguments.a, arguments.b, arguments.respondent)
+    quote(model, arguments, asdict(explanation), explanation.lines())
 
 
 def best(arguments: Namespace) -> None:
-    model, costs = load(arguments.model), arguments.costs or {}
+    model, costs = open_model(arguments.model), arguments.costs or {}
     rows, among = rows_in(arguments.among, model, arguments) if arguments.among else ((), None)
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as notes:
         bundles = model.best(
@@ -121,7 +122,7 @@ def best(arguments: Namespace) -> None:
     if arguments.budget is not None and len(costs) < len(model.items):
         lines.append("Items without a cost count as free.")
     said = [str(note.message) for note in notes or ()]
-    emit(arguments.json, {"bundles": bundles} | ({"notes": said} if said else {}), lines + said)
+    quote(model, arguments, {"bundles": bundles} | ({"notes": said} if said else {}), lines + said)
 
 
 def rows_in(path: Path, model: Model, arguments: Namespace) -> tuple[Sequence[int], Rows]:
@@ -146,9 +147,8 @@ def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str
 
 
 def next_questions(arguments: Namespace) -> None:
-    check_outputs([arguments.output], [arguments.model])
-    check_table_name(arguments.output)
-    model = load(arguments.model)
+    check_outputs([arguments.model], arguments.force, table=arguments.output)
+    model = open_model(arguments.model)
     questions = model.next(arguments.count, respondent=arguments.respondent)
     rates = questions.ndim == 2
     shown = questions[:, None] if rates else questions
@@ -162,7 +162,7 @@ def next_questions(arguments: Namespace) -> None:
         header = ["bundle", "rating"] if rates else ["first", "second", "winner"]
         save_table(arguments.output, header, ([*text, ""] for text in texts))
         lines.append(f"Wrote {arguments.output}.")
-    emit(arguments.json, {"task": "rate" if rates else "compare", "questions": listed}, lines)
+    quote(model, arguments, {"task": "rate" if rates else "compare", "questions": listed}, lines)
 
 
 def braced(names: tuple[str, ...]) -> str:

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from robustpref.cli.orders import check_picture
-from robustpref.cli.output import check_outputs, check_table_name
 from robustpref.cli.progress import showing
+from robustpref.cli.saving import check_outputs
 from robustpref.errors import InputError
 from robustpref.options import RankingsLayout, validated
 from robustpref.rankings.checks import checked_count, checked_max_error, checked_number
@@ -51,7 +51,11 @@ def _check_flags(arguments: Namespace, given: set[str]) -> None:
     if "hasse" in given and (other := [name for name in ("by", "save") if name in given]):
         raise InputError(f"--hasse draws one order, so it does not go with --{other[0]}")
     checked_count(arguments.next or 0, "next", 0, MAX_NEXT)
-    check_picture(arguments.hasse)
-    check_table_name(arguments.output)
-    outputs = [arguments.hasse, arguments.output, arguments.report, arguments.save]
-    check_outputs(outputs, filter(None, [arguments.file, arguments.predict]))
+    check_outputs(
+        [arguments.file, arguments.predict],
+        arguments.force,
+        picture=arguments.hasse,
+        table=arguments.output,
+        page=arguments.report,
+        model=arguments.save,
+    )

@@ -48,5 +48,6 @@ def describe(parser: ArgumentParser) -> None:
     add("--next", type=int, nargs="?", const=NEXT_VOTES, metavar="N", help="suggest N more votes")
     add("--report", type=Path, metavar="PAGE", help="write an HTML page that works offline")
     add("-o", "--output", type=Path, metavar="TABLE", help="write the board as CSV, TSV or XLSX")
+    file_arguments.of_outputs(parser)
     file_arguments.of_rankings(parser)
     file_arguments.of_any_file(parser)

@@ -9,6 +9,7 @@ from robustpref.cli.file_arguments import names
 
 _BUNDLE = 'its items, as "wifi,pool,price=7.5"; "" has none'
 _PERSONAL = "compare explain best importance willingness-to-pay next shares"
+_WRITING = "fit compare shares people next ask"
 
 
 def add_commands(commands: Any) -> None:
@@ -25,6 +26,8 @@ def add_commands(commands: Any) -> None:
             parser.add_argument("model", type=Path, help="a file that fit wrote")
         if name in _PERSONAL.split():
             parser.add_argument("--respondent", metavar="ID", help="for this person, not everyone")
+        if name in _WRITING.split():
+            file_arguments.of_outputs(parser)
         parser.add_argument("--json", action="store_true", help="print JSON")
         return parser
 

@@ -4,19 +4,21 @@ from argparse import Namespace
 from math import isfinite
 from typing import Any
 
-from robustpref.cli.output import aligned, emit
-from robustpref.model import load
+from robustpref.cli.output import aligned
+from robustpref.cli.quoting import open_model, quote
 
 
 def importance(arguments: Namespace) -> None:
-    rows = load(arguments.model).importance(arguments.respondent).to_dict("records")
+    model = open_model(arguments.model)
+    rows = model.importance(arguments.respondent).to_dict("records")
     cells = [(r["attribute"], f"{r['importance']:.0%}", _intervals(r, ".0%")) for r in rows]
     head = "Each attribute's share of the importance, with a 95% interval:"
-    emit(arguments.json, {"importance": rows}, [head, *aligned(cells)])
+    quote(model, arguments, {"importance": rows}, [head, *aligned(cells)])
 
 
 def willingness_to_pay(arguments: Namespace) -> None:
-    table = load(arguments.model).willingness_to_pay(arguments.number, arguments.respondent)
+    model = open_model(arguments.model)
+    table = model.willingness_to_pay(arguments.number, arguments.respondent)
     rows = table.to_dict("records")
     if not rows:
         lines = [f"The model has no other attribute to set against {arguments.number}."]
@@ -37,7 +39,7 @@ def willingness_to_pay(arguments: Namespace) -> None:
             *aligned(cells),
         ]
     rows = [{key: _finite(value) for key, value in row.items()} for row in rows]
-    emit(arguments.json, {"number": arguments.number, "willingness_to_pay": rows}, lines)
+    quote(model, arguments, {"number": arguments.number, "willingness_to_pay": rows}, lines)
 
 
 def _intervals(row: dict[str, Any], style: str) -> str:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from robustpref.errors import InputError
-from robustpref.files import save_text
+from robustpref.files import check_format, save_text
 
 RANKER = "robustpref label ranker"
 MAX_BYTES = 200 * 2**20
@@ -24,6 +24,7 @@ _NARROW = {"int16": "<i2", "int32": "<i4", "float32": "<f4"}
 
 
 def write_document(path: Path, kind: str, version: int, body: Mapping[str, Any]) -> None:
+    check_format(path, "model")
     head = {"format": kind, "format_version": version, "sha256": digest(body)}
     text = json.dumps({**head, **body}, separators=(",", ":"), allow_nan=False) + "\n"
     if len(text) > MAX_BYTES:

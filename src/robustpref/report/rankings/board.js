@@ -27,6 +27,8 @@ for (const section of document.querySelectorAll("section[data-board]")) {
     });
   };
   picker.onchange = all.onchange = show;
+  // After Back, a browser fills the fields in again without an event, around the time of this one.
+  addEventListener("pageshow", () => (show(), setTimeout(show)));
   show();
 
   const area = section.querySelector(".area");

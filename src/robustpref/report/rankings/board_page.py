@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from robustpref.arrays import Bools
 from robustpref.errors import InputError
-from robustpref.files import save_text
+from robustpref.files import check_format, save_text
 from robustpref.rankings.boards.board import Leaderboard
 from robustpref.rankings.names import NEXT_VOTES
 from robustpref.report.rankings import standings as words
@@ -50,6 +50,7 @@ def write_report(
     listed: Any = tuple(grouped.values()) or (boards,)
     if not all(isinstance(board, Leaderboard) for board in listed):
         raise InputError("expected what leaderboard or leaderboards gives")
+    check_format(Path(path), "page")
     save_text(Path(path), render(Standings(listed, tuple(grouped)), scale, NEXT_VOTES))
 
 

@@ -11,7 +11,6 @@ from robustpref.subsets.bayes.scores import choice_noise, scores_of
 from robustpref.subsets.bayes.verdicts import noticeable_gap
 from robustpref.subsets.data.judgements import POOLED
 from robustpref.subsets.data.preferences import Preferences
-from robustpref.subsets.fitted.directions import trend_notes
 from robustpref.subsets.fitted.linear import contributions
 from robustpref.subsets.fitted.new_answers import ErrorCurve, OutOfFoldPeople, error_curve
 from robustpref.subsets.fitted.notes import chain_notes, hierarchy_notes
@@ -82,9 +81,8 @@ class HierarchicalFit(PosteriorFit):
             "most prefer the other."
         )
 
-    def warnings(self) -> list[str]:
-        doubts = chain_notes(self.posterior, "hierarchical_budget")
-        return doubts + trend_notes(self.preferences, self.posterior)
+    def doubts(self) -> list[str]:
+        return chain_notes(self.posterior, "hierarchical_budget")
 
     def notes(self) -> list[str]:
         found = Hierarchy(self.posterior, self.people)

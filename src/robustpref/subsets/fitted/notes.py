@@ -31,15 +31,17 @@ _STRONG_BEND = 0.4  # In standard deviations of the scores.
 
 
 def chain_notes(posterior: Posterior, option: str) -> list[str]:
-    notes = []
-    if posterior.disagreement > MOST_DISAGREEMENT:
-        notes.append(
-            f"The chains disagree (R-hat {posterior.disagreement:.2f}), so the probabilities are "
-            f"rough. Raise {option}."
-        )
-    if posterior.fullness > _NEARLY_FULL:
-        notes.append("The data ask for more interactions than the model has room for.")
-    return notes
+    if posterior.disagreement <= MOST_DISAGREEMENT:
+        return []
+    return [
+        f"The chains disagree (R-hat {posterior.disagreement:.2f}), so the probabilities are "
+        f"rough. Raise {option}."
+    ]
+
+
+def room_notes(posterior: Posterior) -> list[str]:
+    full = "The data ask for more interactions than the model has room for."
+    return [full] if posterior.fullness > _NEARLY_FULL else []
 
 
 def posterior_notes(preferences: Preferences, posterior: Posterior) -> list[str]:

@@ -14,7 +14,7 @@ from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.directions import trend_notes
 from robustpref.subsets.fitted.linear import contributions
 from robustpref.subsets.fitted.new_answers import NO_VERDICTS, ErrorCurve, OutOfFold, error_curve
-from robustpref.subsets.fitted.notes import chain_notes, pooled_notes
+from robustpref.subsets.fitted.notes import chain_notes, pooled_notes, room_notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
 from robustpref.subsets.fitted.term_tables import posterior_terms
 from robustpref.subsets.utility.linear import Linear
@@ -105,9 +105,12 @@ class PosteriorFit(Fitted):
             small = f"A gap under {gap:.2g} {self.unit_name} counts as too small to notice."
         return said + other * (not isnan(new)) + small
 
+    def doubts(self) -> list[str]:
+        return chain_notes(self.posterior, "sparse_sweeps")
+
     def warnings(self) -> list[str]:
-        doubts = chain_notes(self.posterior, "sparse_sweeps")
-        return doubts + trend_notes(self.preferences, self.posterior)
+        trends = trend_notes(self.preferences, self.posterior)
+        return self.doubts() + room_notes(self.posterior) + trends
 
     def notes(self) -> list[str]:
         return self.warnings() + pooled_notes(self.preferences, self.posterior)

@@ -117,6 +117,10 @@ class Fitted(ABC):
     def promise(self) -> str:
         return "This method promises no error rate."
 
+    def doubts(self) -> list[str]:
+        """What must go with every figure that is quoted from it."""
+        return []
+
     def warnings(self) -> list[str]:
         """The notes that cast doubt on the fit."""
         return regression_notes(self.preferences)

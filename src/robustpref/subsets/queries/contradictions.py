@@ -8,7 +8,7 @@ import numpy as np
 
 from robustpref.arrays import Floats, Ints, Rows
 from robustpref.subsets.data.alternatives import describe
-from robustpref.subsets.data.judgements import Judgements
+from robustpref.subsets.data.judgements import NOBODY, Judgements
 from robustpref.subsets.data.notes import find_cycle, self_contradictions
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
@@ -45,6 +45,9 @@ def _searched(fitted: Fitted) -> Iterator[Finding]:
         name = describe(preferences.table[ends[0]], preferences.attributes)
         yield Finding(preferences.rows[ends].tolist(), f"{name} {conflict}.")
     if len(preferences.people) > 1:  # The rest would be ordinary disagreement.
+        for block, own in preferences.with_entries():
+            if not isinstance(block, Scores):
+                yield from _changed_minds(preferences, block, preferences.table[own])
         return
     if not all(isinstance(block, Scores) for block in preferences.blocks):
         yield from _one_cycle(preferences)
@@ -53,6 +56,24 @@ def _searched(fitted: Fitted) -> Iterator[Finding]:
             yield from _surprising_scores(fitted, block, preferences.table[own])
         else:
             yield from _overruled(fitted, block, preferences.table[own])
+
+
+def _changed_minds(preferences: Preferences, block: Judgements, table: Rows) -> Iterator[Finding]:
+    """Two bundles on which one person gave different answers."""
+    (ends, outcomes), labels = block.comparisons(), distinct(table)[1]
+    swapped = (labels[ends[:, 0]] > labels[ends[:, 1]])[:, None]
+    ends = np.where(swapped, ends[:, ::-1], ends)
+    said, answers = np.nonzero(np.where(swapped, outcomes[:, [1, 0, 2]], outcomes))
+    ends, people = ends[said], block.respondents[block.owners[ends[said, 0]]]
+    order = np.lexsort((answers, *labels[ends].T, people))
+    questions = np.column_stack([people, labels[ends]])[order]
+    changed = (questions[1:] == questions[:-1]).all(axis=1) & (np.diff(answers[order]) != 0)
+    changed &= (questions[1:, 0] != NOBODY) & (questions[1:, 1] != questions[1:, 2])
+    for place in np.flatnonzero(changed)[:_MOST]:
+        both = ends[order[place : place + 2]]
+        first, second = (describe(row, preferences.attributes) for row in table[both[0]])
+        text = f"One person gave different answers on {first} against {second}."
+        yield Finding(sorted(block.rows[both.ravel()].tolist()), text)
 
 
 def _one_cycle(preferences: Preferences) -> Iterator[Finding]:

@@ -1,0 +1,125 @@
+"""Where the commands may write: over their own earlier output, but over nothing that was typed.
+
+A table or a picture has no room for a checksum. So the digest of each such file is noted among the
+user's state, and a file is ours for as long as its bytes are unchanged.
+"""
+
+import csv
+import hashlib
+import io
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_state_path
+
+from robustpref.errors import InputError
+from robustpref.files import check_format, is_a_stream, save_bytes
+from robustpref.names import defused
+
+if TYPE_CHECKING:
+    from robustpref.analyst.answers import Answer
+
+_WAYS_OUT = "Give another name, or --force to replace it"
+
+
+def check_outputs(inputs: Iterable[Path | str | None], force: bool, **outputs: Path | None) -> None:
+    """Before any long work. Each output is named by its kind. No result replaces what it was made
+    from, even by force."""
+    taken = [os.path.realpath(path) for path in inputs if path]
+    for kind, path in outputs.items():
+        if path is None:
+            continue
+        if os.path.realpath(path) in taken:
+            raise InputError(f"{path} would be overwritten, though it is in use. Give another name")
+        taken.append(os.path.realpath(path))
+        check_format(path, kind)
+        check_writable(path)
+        if not force and kind == "model":
+            check_model_holds_only([], path)
+        elif not force and _has_content(path) and not _is_ours(path):
+            raise InputError(f"{path} exists, and may hold something that was typed. {_WAYS_OUT}")
+
+
+def check_writable(path: Path) -> None:
+    parents = Path(os.path.realpath(path)).parents
+    folder = next(parent for parent in parents if os.path.exists(parent))  # noqa: PTH110
+    writable = folder.is_dir() and os.access(folder, os.W_OK) and not os.path.isdir(path)  # noqa: PTH112
+    if not writable and not (os.path.exists(path) and is_a_stream(path)):  # noqa: PTH110
+        raise InputError(f"cannot write {path}: it is a folder, or its folder is not writable")
+
+
+def check_model_holds_only(kept: Sequence["Answer"], path: Path) -> None:
+    """A model or a ranker can be fitted again, but the answers of an interview were typed."""
+    from robustpref.stored.documents import RANKER, is_document
+
+    if not _has_content(path) or is_document(path, RANKER):
+        return
+    from robustpref.analyst.answers import split_answers
+    from robustpref.stored.models import read_model
+
+    try:
+        *_, fitted = read_model(path)
+    except InputError as error:
+        raise InputError(f"{error}. {_WAYS_OUT}") from None
+    known = {answer.key for answer in kept}
+    if lost := sum(answer.key not in known for answer in split_answers(fitted.preferences)[1]):
+        raise InputError(f"{path} holds an interview, and would lose {lost:,} answers. {_WAYS_OUT}")
+
+
+def save_page(path: Path, text: str) -> None:
+    save_bytes(path, text.encode())
+    remember(path)
+
+
+def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In the format that its name gives, or else as CSV."""
+    if path.suffix.lower() == ".xlsx":
+        save_bytes(path, _workbook([header, *rows]))
+    else:
+        stream, delimiter = io.StringIO(), "\t" if path.suffix.lower() in (".tsv", ".tab") else ","
+        writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
+        writer.writerows(map(defused, row) for row in [header, *rows])
+        save_bytes(path, stream.getvalue().encode())
+    remember(path)
+
+
+def remember(path: Path) -> None:
+    with suppress(OSError):  # It then takes --force to replace the file.
+        if _has_content(path):
+            (mark := _mark_of(path)).parent.mkdir(0o700, parents=True, exist_ok=True)
+            mark.touch()
+
+
+def _is_ours(path: Path) -> bool:
+    with suppress(OSError):
+        return _mark_of(path).exists()
+    return False
+
+
+def _mark_of(path: Path) -> Path:
+    with path.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    return user_state_path("robustpref") / "written" / digest
+
+
+def _has_content(path: Path) -> bool:
+    return os.path.isfile(path) and path.stat().st_size > 0  # noqa: PTH113  A name may be too long.
+
+
+def _workbook(rows: Iterable[Sequence[object]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.utils.exceptions import IllegalCharacterError
+
+    book, stream = Workbook(), io.BytesIO()
+    try:
+        for row in rows:
+            book.active.append(list(map(defused, row)))
+    except IllegalCharacterError:
+        raise InputError(
+            "a name has a control character, which XLSX cannot hold; use CSV"
+        ) from None
+    book.save(stream)
+    return stream.getvalue()
