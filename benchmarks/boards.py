@@ -5,17 +5,19 @@ PYTHONPATH=tests python -m benchmarks.boards
 
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from joblib import Parallel, delayed
 from scipy.special import expit, ndtri
 
 from robustpref import rankings as rk
 from robustpref.rankings.experiments.polls import poll
 
-from polls import SCENARIOS, errors
+from polls import SCENARIOS, errors, shuffled
 
-_BOARDS, _POLLS, _BATCHES = 2_000, 20, 20
+_BOARDS, _SHUFFLED_BOARDS, _POLLS, _BATCHES = 2_000, 500, 20, 20
 _LLMFAO = Path(__file__).parents[2] / "shared/data/votes/llmfao.csv"
 
 
@@ -30,6 +32,67 @@ def saving(n: int, spread: float, batch: int, ties: float) -> float:
             curves[int(chosen)] += np.pad(settled, (0, _BATCHES - len(settled)), "edge")
     needed = np.interp(curves[0, -1], np.maximum.accumulate(curves[1]), np.arange(_BATCHES) + 1)
     return 1 - needed / _BATCHES
+
+
+def on_real_votes(name: str, boards: int) -> float:
+    """The share of boards with a false pair, after shuffling has made all labels equal."""
+    table, rng, wrong = pd.read_csv(_LLMFAO), np.random.default_rng(1), 0
+    for _ in range(boards):
+        votes, options = _SHUFFLES[name](rng, table)
+        wrong += rk.leaderboard(rk.read_rankings(votes, **options)).order.any()
+    return wrong / boards
+
+
+def _repeated(table: pd.DataFrame, times: int) -> pd.DataFrame:
+    return pd.concat([table.assign(prompt=table.prompt + 100 * k) for k in range(times)])
+
+
+def _weighted(rng: np.random.Generator, table: pd.DataFrame) -> pd.DataFrame:
+    weights = np.exp(rng.normal(size=table.worker.max() + 1))
+    return table.assign(w=(1000 * weights[table.worker]).round())
+
+
+def _bridged(rng: np.random.Generator, table: pd.DataFrame) -> pd.DataFrame:
+    """Of the votes between two halves of the labels, only those of 1 to 3 workers stay."""
+    half = rng.permutation(table.left.unique())[:29]
+    across = table.left.isin(half) != table.right.isin(half)
+    kept = rng.choice(table.worker[across], rng.integers(1, 4))
+    return table[~across | table.worker.isin(kept)]
+
+
+_SHUFFLES: dict[str, Any] = {
+    "Within prompts, by default": lambda rng, t: (shuffled(rng, t, "prompt"), {}),
+    "Within workers, by default": lambda rng, t: (shuffled(rng, t, "worker"), {}),
+    "Within either, by default": lambda rng, t: (shuffled(rng, t, "prompt", "worker"), {}),
+    "Within prompts, `--cluster prompt`": lambda rng, t: (
+        shuffled(rng, t, "prompt"),
+        {"cluster": "prompt"},
+    ),
+    "The same with each prompt twice": lambda rng, t: (
+        shuffled(rng, _repeated(t, 2), "prompt"),
+        {"cluster": "prompt"},
+    ),
+    "The same with each prompt ten times": lambda rng, t: (
+        shuffled(rng, _repeated(t, 10), "prompt"),
+        {"cluster": "prompt"},
+    ),
+    "Within workers, `--cluster worker`": lambda rng, t: (
+        shuffled(rng, t, "worker"),
+        {"cluster": "worker"},
+    ),
+    "The same with generated survey weights": lambda rng, t: (
+        _weighted(rng, shuffled(rng, t, "worker")),
+        {"cluster": "worker", "weight": "w"},
+    ),
+    "The same with two halves joined by 1 to 3 workers": lambda rng, t: (
+        _bridged(rng, shuffled(rng, t, "worker")),
+        {"cluster": "worker"},
+    ),
+    "Within votes, `--cluster none`": lambda rng, t: (
+        shuffled(rng, t.assign(vote=t.index), "vote").drop(columns="vote"),
+        {"cluster": []},
+    ),
+}
 
 
 def peers(data: rk.Rankings) -> dict[str, int]:
@@ -51,9 +114,12 @@ def peers(data: rk.Rankings) -> dict[str, int]:
 
 
 if __name__ == "__main__":
+    run = Parallel(-1)
     if _LLMFAO.exists():
         print(peers(rk.read_rankings(_LLMFAO)))
-    run = Parallel(-1)
+        shares = run(delayed(on_real_votes)(name, _SHUFFLED_BOARDS) for name in _SHUFFLES)
+        for name, share in zip(_SHUFFLES, shares, strict=True):
+            print(f"| {name} | {share:.1%} |", flush=True)
     rates = run(delayed(errors)(name, _BOARDS, seed=1) for name in SCENARIOS)
     for name, rate in zip(SCENARIOS, rates, strict=True):
         print(f"| {name} | {rate.wrong:.1%} | {rate.covered:.1%} | {rate.circular:.1%} |")

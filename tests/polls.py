@@ -4,9 +4,12 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from robustpref import rankings as rk
 from robustpref.rankings.experiments.polls import cast, random_pairs
+from robustpref.rankings.orders import closure
+from robustpref.rankings.pl.fitting import largest
 
 
 def votes(rng, theta, size, ties=0, unevenness=0, voters=0, taste=0, advantage=0):
@@ -19,6 +22,64 @@ def votes(rng, theta, size, ties=0, unevenness=0, voters=0, taste=0, advantage=0
         gaps += tastes[who, first] - tastes[who, second]
     outcomes = cast(rng, gaps, ties)
     return rk.Rankings.from_votes(first, second, outcomes, labels=range(len(theta)), cluster=who)
+
+
+def crossed(rng, theta, size, voters, prompts, taste=0.7):
+    """Each voter has tastes, and each prompt suits some labels."""
+    first, second = random_pairs(rng, len(theta), size)
+    gaps, table = theta[first] - theta[second], {}
+    for name, count in {"voter": voters, "prompt": prompts}.items():
+        table[name] = who = rng.integers(count, size=size)
+        tastes = taste * rng.normal(size=(count, len(theta)))
+        gaps += tastes[who, first] - tastes[who, second]
+    return rk.Rankings.from_votes(
+        first, second, cast(rng, gaps, 0.1), labels=range(len(theta)), cluster=table
+    )
+
+
+def bridged(rng, theta, bridges, across=100, leagues=2, voters=30, each=20, taste=0.7):
+    """Leagues that only a few voters compare. Those also have a taste for a whole league."""
+    n, members = len(theta), np.array_split(np.arange(len(theta)), leagues)
+    league, parts = np.repeat(np.arange(leagues), list(map(len, members))), []
+    for k, own in enumerate(members):
+        parts += [own[[*random_pairs(rng, len(own), each)],] for _ in range(voters)]
+        for _ in range(bridges if k else 0):
+            parts.append([rng.choice(members[k - 1], across), rng.choice(own, across)])
+    first, second = np.hstack(parts)
+    who = np.repeat(np.arange(len(parts)), [len(part[0]) for part in parts])
+    tastes = rng.normal(size=(len(parts), n)) + rng.normal(size=(len(parts), leagues))[:, league]
+    scores = theta + taste * tastes
+    outcomes = cast(rng, scores[who, first] - scores[who, second], 0)
+    return rk.Rankings.from_votes(first, second, outcomes, labels=range(n), cluster=who)
+
+
+def surveyed(rng, theta, size, spread, voters=0, scale=1000):
+    """The weights are not called survey weights, so the board must see that they are."""
+    first, second = random_pairs(rng, len(theta), size)
+    who = rng.integers(voters, size=size) if voters else np.arange(size)
+    weights = scale * np.exp(spread * rng.normal(size=size))[who]
+    tastes = 0.5 * rng.normal(size=(size, len(theta))) * bool(voters)
+    gaps = theta[first] - theta[second] + tastes[who, first] - tastes[who, second]
+    return rk.Rankings.from_votes(
+        first,
+        second,
+        cast(rng, gaps, 0),
+        weights.round() if voters else weights,
+        labels=range(len(theta)),
+        cluster=who if voters else None,
+    )
+
+
+def shuffled(rng, table, *within):
+    """Real votes with the labels shuffled within each unit, so that all are equal. With several
+    kinds of unit, a vote takes its shuffle from one of them."""
+    sides, labels = pd.factorize(pd.concat([table.left, table.right]))
+    sides, kinds = sides.reshape(2, -1), rng.integers(len(within), size=len(table))
+    for kind, name in enumerate(within):
+        codes, units = pd.factorize(table[name])
+        orders = rng.permuted(np.tile(np.arange(len(labels)), (len(units), 1)), axis=1)
+        sides = np.where(kinds == kind, orders[codes, sides], sides)
+    return table.assign(left=labels[sides[0]], right=labels[sides[1]])
 
 
 def ballots(rng, theta, size, shown=None, top=None):
@@ -66,6 +127,42 @@ SCENARIOS = {
         equal(10),
         partial(votes, size=3000, voters=50, taste=0.7, unevenness=0.5),
     ),
+    "8 equal labels, 40 voters on 12 prompts": (
+        equal(8),
+        partial(crossed, size=2000, voters=40, prompts=12),
+    ),
+    "20 equal labels, 100 voters on 100 prompts": (
+        equal(20),
+        partial(crossed, size=5000, voters=100, prompts=100),
+    ),
+    "6 equal labels, 4 judges on 200 prompts": (
+        equal(6),
+        partial(crossed, size=2400, voters=4, prompts=200),
+    ),
+    "Two groups of 4, joined by 1 voter": (equal(8), partial(bridged, bridges=1)),
+    "Two groups of 4, joined by 2 voters": (equal(8), partial(bridged, bridges=2)),
+    "Two groups of 4, joined by 3 voters": (equal(8), partial(bridged, bridges=3)),
+    "Two groups of 4, joined by 3 busy voters": (equal(8), partial(bridged, bridges=3, across=600)),
+    "Two groups of 2, joined by 2 voters with 10 votes": (
+        equal(4),
+        partial(bridged, bridges=2, across=10),
+    ),
+    "Four groups of 3 in a row, joined by 2 voters each": (
+        equal(12),
+        partial(bridged, bridges=2, leagues=4),
+    ),
+    "8 equal labels, 600 votes with survey weights": (
+        equal(8),
+        partial(surveyed, size=600, spread=0.7),
+    ),
+    "The same with very uneven weights": (
+        equal(8),
+        partial(surveyed, size=600, spread=1.5, scale=0.01),
+    ),
+    "8 equal labels, 60 voters with survey weights": (
+        equal(8),
+        partial(surveyed, size=1200, spread=1, voters=60),
+    ),
     "10 equal labels, 20 full rankings": (equal(10), partial(ballots, size=20)),
     "10 equal labels, 100 rankings of 4": (equal(10), partial(ballots, size=100, shown=4)),
     "8 equal labels, 40 top-2 lists": (equal(8), partial(ballots, size=40, top=2)),
@@ -82,8 +179,9 @@ def errors(name, boards, seed=0, max_error=0.05):
     (theta, draw), rng, found = SCENARIOS[name], np.random.default_rng(seed), []
     for _ in range(boards):
         board = rk.leaderboard(draw(rng, theta), max_error, advantage="advantage" in name)
-        bounded = np.isfinite(board.upper - board.lower)
-        truth = theta - (theta[bounded].mean() if bounded.any() else 0)
+        reach = closure(board.wins + board.ties > 0) | np.eye(len(theta), dtype=bool)
+        core = largest(reach & reach.T)  # Scores are taken against its mean.
+        truth = theta - (theta[core].mean() if core.any() else 0)
         covered = (board.lower <= truth) & (truth <= board.upper)
         found.append(
             [(board.order & (theta[:, None] <= theta)).any(), covered.mean(), board.circular]

@@ -101,7 +101,7 @@ class SubsetsLayout(FileLayout):
     @property
     def judging_columns(self) -> list[str]:
         """Those that describe no alternative."""
-        names = "score choice worst group winner wins losses ties respondent weight"
+        names = "score choice worst group winner wins losses ties respondent weight survey_weight"
         return [column for name in names.split() if (column := getattr(self, name))]
 
     @property

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.model_arguments import Bundles, Respondent, as_table, place_of
 from robustpref.stored.models import read_model, write_model
@@ -285,7 +285,9 @@ class Model:
             return _frame(spreads.importance_over_people(fitted))
         return _frame(worth.importance(self.preferences, fitted.posterior_for("importance")))
 
-    def willingness_to_pay(self, number: str, respondent: Respondent = None) -> "pd.DataFrame":
+    def willingness_to_pay(
+        self, number: str, respondent: Respondent = None, *, by: str | None = None
+    ) -> "pd.DataFrame":
         """What each attribute is worth in the units of one number, such as the price.
 
         Parameters
@@ -294,6 +296,8 @@ class Model:
             That number's name.
         respondent
             One person's id, after `hierarchical`.
+        by
+            An attribute. The worths are then given `among` the bundles with each of its levels.
 
         Returns
         -------
@@ -301,6 +305,7 @@ class Model:
             Each `item`, what it is set `against`, its `willingness_to_pay`, and a 95% interval from
             `low` to `high`. If the number's effect may be zero, they are not finite, and `note`
             says so. For everyone it is the median person's, and `p10` to `p90` are percentiles.
+            `varies_with` names the attributes on which a worth depends, through an interaction.
 
         Examples
         --------
@@ -308,12 +313,18 @@ class Model:
         >>> bool(30 < wifi["willingness_to_pay"] < 50)
         True
         """
+        from robustpref.subsets.bayes.effects import Effects
         from robustpref.subsets.queries import spreads, worth
 
-        if isinstance(fitted := self._for(respondent), HierarchicalFit):
-            return _frame(spreads.willingness_over_people(fitted, number))
+        fitted = self._for(respondent)
         posterior = fitted.posterior_for("a willingness to pay")
-        return _frame(worth.willingness_to_pay(self.preferences, posterior, number))
+
+        def table(among: Bools | None) -> Columns:
+            if isinstance(fitted, HierarchicalFit):
+                return spreads.willingness_over_people(fitted, number, among)
+            return worth.willingness_to_pay(Effects(self.preferences, posterior, among), number)
+
+        return _frame(table(None) if by is None else worth.by_level(self.preferences, by, table))
 
     def terms(self) -> "pd.DataFrame":
         """The single items and the interactions that the method found, a row each.

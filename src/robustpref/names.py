@@ -6,12 +6,20 @@ from collections.abc import Sequence
 
 NOTHING = ("", "-", "none", "nothing")  # Ways to write a bundle without items.
 DIRECTIONS = {"higher": 1, "lower": -1, "any": 0}  # Which end of a number is the better.
+PEOPLE = {"respondent", "participant", "subject", "user", "rater", "judge", "voter", "person"}
+PEOPLE |= {"who", "worker", "reviewer", "taster", "customer", "student", "panelist", "annotator"}
+IDENTIFIERS = {"id", "uid", "uuid", "name", "no", "nr", "number", "index", "idx", "key", "hash"}
 QUOTED = r'"(?:[^"]|"")+"' + r"|'[^']+'"
 
 
 def fold(name: str) -> str:
     """A name without the differences of case and spacing that nobody means."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def words_in(name: str) -> list[str]:
+    """The words and numbers of a name, also of one like `ResponseId` or `alt_2`."""
+    return re.findall(r"[^\W\d_]+|\d+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)))
 
 
 def some(values: Sequence[object], shown: int = 8) -> str:

@@ -55,6 +55,11 @@ def _count_or_names(written: Any) -> Any:
     raise ValueError("should be a number of leading columns, or a list of names")
 
 
+def _names_or_none(written: object) -> object:
+    listed = _listed(written)
+    return () if isinstance(listed, list | tuple) and [*listed] in (["none"], ["None"]) else listed
+
+
 class FileLayout(Section):
     """How to read a table, whatever it holds."""
 
@@ -65,6 +70,7 @@ class FileLayout(Section):
     decimal: Literal["point", "comma"] | None = None
     missing: Annotated[tuple[str, ...], BeforeValidator(_listed)] | None = None
     weight: Name | None = None
+    survey_weight: Name | None = None
     winner_codes: Annotated[tuple[Name, ...], Field(min_length=2)] | None = None
 
     @property
@@ -83,14 +89,15 @@ class RankingsLayout(FileLayout):
     order: Literal["best_first", "worst_first"] | None = None
     labels: Listed[Name] | None = None
     header: bool | None = None
-    cluster: Name | None = None
+    cluster: Annotated[tuple[Name, ...], BeforeValidator(_names_or_none)] | None = None
     by: Name | None = None
     neutral: Name | None = None
 
     @property
     def about_rows(self) -> list[str]:
         """The columns that say something of a ranking, and hold no part of it."""
-        return [name for name in (self.weight, self.cluster, self.by, self.neutral) if name]
+        named = (self.weight, self.survey_weight, *(self.cluster or ()), self.by, self.neutral)
+        return [name for name in named if name]
 
     @property
     def names_given(self) -> list[str]:

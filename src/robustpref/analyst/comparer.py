@@ -96,6 +96,7 @@ def _people(fitted: PosteriorFit) -> dict[str, Any]:
         "lapse": lapse.tolist(),
         "change": (people.basis.change * GRAIN).tolist(),
         "sure": 1 - fitted.max_error,
+        "sureMajority": fitted.sure_majority,
         "leastSide": LEAST_SIDE,
         "opinions": OPINIONS,
     }

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from robustpref.arrays import Floats
-from robustpref.subsets.bayes.effects import value_function
+from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.fitted.posterior import PosteriorFit
 from robustpref.subsets.fitted.protocol import Fitted
@@ -21,13 +21,13 @@ def value_pictures(fitted: Fitted) -> list[dict[str, Any]]:
     if not isinstance(fitted, PosteriorFit):
         return []
     preferences, posterior, curves = fitted.preferences, fitted.posterior, []
+    effects = Effects(preferences, posterior)
     for scale in posterior.grading.scales:
         if (number := preferences.numbers[scale.place]).binary or not scale.length:
             continue
-        heights, seen = (
-            value_function(preferences, posterior, scale),
-            preferences.bundles[:, scale.place],
-        )
+        heights, seen = effects.value_function(scale), preferences.bundles[:, scale.place]
+        if number.direction:  # The model keeps to it, though its additive likeness may dip.
+            heights = np.maximum.accumulate(heights)
         values = np.union1d(scale.knots, np.linspace(seen.min(), seen.max(), _POINTS))
         draws = (scale.shares(values) - scale.shares(seen).mean(axis=1, keepdims=True)).T @ heights
         bands = np.vstack([draws.mean(axis=1), np.quantile(draws, ENDS, axis=1)]) * posterior.unit

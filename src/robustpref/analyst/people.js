@@ -23,7 +23,7 @@ function overPeople(features, of) {
   });
 }
 
-// A lead on average is no verdict for everyone if people are split, or most go against it.
+// A lead on average is no verdict for everyone if people are split, or most may go against it.
 function withSupport(found, gap) {
   const sides = overPeople([gap], ([lead]) => [lead > 0, lead < 0, Math.abs(lead)]);
   const surely = (holds) => mean(sides.map((own) => holds(...own))) >= people.sure;
@@ -36,6 +36,7 @@ function withSupport(found, gap) {
   };
   const support = [0, 1].map((side) => mean(sides.map((own) => own[side])));
   const opinion = Object.keys(cases).find((name) => cases[name]);
-  const withheld = found.verdict && (cases.split || found.verdict * (support[0] - support[1]) <= 0);
+  const leaning = people.sureMajority ? cases.a - cases.b : support[0] - support[1];
+  const withheld = found.verdict && (cases.split || found.verdict * leaning <= 0);
   return { ...found, support, opinion, ...(withheld ? { verdict: 0, why: "no clear majority" } : {}) };
 }

@@ -7,6 +7,7 @@ from math import isnan
 import numpy as np
 
 from robustpref.model import Model
+from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.data.alternatives import conditions
 from robustpref.subsets.data.notes import trait_notes
@@ -18,7 +19,6 @@ from robustpref.subsets.methods import METHODS
 from robustpref.subsets.queries.explain import percent
 from robustpref.subsets.queries.people import segment_table
 from robustpref.subsets.queries.spreads import part_worth_spreads
-from robustpref.subsets.queries.worth import slopes
 
 _WORTH_A_MENTION = 0.25
 _MOST_INTERACTIONS = 12
@@ -86,10 +86,10 @@ def slopes_of(model: Model) -> list[Record]:
     """What one more unit of each number typically adds, if the method has intervals."""
     if not isinstance(fitted := model._fitted, PosteriorFit) or not _numbers(model):
         return []
-    found, preferences, posterior = [], model.preferences, fitted.posterior
+    found, effects = [], Effects(model.preferences, posterior := fitted.posterior)
     for scale in posterior.grading.scales:
         if (name := model.items[scale.place]) in _numbers(model) and scale.length:
-            draws = slopes(preferences, posterior, scale) * posterior.unit
+            draws = effects.slopes(scale) * posterior.unit
             low, high = np.quantile(draws, ENDS).tolist()
             found.append({"number": name, "slope": float(draws.mean()), "low": low, "high": high})
     return found

@@ -1,4 +1,4 @@
-"""`robustpref rank --max-error`: a leaderboard."""
+"""Plain `robustpref rank`: a leaderboard."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -66,6 +66,8 @@ def _as_json(board: Leaderboard, scale: str, votes: int) -> dict[str, Any]:
         **orders.relation(board.order, board.labels),
         "advantage": dict(zip(["score", "lower", "upper"], gains, strict=False)) or None,
         "circular": board.circular,
+        "clusters": board.clusters,
+        "shortage": board.shortage,
         "next": board.next_pairs(votes),
         "notes": board.notes,
     }
@@ -93,3 +95,5 @@ def _lines(group: Any, board: Leaderboard, scale: Any, votes: int) -> Iterator[s
     if suggested := words.next_votes(board, votes):
         pairs = (f"{times:5,} × {first} against {second}" for first, second, times in suggested)
         yield from wrapped([f"To settle the most with {votes:,} more, vote on:", *pairs, ""])
+    elif votes and board.lacks_prompts:
+        yield from wrapped(["No votes are suggested, since it is prompts that are lacking.", ""])

@@ -1,4 +1,4 @@
-"""Plain `robustpref rank`: strengths, and the pairs that a β-cut decides."""
+"""`robustpref rank --beta`: strengths, and the pairs that a β-cut decides."""
 
 import warnings
 from argparse import Namespace
@@ -20,7 +20,7 @@ from robustpref.rankings.pl.summit import Summit, is_within_reach
 _WIDEST_LABEL = 32
 _NO_ERROR_RATE = (
     "β is no error rate: at 0.5, about a quarter of the pairs of equal labels come out as decided. "
-    "For pairs that are all right with 95% confidence, use --max-error 0.05."
+    "For pairs that are all right with 95% confidence, leave out --beta."
 )
 
 

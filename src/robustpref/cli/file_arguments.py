@@ -89,7 +89,13 @@ def of_rankings(parser: ArgumentParser) -> None:
     )
     add("--labels", type=names, metavar="A,B", help="names that are labels, however they look")
     add("--header", choices=["yes", "no"], help="without one, columns are named 1, 2, …")
-    add("--cluster", metavar="COLUMN", help="the voter or prompt, whose votes may be alike")
+    add(
+        "--cluster",
+        type=names,
+        action="extend",
+        metavar="A,B|none",
+        help="the voters and prompts, whose votes may be alike (found by their names)",
+    )
     add("--by", metavar="COLUMN", help="a leaderboard for each of its values")
     add("--neutral", metavar="COLUMN", help="marks the votes in which no side had an advantage")
 
@@ -98,6 +104,7 @@ def of_any_file(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the file").add_argument
     add("--missing", type=names, metavar="A,B", help="cells that mean no answer, such as -99")
     add("--weight", metavar="COLUMN", help="how many times each row counts")
+    add("--survey-weight", metavar="COLUMN", help="whom a row stands for; it adds no evidence")
     add("--decimal", choices=["point", "comma"], help="the decimal mark, where 1,200 leaves doubt")
     add("--start-row", type=int, metavar="N", help="the first row below the header")
     add("--winner-codes", type=names, metavar="A,B,T", help="a winner's words: first, second, tie")

@@ -33,7 +33,7 @@ _EXAMPLE_COMMANDS = {
     "--numbers price=lower,battery=higher",
     "survey": "fit survey.csv --choice chosen --group task --respondent person "
     "--numbers price=lower --method hierarchical",
-    "votes": "rank votes.csv --max-error 0.05 --cluster voter --report board.html",
+    "votes": "rank votes.csv --report board.html",
 }
 
 

@@ -33,19 +33,19 @@ def rank(arguments: Namespace) -> None:
         from robustpref.cli.predict import learn
 
         return learn(file, arguments, beta)
-    if given.keys() & _OF_A_BOARD:
-        from robustpref.cli.board import show_boards
+    if "beta" in given:
+        from robustpref.cli.cut import show_cut
 
-        return show_boards(file.rankings, arguments, max_error)
-    from robustpref.cli.cut import show_cut
+        return show_cut(file.rankings, arguments, beta)
+    from robustpref.cli.board import show_boards
 
-    return show_cut(file.rankings, arguments, beta)
+    return show_boards(file.rankings, arguments, max_error)
 
 
 def _check_flags(arguments: Namespace, given: set[str]) -> None:
     board = [f"--{name.replace('_', '-')}" for name in _OF_A_BOARD if name in given]
     if board and (other := [name for name in ("beta", *_OF_A_RANKER) if name in given]):
-        raise InputError(f"{board[0]} makes a leaderboard, to which --{other[0]} does not apply")
+        raise InputError(f"{board[0]} is for a leaderboard, to which --{other[0]} does not apply")
     if "method" in given and given.isdisjoint(_OF_A_RANKER):
         raise InputError("--method goes with --predict")
     if "hasse" in given and (other := [name for name in ("by", "save") if name in given]):

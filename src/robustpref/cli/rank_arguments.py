@@ -7,7 +7,7 @@ from robustpref.cli import file_arguments
 from robustpref.rankings.names import NEXT_VOTES, RANKERS, SCALES
 
 _EXAMPLES = """examples:
-  robustpref rank battles.csv --layout votes --max-error 0.05 --report board.html
+  robustpref rank battles.csv --cluster prompt,worker --report board.html
   robustpref rank matches.csv --advantage --scale elo --by season -o board.csv
   robustpref rank ballots.soi --beta 0.15 --hasse order.png
   robustpref rank survey.xlsx --layout ranks --columns tea,coffee,juice
@@ -17,14 +17,14 @@ _EXAMPLES = """examples:
 
 def describe(parser: ArgumentParser) -> None:
     parser.description = (
-        "Fit strengths to a file of votes or rankings, and say which labels the\n"
-        "data order. With features, predict rankings for new rows."
+        "Make a leaderboard from a file of votes or rankings, and say which pairs\n"
+        "the data settle. With features, predict rankings for new rows."
     )
     parser.epilog, parser.formatter_class = _EXAMPLES, RawDescriptionHelpFormatter
     parser.set_defaults(job="rank:rank")
     add = parser.add_argument
     add("file", type=Path, help="a CSV, XLSX, Parquet or JSON Lines table; PrefLib; a>b=c strings")
-    add("--beta", type=float, help="from 0 to 1; lower abstains more (default 0.5). No error rate")
+    add("--beta", type=float, help="a cut in place of a board: 0 to 1, and lower abstains more")
     add("--json", action="store_true", help="print JSON")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--hasse", type=Path, metavar="PICTURE", help="draw the order to a PNG, PDF or SVG file")
@@ -39,9 +39,7 @@ def describe(parser: ArgumentParser) -> None:
     add("--method", choices=RANKERS, help="for --predict and --save (default auto)")
     add("--seed", type=int, default=0, help="for --predict and --save")
 
-    add = parser.add_argument_group(
-        "a leaderboard: any of these, --cluster or --by makes one"
-    ).add_argument
+    add = parser.add_argument_group("the leaderboard").add_argument
     add("--max-error", type=float, help="the chance that any settled pair is wrong (default 0.05)")
     add("--advantage", action="store_true", help="allow for the first side's, such as home ground")
     add("--scale", choices=SCALES, help="of the scores: log-strengths (default) or Elo-like points")

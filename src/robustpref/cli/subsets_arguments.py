@@ -86,6 +86,7 @@ def add_commands(commands: Any) -> None:
         "willingness-to-pay", "worth:willingness_to_pay", purpose, "model.json price"
     ).add_argument
     add("number", help="the price, or any other number")
+    add("--by", metavar="ATTRIBUTE", help="give the worths for each of its levels")
 
     examples = "model.json products.csv", "model.json products.csv --sweep price --values 99,149"
     _shares(command("shares", "people:shares", "simulate the shares of some products", *examples))

@@ -1,5 +1,6 @@
 """Rankings of named labels: complete or not, with ties, with weights."""
 
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,11 +12,20 @@ from numpy.typing import ArrayLike
 
 from robustpref.arrays import Floats, Signs
 from robustpref.errors import InputError, suggestion
+from robustpref.rankings.circumstances import (
+    NOTHING_KNOWN,
+    Circumstances,
+    Clusters,
+    circumstances_of,
+    weighed,
+)
+from robustpref.rankings.codes import coded
 from robustpref.rankings.limits import MAX_LABELS
 from robustpref.rankings.packed import Packed, entry_rows, pack, with_half_wins
-from robustpref.rankings.votes import NOTHING_KNOWN, Circumstances, coded, merge_votes
+from robustpref.rankings.votes import merge_votes
 
 Unlisted = Literal["unranked", "last"]
+NO_LOSSES = "the outcomes are all 1 or 0, and 0 is a tie. Where the second label won, give −1"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,8 +64,9 @@ class Rankings:
         *,
         labels: Iterable[Hashable] | None = None,
         unlisted: Unlisted = "unranked",
-        cluster: ArrayLike | None = None,
+        cluster: Clusters | None = None,
         by: ArrayLike | None = None,
+        survey_weight: ArrayLike | None = None,
     ) -> Self:
         """Rankings that are written as lists of labels.
 
@@ -69,7 +80,7 @@ class Rankings:
             All of the labels, in the order that results should follow. By default they are sorted.
         unlisted
             With "last", the orderings are top-k lists: what one leaves out comes below the rest.
-        cluster, by
+        cluster, by, survey_weight
             As for `from_votes`.
 
         Examples
@@ -87,9 +98,10 @@ class Rankings:
         index = _index(dict.fromkeys(label for _, label, _ in entries), labels)
         table = np.array([(r, index[label], p) for r, label, p in entries], np.int64).reshape(-1, 3)
         rows, columns, positions = table.T
-        packed = pack(rows, columns, positions.astype(float), checked_weights(weights, len(groups)))
-        packed, known = _completed(packed, len(index), unlisted), _known(len(groups), cluster, by)
-        return cls(tuple(index), packed, circumstances=known)
+        known = circumstances_of(len(groups), cluster, by)
+        counts, known = weighed(len(groups), weights, survey_weight, known)
+        packed = pack(rows, columns, positions.astype(float), counts)
+        return cls(tuple(index), _completed(packed, len(index), unlisted), circumstances=known)
 
     @classmethod
     def from_ranks(
@@ -99,8 +111,9 @@ class Rankings:
         *,
         labels: Iterable[Hashable] | None = None,
         unlisted: Unlisted = "unranked",
-        cluster: ArrayLike | None = None,
+        cluster: Clusters | None = None,
         by: ArrayLike | None = None,
+        survey_weight: ArrayLike | None = None,
     ) -> Self:
         """Rankings that are written as a table of positions.
 
@@ -111,7 +124,7 @@ class Rankings:
             and equal positions are a tie.
         labels
             The columns' names. By default they are those of a DataFrame, or else 0, 1 and so on.
-        weights, unlisted, cluster, by
+        weights, unlisted, cluster, by, survey_weight
             As for `from_orderings`.
 
         Examples
@@ -125,9 +138,10 @@ class Rankings:
         if len(names := checked_labels(labels)) != table.shape[1]:
             raise InputError(f"there are {len(names)} labels for {table.shape[1]} columns of ranks")
         rows, columns = np.nonzero(~np.isnan(table))
-        packed = pack(rows, columns, table[rows, columns], checked_weights(weights, len(table)))
-        packed, known = _completed(packed, len(names), unlisted), _known(len(table), cluster, by)
-        return cls(names, packed, circumstances=known)
+        known = circumstances_of(len(table), cluster, by)
+        counts, known = weighed(len(table), weights, survey_weight, known)
+        packed = pack(rows, columns, table[rows, columns], counts)
+        return cls(names, _completed(packed, len(names), unlisted), circumstances=known)
 
     @classmethod
     def from_votes(
@@ -138,9 +152,10 @@ class Rankings:
         weights: ArrayLike | None = None,
         *,
         labels: Iterable[Hashable] | None = None,
-        cluster: ArrayLike | None = None,
+        cluster: Clusters | None = None,
         by: ArrayLike | None = None,
         neutral: ArrayLike | None = None,
+        survey_weight: ArrayLike | None = None,
     ) -> Self:
         """Votes between two labels. Equal votes become one row, whose weight is their number.
 
@@ -152,19 +167,24 @@ class Rankings:
             +1 if the first won, −1 if the second did, and 0 for a tie, which counts as half a win
             each way.
         weights
-            How many times each vote counts.
+            How many times each vote counts. A leaderboard takes them for survey weights if some
+            are fractions, or if each voter has one weight for several votes.
         labels
             All of the labels, in the order that results should follow. By default they are sorted.
         cluster
-            Each vote's voter or prompt, if a leaderboard should allow for its votes being alike.
+            Each vote's voter or prompt, so that a leaderboard allows for its votes being alike.
+            For several, give a DataFrame, or a dictionary such as `{"voter": …, "prompt": …}`.
+            Missing values form one unit.
         by
             Each vote's group, for `leaderboards`.
         neutral
             True for a vote in which the first side had no advantage.
+        survey_weight
+            How much of a population each vote stands for. Its scale changes nothing.
 
         Examples
         --------
-        >>> rk.Rankings.from_votes(["a", "a", "b"], ["b", "b", "a"], [1, 1, 0]).weights.tolist()
+        >>> rk.Rankings.from_votes(["a", "a", "b"], ["b", "b", "a"], [-1, -1, 0]).weights.tolist()
         [2.0, 1.0]
         """
         ours, our_names = coded(first, "first")
@@ -175,11 +195,14 @@ class Rankings:
         if (alone := ours == theirs).any():
             row = alone.argmax()
             raise InputError(f"vote {row} has {[*index][ours[row]]!r} on both sides; leave it out")
-        known = _known(size, cluster, by)
+        counts, known = None, circumstances_of(size, cluster, by)
+        if weights is not None or survey_weight is not None:
+            counts, known = weighed(size, weights, survey_weight, known)
         if neutral is not None:
             known = replace(known, sides=1 - _signs(neutral, "neutral", size, 0, "true or false"))
         signs = _signs(outcomes, "outcomes", size, -1, "+1 if the first won, −1 if it lost, or 0")
-        counts = None if weights is None else checked_weights(weights, size)
+        if signs.min() == 0 < signs.max():
+            warnings.warn(NO_LOSSES, stacklevel=2)
         packed, known = merge_votes(ours, theirs, signs, counts, known)
         return cls(tuple(index), packed, circumstances=known)
 
@@ -265,16 +288,6 @@ def _index(seen: Iterable[Any], labels: Iterable[Hashable] | None) -> dict[Any, 
     return index
 
 
-def _known(size: int, cluster: ArrayLike | None, by: ArrayLike | None) -> Circumstances:
-    known = NOTHING_KNOWN
-    if cluster is not None:
-        known = replace(known, clusters=coded(cluster, "cluster", size)[0])
-    if by is not None:
-        groups, names = coded(by, "by", size)
-        known = replace(known, groups=groups, group_names=tuple(names))
-    return known
-
-
 def _signs(given: ArrayLike, name: str, size: int, least: int, expected: str) -> Signs:
     """True and false are no outcomes: the false ones would be ties, where losses are meant."""
     values = np.asarray(given)
@@ -308,18 +321,6 @@ def checked_labels(labels: Iterable[Any]) -> tuple[Any, ...]:
     if len(set(names)) < len(names):
         raise InputError(f"the label {Counter(names).most_common(1)[0][0]!r} is named twice")
     return names
-
-
-def checked_weights(weights: ArrayLike | None, size: int) -> Floats:
-    try:
-        values = np.ones(size) if weights is None else np.array(weights, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError("weights must be numbers") from None
-    if values.shape != (size,):
-        raise InputError(f"there are {size} rankings, but weights has the shape {values.shape}")
-    if len(wrong := np.flatnonzero(~((values >= 0) & (values <= 1e12)))):
-        raise InputError(f"weight {wrong[0]} is {values[wrong[0]]:g}; it must be from 0 to 1e12")
-    return values
 
 
 def _ranks(data: Packed, n_labels: int) -> Floats:

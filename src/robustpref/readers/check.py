@@ -100,9 +100,8 @@ def of_rankings(file: RankingsFile) -> Reading:
         for k in first
     ]
     labels = f"{len(data.labels)} labels: {some(data.labels, 20)}"
-    summary = (
-        f"{data.weights.sum():,.12g} {'votes on' if data.are_votes else 'rankings of'} {labels}."
-    )
+    cast = data.circumstances.counts(data.weights).sum()
+    summary = f"{cast:,.12g} {'votes on' if data.are_votes else 'rankings of'} {labels}."
     return Reading(summary, file.columns, examples, _without_columns(data.notes))
 
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from robustpref.errors import InputError, quoted
-from robustpref.names import fold
+from robustpref.names import fold, words_in
 from robustpref.readers.table import Table
-from robustpref.readers.words import words_in
 
 FIRST, SECOND, TIE = range(3)
 NAMES_THE_WINNER = re.compile(

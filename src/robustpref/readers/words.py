@@ -2,7 +2,7 @@
 
 import re
 
-from robustpref.names import fold
+from robustpref.names import IDENTIFIERS, PEOPLE, fold, words_in
 
 NO_VALUE = "? (missing)"  # ARFF's bare question mark. One in quotes is a value like any other.
 # Cells in which the file itself says that it has no value.
@@ -15,19 +15,6 @@ BEST = {"best", "most", "top", "winner", "winning", "won", "chosen", "preferred"
 BEST |= {"high", "highest", "strongest", "like", "favourite", "favorite"}
 WORST = {"worst", "least", "bottom", "loser", "losing", "lost", "rejected", "dispreferred", "worse"}
 WORST |= {"low", "lowest", "weakest", "dislike"}
-PEOPLE = {
-    "respondent",
-    "participant",
-    "subject",
-    "user",
-    "rater",
-    "judge",
-    "voter",
-    "person",
-    "who",
-}
-PEOPLE |= {"worker", "reviewer", "taster", "customer", "student", "panelist", "annotator"}
-IDENTIFIERS = {"id", "uid", "uuid", "name", "no", "nr", "number", "index", "idx", "key", "hash"}
 REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "feedback", "timestamp"}
 ORDINALS = {
     word: place
@@ -64,11 +51,6 @@ def is_bit(cell: str) -> bool:
     return is_present(cell) or is_absent(cell)
 
 
-def words_in(name: str) -> list[str]:
-    """The words and numbers of a name, also of one like `ResponseId` or `alt_2`."""
-    return re.findall(r"[^\W\d_]+|\d+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)))
-
-
 def ordinal(cell: str) -> int | None:
     """The place that a whole cell names, as `2nd choice`, `Second`, `#2` and `Rank 2` do."""
     if not (found := _ORDINAL.fullmatch(fold(cell))):
@@ -91,6 +73,10 @@ def names_a_count(name: str) -> bool:
         ["vote", "count"],
         ["ballot", "count"],
     )
+
+
+def names_a_survey_weight(name: str) -> bool:
+    return words_in(name) in ([kind, "weight"] for kind in ("survey", "sampling"))
 
 
 def names_a_person(name: str) -> bool:

@@ -61,7 +61,7 @@ class RankingsDataset(UserFile, RankingsLayout):
     @property
     def is_a_board(self) -> bool:
         """Otherwise it is a task for label ranking."""
-        asked = (self.max_error, self.scale, self.next, self.cluster, self.by, self.neutral)
+        asked = (self.max_error, self.scale, self.next, self.cluster or None, self.by, self.neutral)
         return self.advantage or self.layout in ("votes", "pairs") or set(asked) != {None}
 
     @model_validator(mode="after")

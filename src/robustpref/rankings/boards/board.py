@@ -8,9 +8,9 @@ import numpy as np
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.rankings.boards import circles, evidence, notes
-from robustpref.rankings.boards.estimate import Estimate
+from robustpref.rankings.boards.estimate import Estimate, head_to_head
 from robustpref.rankings.boards.next_votes import next_votes
-from robustpref.rankings.boards.sandwich import Sandwich
+from robustpref.rankings.boards.sandwich import Sandwich, crossed
 from robustpref.rankings.boards.sign_test import sign_test
 from robustpref.rankings.boards.step_down import step_down
 from robustpref.rankings.checks import (
@@ -19,14 +19,15 @@ from robustpref.rankings.checks import (
     checked_count,
     checked_max_error,
 )
+from robustpref.rankings.circumstances import NOTHING_KNOWN, Circumstances, surveyed
 from robustpref.rankings.data import Rankings
 from robustpref.rankings.limits import MAX_BOARDS, MAX_NEXT
 from robustpref.rankings.names import NEXT_VOTES, SCALES
 from robustpref.rankings.orders import closure
-from robustpref.rankings.packed import take, tied_pairs
+from robustpref.rankings.packed import Packed, take, tied_pairs, with_half_wins
 from robustpref.rankings.pl.distribution import to_strengths
 from robustpref.rankings.pl.fitting import ignored_notes
-from robustpref.rankings.votes import NOTHING_KNOWN
+from robustpref.rankings.units import Units
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +48,10 @@ class Leaderboard:
         If it was asked for, the first side's gain in log-strength, and its interval's two ends.
     circular
         Whether the votes go round in circles more than strengths can explain.
+    clusters
+        The kinds of unit, such as voters and prompts, for new ones of which the board holds.
+    shortage, lacks_prompts
+        The one of those that is too few for more votes to help, if any, and whether it is prompts.
     notes
         What a reader of this board should know.
 
@@ -69,6 +74,9 @@ class Leaderboard:
     counts: Floats
     advantage: tuple[float, ...]
     circular: bool
+    clusters: tuple[str, ...]
+    shortage: str | None
+    lacks_prompts: bool
     notes: tuple[str, ...]
     _coupling: Floats
 
@@ -135,7 +143,7 @@ class Leaderboard:
 
     def next_pairs(self, count: int = NEXT_VOTES) -> list[tuple[Any, Any]]:
         """The unsettled pairs on which `count` more votes would settle the most, the best first.
-        A pair is repeated if it should get several.
+        A pair is repeated if it should get several. There are none if prompts are lacking.
 
         Parameters
         ----------
@@ -149,6 +157,8 @@ class Leaderboard:
         [('a', 'b'), ('a', 'b')]
         """
         count = checked_count(count, "the number of next votes", 0, MAX_NEXT)
+        if self.lacks_prompts:
+            return []
         found = next_votes(self.log_strengths, self._coupling, self.order, self.max_error, count)
         return [(self.labels[k], self.labels[m]) for k, m in found]
 
@@ -163,7 +173,7 @@ def leaderboard(data: Rankings, max_error: float = 0.05, *, advantage: bool = Fa
     ----------
     data
         Votes, or full or partial rankings. A tie between two labels alone is half a win each way.
-        Weights are counts. If the data name clusters, the board allows for them.
+        The board allows for the voters, prompts and survey weights that the data name.
     max_error
         The chance that any settled pair at all is in the wrong order.
     advantage
@@ -178,43 +188,54 @@ def leaderboard(data: Rankings, max_error: float = 0.05, *, advantage: bool = Fa
     ([1, 1, 3], [2, 2, 3])
     """
     max_error = _checked(data, max_error, advantage)
-    packed, n, clusters = data.packed, len(data.labels), data.circumstances.clusters
-    sides = data.circumstances.sides if advantage else NOTHING_KNOWN.sides
-    telling = _telling(data)
-    if not telling.any():
-        raise InputError(NOTHING_RANKED)
-    if not telling.all():
-        kept = data.circumstances.take(rows := np.flatnonzero(telling))
-        packed, clusters, sides = take(packed, rows), kept.clusters, kept.sides[: len(sides)]
-    estimate = Estimate.of(packed, n, sides)
-    sandwich = Sandwich.of(estimate, packed, sides, clusters)
-    order = _settled(estimate, sandwich, max_error)
-    if not sides.any():
-        order |= sign_test(estimate, packed, clusters, max_error)
+    telling, n = _telling(data), len(data.labels)
+    packed, known, single = _counted(data, telling)
+    said_of_sides = [] if advantage else list(notes.about_sides(packed, known))
+    known = known if advantage else replace(known, sides=NOTHING_KNOWN.sides)
+    estimate = Estimate.of(packed, n, known.sides)
+    alone = Sandwich.of_rankings(estimate, packed, known)
+    kinds = [Sandwich.of_units(estimate, packed, known, own.codes) for own in known.units]
+    sandwiches = [*kinds, *crossed(estimate, packed, known, kinds)] or [alone]
+    order = _settled(estimate, sandwiches, kinds or [alone], max_error)
+    cast = packed._replace(weights=known.counts(packed.weights))
+    if len(known.survey):  # Readers are shown the votes as they were cast.
+        wins, ties = head_to_head(with_half_wins(cast), n)
+        estimate = replace(estimate, wins=wins, ties=ties)
+    elif not known.sides.any():
+        order |= sign_test(estimate, packed, known.units, max_error)
     theta = estimate.theta - (estimate.theta[estimate.core].mean() if estimate.core.any() else 0)
-    below, above = evidence.intervals(estimate, sandwich, max_error)
-    excess = circles.excess(estimate, packed, sides, clusters)
+    below, above = np.max([evidence.intervals(estimate, s, max_error) for s in sandwiches], axis=0)
+    excess = circles.excess(estimate, packed, known)
+    order = closure(order)
+    lacking = None if order.sum() == n * (n - 1) // 2 else _lacking(estimate, alone, kinds, known)
     said = [
         *notes.about_gaps(estimate, data.labels),
-        *(notes.about_clusters(len(np.unique(clusters))) if len(clusters) else ()),
+        *notes.about_units(known.units, single, lacking),
+        *(
+            note
+            for units, own in zip(known.units, kinds, strict=True)
+            for note in notes.about_divides(units, own.divides, data.labels)
+        ),
         *notes.about_circles(estimate, data.labels, excess),
-        *(notes.about_advantage(estimate) if advantage else ()),
+        *(notes.about_advantage(estimate) if advantage else said_of_sides),
         *ignored_notes(int((~telling & (data.weights > 0)).sum())),
     ]
+    gains = (evidence.advantage(estimate, own, max_error) for own in sandwiches)
     return Leaderboard(
         data.labels,
         max_error,
         theta,
         theta - below,
         theta + above,
-        closure(order),
+        order,
         estimate.wins,
         estimate.ties,
-        np.bincount(packed.labels, np.repeat(packed.weights, np.diff(packed.starts)), n).astype(
-            float
-        ),
-        evidence.advantage(estimate, sandwich, max_error) if advantage else (),
+        np.bincount(cast.labels, np.repeat(cast.weights, np.diff(cast.starts)), n).astype(float),
+        max(gains, key=lambda gain: gain[-1]) if advantage else (),
         bool(excess),
+        tuple(own.name for own in known.units),
+        lacking.name if lacking else None,
+        bool(lacking and lacking.are_prompts),
         tuple(said),
         estimate.coupling,
     )
@@ -234,7 +255,7 @@ def leaderboards(
 
     Examples
     --------
-    >>> data = rk.Rankings.from_votes(["a", "b"], ["b", "c"], [1, 0], by=["code", "poems"])
+    >>> data = rk.Rankings.from_votes(["a", "b"], ["b", "c"], [-1, 0], by=["code", "poems"])
     >>> rk.leaderboards(data)["poems"].labels
     ('b', 'c')
     """
@@ -275,12 +296,44 @@ def _telling(data: Rankings) -> Bools:
     return telling | (tied_pairs(data.packed) & (weights > 0))
 
 
-def _settled(estimate: Estimate, sandwich: Sandwich, max_error: float) -> Bools:
+def _counted(data: Rankings, telling: Bools) -> tuple[Packed, Circumstances, list[Units]]:
+    """The rows that tell something, and apart from them the kinds of unit of which there is one."""
+    packed, known = data.packed, data.circumstances
+    if not telling.any():
+        raise InputError(NOTHING_RANKED)
+    if not telling.all():
+        packed, known = take(packed, rows := np.flatnonzero(telling)), known.take(rows)
+    if len(known.survey):
+        weights, known = surveyed(known.counts(packed.weights), known.survey, known)
+        packed = packed._replace(weights=weights)
+        if (known.survey == 1).all():
+            known = replace(known, survey=NOTHING_KNOWN.survey)
+    single = [own for own in known.units if own.size == 1]
+    return packed, replace(known, units=tuple(u for u in known.units if u.size > 1)), single
+
+
+def _settled(
+    estimate: Estimate, sandwiches: list[Sandwich], kinds: list[Sandwich], max_error: float
+) -> Bools:
+    """A pair must stand under every sandwich. `kinds` has one for each kind of unit."""
     rank = np.argsort(-estimate.theta.round(9), kind="stable")
     ranked, back = np.ix_(rank, rank), np.ix_(*[np.argsort(rank)] * 2)
     comparable = (estimate.islands[:, None] == estimate.islands)[ranked]
-    p_values = evidence.p_values(estimate, sandwich, max_error)[ranked]
+    p_values = np.max([evidence.p_values(estimate, own, max_error) for own in sandwiches], axis=0)
+    covariance = np.sum([own.covariance for own in kinds], axis=0)
     # With few units, gaps seem more closely correlated than they are, and each has its own luck
     # with its standard error.
-    trust = sandwich.n_units / (sandwich.n_units + estimate.n + 20)
-    return step_down(p_values, sandwich.covariance[ranked], comparable, max_error, trust)[back]
+    n_units = min(own.n_units for own in kinds)
+    trust = n_units / (n_units + estimate.n + 20)
+    return step_down(p_values[ranked], covariance[ranked], comparable, max_error, trust)[back]
+
+
+def _lacking(
+    estimate: Estimate, alone: Sandwich, kinds: list[Sandwich], known: Circumstances
+) -> Units | None:
+    """The kind of unit that leaves the most doubt, if that is mostly doubt which more votes within
+    the same units would not lift."""
+    if not kinds:
+        return None
+    plain, *doubts = (evidence.usual_margin(estimate, own) for own in (alone, *kinds))
+    return known.units[int(np.argmax(doubts))] if max(doubts) > np.sqrt(2) * plain else None

@@ -7,12 +7,13 @@ surprise the model on that pair in the same direction.
 import numpy as np
 from scipy.special import chdtrc, expit
 
-from robustpref.arrays import Floats, Signs
+from robustpref.arrays import Floats
 from robustpref.rankings.boards.estimate import Estimate
 from robustpref.rankings.boards.sandwich import whole_units
+from robustpref.rankings.circumstances import UNKNOWN, Circumstances
+from robustpref.rankings.codes import Codes
 from robustpref.rankings.packed import Packed, take, tied_pairs
 from robustpref.rankings.pl.summit import gap_variances
-from robustpref.rankings.votes import Codes
 
 _LEVEL = 0.002  # With few votes a pair, false alarms are some times as common.
 # Millions of votes show that no curve is exactly logistic. That is no circle, so only close pairs
@@ -20,11 +21,12 @@ _LEVEL = 0.002  # With few votes a pair, false alarms are some times as common.
 _CLOSE, _NOTABLE = 1.5, 0.04
 
 
-def excess(estimate: Estimate, data: Packed, sides: Signs, clusters: Codes) -> float:
+def excess(estimate: Estimate, data: Packed, known: Circumstances) -> float:
     """How far a pair's true share of wins typically is from the model's. 0 unless that is clear."""
     if (np.diff(data.starts) != 2).any():
         return 0.0
-    sums = sum(_sums(estimate, data, sides, clusters, rows) for rows in whole_units(data, clusters))
+    clusters = min(known.units, key=lambda own: own.size).codes if known.units else UNKNOWN
+    sums = sum(_sums(estimate, data, known, clusters, rows) for rows in whole_units(data, clusters))
     net, squares, fourths, counts, own_counts = np.reshape(sums, (5, estimate.n, estimate.n))
     close = (np.abs(estimate.gaps) < _CLOSE) & (squares > 1e-9) & (counts**2 > own_counts)
     leverage = estimate.coupling * gap_variances(estimate.covariance[: estimate.n, : estimate.n])
@@ -50,10 +52,10 @@ def clearest_circle(estimate: Estimate) -> tuple[int, ...]:
 
 
 def _sums(
-    estimate: Estimate, data: Packed, sides: Signs, clusters: Codes, rows: np.ndarray
+    estimate: Estimate, data: Packed, known: Circumstances, clusters: Codes, rows: np.ndarray
 ) -> Floats:
     """For each pair, over its units: three powers of the residual, and two of the votes."""
-    piece, n = take(data, rows), estimate.n
+    piece, n, sides = take(data, rows), estimate.n, known.sides
     k, m = piece.labels.reshape(-1, 2).T
     odds = estimate.gaps[k, m] + (estimate.point[-1] * sides[rows] if len(sides) else 0)
     residuals = (np.where(tied_pairs(piece), 0.5, 1) - expit(odds)) * np.where(k < m, 1, -1)
@@ -64,5 +66,8 @@ def _sums(
             np.bincount(places, x * units).astype(float) for x in (residuals, counts)
         )
         pairs, units = keys % (n * n), np.ones(len(keys))
+    elif len(known.survey):
+        counts = known.survey[rows]
+        residuals, units = residuals * counts, units / counts
     powers = residuals, residuals**2, residuals**4, counts, counts**2
     return np.array([np.bincount(pairs, units * power, n * n) for power in powers])

@@ -30,7 +30,7 @@ class Estimate:
         """With `sides`, the first one has an advantage."""
         data, sides = merged_pairs(data, sides)
         data = with_half_wins(data)
-        reach, (wins, ties) = reach_of(data, n), _head_to_head(data, n)
+        reach, (wins, ties) = reach_of(data, n), head_to_head(data, n)
         data = _with_bridges(data, wins, reach)
         ridges = np.zeros(n)
         if len(sides):
@@ -71,7 +71,7 @@ class Estimate:
         return inverse(grounded(self.information, self.islands))
 
 
-def _head_to_head(data: Packed, n: int) -> tuple[Floats, Floats]:
+def head_to_head(data: Packed, n: int) -> tuple[Floats, Floats]:
     counts = np.zeros(2 * n * n)
     for _, piece in pieces(data):
         earlier, later, tied, rows = meetings(piece)

@@ -8,12 +8,14 @@ on the side on which the likelihood falls slowly.
 import numpy as np
 from scipy.special import expit, ndtri, stdtr, stdtrit
 
-from robustpref.arrays import Floats
+from robustpref.arrays import Bools, Floats
 from robustpref.rankings.boards.estimate import Estimate
 from robustpref.rankings.boards.sandwich import Sandwich
 from robustpref.rankings.pl.summit import gap_variances
 
 _TINY = 1e-100
+_ENDLESS = 20.0  # Log-odds of half a billion to one.
+_FLOOR, _MANY_UNITS = 0.6, 300  # Of the usual variance; with so many units, it is half of that.
 
 
 def p_values(estimate: Estimate, sandwich: Sandwich, max_error: float) -> Floats:
@@ -26,6 +28,16 @@ def p_values(estimate: Estimate, sandwich: Sandwich, max_error: float) -> Floats
     whole = own[:, None] + own + links
     ours, theirs, linked = own[:, None] / whole, own / whole, links / whole
 
+    alone, neck = np.diag(sandwich.overlap), np.zeros((n, n))
+    for side, crossing in sandwich.divides:
+        np.maximum(neck, crossing * (side[:, None] != side), out=neck)
+    overlap = ours**2 * alone[:, None] + theirs**2 * alone + 2 * ours * theirs * sandwich.overlap
+    overlap = np.maximum(overlap + sandwich.heaviness, neck)
+    leverage = np.maximum(ours * alone[:, None] + theirs * alone, neck)
+    dispersion = _floored(
+        dispersion, _degrees(overlap), np.triu(estimate.reach & estimate.reach.T, 1)
+    )
+
     far = -ndtri(max_error / (n * (n - 1)))
     down, up = _stretches(estimate, sandwich, far)
     # The links get the widest margin that any likelihood of this family can need.
@@ -36,10 +48,6 @@ def p_values(estimate: Estimate, sandwich: Sandwich, max_error: float) -> Floats
         + np.maximum(dispersion, 1) * linked * slowest
     )
 
-    alone, neck = np.diag(sandwich.overlap), sandwich.bottleneck
-    overlap = ours**2 * alone[:, None] + theirs**2 * alone + 2 * ours * theirs * sandwich.overlap
-    overlap = (np.sqrt(overlap) + linked * np.sqrt(neck)) ** 2
-    leverage = ours * alone[:, None] + theirs * alone + linked * neck
     gaps = estimate.gaps - estimate.coupling * modelled**2 / 2
 
     tested = estimate.reach & (gaps > 0) & (leverage < 1 - 1e-9)
@@ -60,12 +68,17 @@ def intervals(estimate: Estimate, sandwich: Sandwich, max_error: float) -> tuple
     )
     linked = np.maximum(1 - _own_variances(estimate) / modelled, 0)
     variances = scattered + linked * np.maximum(modelled - scattered, 0)
-    overlap = (1 - linked) * np.sqrt(np.diag(sandwich.overlap)) + linked * sandwich.bottleneck**0.5
-    widths = _quantiles(overlap**2, max_error) * np.sqrt(variances)
+    overlap = np.diag(sandwich.overlap)
+    for side, crossing in sandwich.divides:
+        # A score is taken against the mean, so it rests on a divide as far as the mean lies across.
+        across = np.abs(side - side[core].sum() / max(core.sum(), 1))
+        overlap = np.maximum(overlap, crossing * np.minimum(4 * across, 1) ** 2)
+    widths = _quantiles(overlap, max_error) * np.sqrt(variances)
     down, up = _stretches(estimate, sandwich, -ndtri(max_error / 2))
+    below, above = widths * down, widths * up
     return (
-        np.where(estimate.reach[:, core].any(axis=1), widths * down, np.inf),
-        np.where(estimate.reach[core].any(axis=0), widths * up, np.inf),
+        np.where(estimate.reach[:, core].any(axis=1) & (below < _ENDLESS), below, np.inf),
+        np.where(estimate.reach[core].any(axis=0) & (above < _ENDLESS), above, np.inf),
     )
 
 
@@ -74,6 +87,21 @@ def advantage(estimate: Estimate, sandwich: Sandwich, max_error: float) -> tuple
     quantile = _quantiles(np.array([1 / sandwich.n_units]), max_error)[0]
     gain, margin = estimate.point[-1], quantile * np.sqrt(max(sandwich.covariance[-1, -1], _TINY))
     return float(gain), float(gain - margin), float(gain + margin)
+
+
+def usual_margin(estimate: Estimate, sandwich: Sandwich) -> float:
+    """What the median label's gaps must exceed to be settled, roughly."""
+    n, met = estimate.n, estimate.coupling.any(axis=0)
+    gaps = np.median(gap_variances(sandwich.covariance[:n, :n]), axis=0)
+    margins = _quantiles(np.diag(sandwich.overlap), 0.05 / n) * np.sqrt(gaps + _TINY)
+    return float(np.median(margins[met]))
+
+
+def _floored(dispersion: Floats, degrees: Floats, compared: Bools) -> Floats:
+    """Among many pairs and few units, some scatter little by luck, and more often than Student's
+    law says unless the units' tastes are normal. So none may lie far under the median pair's."""
+    usual = np.median(dispersion[compared]) if compared.any() else 0
+    return np.maximum(dispersion, usual * _FLOOR / (1 + degrees / _MANY_UNITS))
 
 
 def _quantiles(overlap: Floats, max_error: float) -> Floats:

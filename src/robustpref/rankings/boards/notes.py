@@ -8,9 +8,14 @@ import numpy as np
 from robustpref.arrays import Bools
 from robustpref.names import some
 from robustpref.rankings.boards.circles import clearest_circle
+from robustpref.rankings.boards.divides import Divide
 from robustpref.rankings.boards.estimate import Estimate
+from robustpref.rankings.circumstances import Circumstances
+from robustpref.rankings.packed import Packed, tied_pairs
+from robustpref.rankings.units import Units
 
-_FEW_CLUSTERS = 30
+_FEW_ACROSS = 0.15
+_NOTABLE_LEAD, _CLEAR = 0.08, 3.5  # A share of 54%, by so many standard errors.
 
 
 def about_gaps(estimate: Estimate, labels: Sequence[Any]) -> Iterator[str]:
@@ -42,12 +47,50 @@ def about_gaps(estimate: Estimate, labels: Sequence[Any]) -> Iterator[str]:
         )
 
 
-def about_clusters(n_clusters: int) -> Iterator[str]:
-    said = f"The intervals allow for votes being alike within each of {n_clusters:,} clusters."
-    if n_clusters == 1:
-        yield "All votes are in one cluster, so nothing can be settled."
-    else:
-        yield said + " So few clusters can settle little." * (n_clusters < _FEW_CLUSTERS)
+def about_units(
+    units: Sequence[Units], single: Sequence[Units], lacking: Units | None
+) -> Iterator[str]:
+    """What the board holds for, and what would settle more."""
+    if units:
+        new = " and ".join(dict.fromkeys(f"new {own.plural}" for own in units))
+        seen = " and ".join(dict.fromkeys(f"{own.size:,} {own.plural}" for own in units))
+        yield f"The board holds for {new}. It allows for votes being alike within each of {seen}."
+    for noun in dict.fromkeys(own.noun for own in single):
+        yield f"All votes have one {noun}, so the board holds for this {noun} only."
+    if lacking:
+        yield (
+            f"The shortage is of {lacking.plural}: more votes would settle little, unless they "
+            f"come with new {lacking.plural}."
+        )
+
+
+def about_divides(units: Units, divides: Sequence[Divide], labels: Sequence[Any]) -> Iterator[str]:
+    narrow = [own for own in divides if own.overlap > _FEW_ACROSS and own.side.sum() > 1]
+    if narrow and units.size * (worst := max(narrow, key=_narrowness)).overlap > 3:
+        named = some([labels[k] for k in np.flatnonzero(worst.side).tolist()])
+        yield (
+            f"Few {units.plural} compare these with the rest, so little can be settled between the "
+            f"two groups, and the intervals are wide: {named}."
+        )
+
+
+def _narrowness(divide: Divide) -> tuple[float, int]:
+    return divide.overlap, -divide.side.sum()
+
+
+def about_sides(data: Packed, known: Circumstances) -> Iterator[str]:
+    """On a side that clearly wins more, in the votes that one of them won."""
+    if not len(known.sides) or not (leads := data.weights * known.sides * ~tied_pairs(data)).any():
+        return
+    lead = leads.sum() / (sizes := np.abs(leads)).sum()
+    variances = [(np.bincount(own.codes, leads - lead * sizes) ** 2).sum() for own in known.units]
+    variances.append(sizes @ known.survey if len(known.survey) else sizes.sum())
+    if abs(lead) >= _NOTABLE_LEAD and abs(leads.sum()) > _CLEAR * np.sqrt(max(variances)):
+        yield (
+            f"The {'first' if lead > 0 else 'second'} side won {(1 + abs(lead)) / 2:.0%} of the "
+            "votes that were not tied. Unless the stronger labels were put there, that side has an "
+            "advantage, which the option advantage takes out of the scores."
+        )
 
 
 def about_circles(estimate: Estimate, labels: Sequence[Any], excess: float) -> Iterator[str]:

@@ -3,30 +3,36 @@
 Twenty wins and no loss leave the size of a gap wide open, but not its sign.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import betainc
 
 from robustpref.arrays import Bools, Floats
 from robustpref.rankings.boards.estimate import Estimate
 from robustpref.rankings.boards.sandwich import whole_units
+from robustpref.rankings.codes import Codes
 from robustpref.rankings.packed import Packed, meetings, pieces, take
 from robustpref.rankings.pl.summit import gap_variances
-from robustpref.rankings.votes import Codes, tally
+from robustpref.rankings.units import Units
+from robustpref.rankings.votes import tally
 
 _THIN = 0.25  # The variance of a gap after 16 even votes.
 
 
-def sign_test(estimate: Estimate, data: Packed, clusters: Codes, max_error: float) -> Bools:
-    """At Bonferroni's level. A cluster has one say on a pair, that of its majority."""
+def sign_test(estimate: Estimate, data: Packed, units: Sequence[Units], max_error: float) -> Bools:
+    """At Bonferroni's level. A unit has one say on a pair, that of its majority, and each kind of
+    unit must settle it."""
     n, wins = estimate.n, estimate.wins
     level = max_error / (n * (n - 1))
     thin = (gap_variances(estimate.covariance) > _THIN) & (estimate.gaps > 0)
     thin &= wins > -np.log2(level)
-    if len(clusters) and thin.any():
-        wins = _majorities(data, clusters, thin | thin.T)
-    settled = thin & (wins > 0)
-    settled[settled] = betainc(wins[settled], wins.T[settled] + 1, 0.5) <= level
-    return settled
+    if not thin.any():
+        return thin
+    for says in [_majorities(data, own.codes, thin | thin.T) for own in units] or [wins]:
+        thin &= says > 0
+        thin[thin] = betainc(says[thin], says.T[thin] + 1, 0.5) <= level
+    return thin
 
 
 def _majorities(data: Packed, clusters: Codes, wanted: Bools) -> Floats:

@@ -10,9 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from robustpref.arrays import Floats, Signs
+from robustpref.rankings.circumstances import NOTHING_KNOWN
 from robustpref.rankings.packed import Packed, entry_rows, runs
 from robustpref.rankings.pl.newton import laplacian
-from robustpref.rankings.votes import NOTHING_KNOWN, merged_pairs
+from robustpref.rankings.votes import merged_pairs
 
 _WORTH_COMPILING = 3_000_000  # Options over all choices.
 

@@ -9,12 +9,13 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from robustpref.arrays import Bools, Floats, Ints
+from robustpref.rankings.circumstances import NOTHING_KNOWN
 from robustpref.rankings.data import Rankings
 from robustpref.rankings.orders import closure
 from robustpref.rankings.packed import Packed, entry_rows, within
 from robustpref.rankings.pl.choices import Likelihood, likelihood_of
 from robustpref.rankings.pl.newton import RIDGE, maximise
-from robustpref.rankings.votes import NOTHING_KNOWN, merged_pairs
+from robustpref.rankings.votes import merged_pairs
 
 _MANY_LABELS = 20
 _MOST_UNEVEN = 1e7  # Past this ratio of weights, Cholesky's factor loses too many digits.

@@ -17,7 +17,8 @@ from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.lazy import call_by_name
 from robustpref.rankings.checks import checked_choice, checked_count, checked_number
-from robustpref.rankings.data import checked_labels, checked_ranks, checked_weights
+from robustpref.rankings.circumstances import checked_weights
+from robustpref.rankings.data import checked_labels, checked_ranks
 from robustpref.rankings.imprecise.critical import order_at
 from robustpref.rankings.metrics import kendall_tau
 from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, Abstention

@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 
 from robustpref.errors import InputError
 from robustpref.rankings.checks import checked_number
-from robustpref.rankings.data import checked_weights
+from robustpref.rankings.circumstances import checked_weights
 from robustpref.rankings.metrics import precedes
 from robustpref.rankings.rankers.label_ranker import LabelRanker
 

@@ -1,36 +1,29 @@
 """From what a layout has read to `Rankings`, with weights, clusters, features and notes."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
+from robustpref.arrays import Floats
 from robustpref.errors import InputError
-from robustpref.names import fold
 from robustpref.options import RankingsLayout
+from robustpref.rankings.circumstances import NOTHING_KNOWN, Circumstances
 from robustpref.rankings.data import Rankings
+from robustpref.rankings.units import Units
 from robustpref.readers.formats.streams import Stream
 from robustpref.readers.notes import ignored_notes, twin_notes
-from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings import vote_columns
 from robustpref.readers.rankings.features import Encoding
 from robustpref.readers.rankings.headers import Found
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import naturally
+from robustpref.readers.rankings.roles import Roles, unit_codes
 from robustpref.readers.table import Table
-from robustpref.readers.words import names_a_count
 
-_MAY_COUNT = ("n", "weight", "weights", "times")
 OF_ANY_TABLE = ("layout", "columns", "header", "sheet", "start_row", "decimal", "cluster", "by")
-_ROLES = {
-    "weight": "how many times the row counts",
-    "cluster": "the cluster",
-    "by": "the board",
-    "neutral": "marks neutral ground",
-    "tied": "marks the ties",
-}
+_MARKS = {"by": "the board", "neutral": "marks neutral ground", "tied": "marks the ties"}
 
 
 @dataclass(frozen=True)
@@ -51,19 +44,16 @@ def from_votes(
 ) -> RankingsFile:
     from robustpref.readers.rankings import votes  # Other layouts do without Arrow.
 
-    refuse_options(options, "votes", *OF_ANY_TABLE, "missing", "winner_codes", *_ROLES)
+    of_votes = ("missing", "winner_codes", "weight", "survey_weight", *_MARKS)
+    refuse_options(options, "votes", *OF_ANY_TABLE, *of_votes)
     table, notes = found.table, opening_notes(found, "votes between two labels")
     own = vote_columns.vote_columns(table, columns, options)
-    about = vote_columns.marking_columns(table, own)
-    about |= {key: table.spelt(name) for key in _ROLES if (name := getattr(options, key, None))}
-    if counting := count_column(table, own.roles, columns, options, notes):
-        about["weight"] = counting
-    coded = votes.coded_table(table, [*own.roles, *about.values()], stream)
-    data, judged = votes.read(coded, own, about, options)
-    if not own.deciding:  # The winner's column is no side.
-        known = data.circumstances
-        data = replace(data, circumstances=replace(known, sides=0 * known.sides))
-    roles = {**own.roles, **{name: _ROLES[key] for key, name in about.items()}}
+    marks = vote_columns.marking_columns(table, own)
+    marks |= {key: table.spelt(name) for key in _MARKS if (name := getattr(options, key, None))}
+    about = Roles.of(table, own.roles, options)
+    coded = votes.coded_table(table, [*own.roles, *marks.values(), *about.columns], stream)
+    data, judged = votes.read(coded, own, marks, about, options)
+    roles = {**judged.roles, **{name: _MARKS[key] for key, name in marks.items()}}
     described, ignored = _described(table, roles, judged, options)
     mentions = np.bincount(data.packed.labels, data.weights.repeat(2), len(data.labels))
     twins = twin_notes({k: n for k, n in zip(data.labels, mentions, strict=True) if type(k) is str})
@@ -79,63 +69,41 @@ def opening_notes(found: Found, description: str) -> list[str]:
     return [f"Read as {description}, {start}, with {where}.", *table.notes]
 
 
-def count_column(
-    table: Table,
-    used: Collection[str],
-    columns: Sequence[str],
-    options: RankingsLayout,
-    notes: list[str],
-) -> str | None:
-    """The weight's; or one that the layout had no use for, but whose name says that it counts."""
-    if options.weight:
-        return table.spelt(options.weight)
-    for name in (name for name in columns if name not in used and not options.columns):
-        named = names_a_count(name) or fold(name) in _MAY_COUNT
-        if named and all(map(is_number, set(table.cells(name)))):
-            if names_a_count(name):
-                notes.append(f"Each row counts as many times as column {name!r} says.")
-                return name
-            raise InputError(
-                f"column {name!r} may say how many times each row counts. Name it under weight, "
-                "or set columns to those with the rankings"
-            )
-    return None
-
-
 def assembled(
     judged: Judged,
     table: Table,
     features: Sequence[str],
-    weight: str | None,
     options: RankingsLayout,
+    weight: str | None = None,
 ) -> RankingsFile:
     roles = {**judged.roles, **dict.fromkeys(features, "a feature")}
-    if weight:
-        by_row = dict(zip(table.rows, table.weights(weight, zero_allowed=True), strict=True))
-        roles[weight] = _ROLES["weight"]
-        weights = [own * by_row[row] for own, row in zip(judged.weights, judged.rows, strict=True)]
-        judged = replace(judged, weights=weights)
-    about = {key: table.spelt(name) for key in ("cluster", "by") if (name := getattr(options, key))}
-    roles |= {name: _ROLES[key] for key, name in about.items()}
+    about, known = Roles.of(table, roles, options, weight), NOTHING_KNOWN
+    places = dict(zip(table.rows, range(len(table.rows)), strict=True))
+    rows = np.array([places[row] for row in judged.rows], np.int64)
+
+    def units(column: str) -> Units:
+        return Units(column, unit_codes(table.cells(column))[rows])
+
+    def numbers(column: str) -> Floats:
+        return np.array(table.weights(column, zero_allowed=True))[rows]
+
+    if options.by:
+        from robustpref.readers.rankings import votes
+
+        groups, names = votes.groups(table, table.spelt(options.by))
+        known = replace(known, groups=groups[rows], group_names=tuple(names))
+    known = replace(known, units=tuple(map(units, about.units)))
+    weights, known, parts = about.weigh(np.array(judged.weights, float), known, numbers, units)
+    roles |= parts | ({table.spelt(options.by): _MARKS["by"]} if options.by else {})
     columns, ignored = _described(table, roles, judged, options)
-    given = {key: _per_ranking(table, key, name, judged.rows) for key, name in about.items()}
-    rankings = rankings_of(replace(judged, notes=[*judged.notes, *ignored]), options, **given)
+    notes = [*judged.notes, *about.notes(parts, options), *ignored]
+    judged = replace(judged, weights=known.counts(weights).tolist())
+    rankings = rankings_of(replace(judged, weights=weights.tolist(), notes=notes), options, known)
     if not features:
         return RankingsFile(rankings, judged, None, columns)
     encoding = Encoding.of(table, features)
     rankings = replace(rankings, features=encoding.apply(table), feature_names=encoding.names)
     return RankingsFile(rankings, judged, encoding, columns)
-
-
-def _per_ranking(table: Table, key: str, column: str, rows: Sequence[int]) -> list[Any]:
-    from robustpref.readers.rankings import votes
-
-    if key == "cluster":
-        values = votes.clusters(table, column).tolist()
-    else:
-        places, names = votes.groups(table, column)
-        values = [names[place] for place in places]
-    return list(map(dict(zip(table.rows, values, strict=True)).get, rows))
 
 
 def _described(
@@ -148,18 +116,19 @@ def _described(
     return columns, ignored_notes(ignored)
 
 
-def rankings_of(judged: Judged, options: RankingsLayout, **about: Any) -> Rankings:
+def rankings_of(
+    judged: Judged, options: RankingsLayout, known: Circumstances = NOTHING_KNOWN
+) -> Rankings:
     mentions = Counter(label for ordering in judged.orderings for tie in ordering for label in tie)
     labels = sorted(judged.labels or mentions, key=naturally)
     rankings = Rankings.from_orderings(
-        judged.orderings, judged.weights, labels=labels, unlisted=options.unlisted, **about
+        judged.orderings, judged.weights, labels=labels, unlisted=options.unlisted
     )
     notes = list(judged.notes)
     if judged.sides:
-        known = replace(rankings.circumstances, sides=np.array(judged.sides, np.int8))
-        rankings = replace(rankings, circumstances=known)
+        known = replace(known, sides=np.array(judged.sides, np.int8))
     elif any(sum(map(len, ordering)) < len(labels) for ordering in judged.orderings):
         place = "ranked last" if options.unlisted == "last" else "unranked"
         notes.append(f"Labels that a ranking leaves out are {place}.")
     notes += twin_notes({label: mentions[label] for label in labels if isinstance(label, str)})
-    return replace(rankings, notes=tuple(notes))
+    return replace(rankings, notes=tuple(notes), circumstances=known)

@@ -5,16 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from robustpref.errors import InputError, quoted
-from robustpref.names import fold
-from robustpref.readers.words import (
-    BEST,
-    ORDINALS,
-    PLACE,
-    WORST,
-    is_about_the_row,
-    ordinal,
-    words_in,
-)
+from robustpref.names import fold, words_in
+from robustpref.readers.words import BEST, ORDINALS, PLACE, WORST, is_about_the_row, ordinal
 
 LAST = 10**9
 _BETWEEN = {"silver": 2, "runner": 2, "bronze": 3}

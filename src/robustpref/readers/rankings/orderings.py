@@ -8,6 +8,7 @@ from dataclasses import replace
 from robustpref.errors import InputError
 from robustpref.names import fold
 from robustpref.options import RankingsLayout
+from robustpref.rankings.units import noun_of
 from robustpref.readers.header_rows import questions
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.counts import without_count
@@ -99,7 +100,7 @@ def _foreign(table: Table, columns: Sequence[str], options: RankingsLayout) -> d
     for column in columns:
         apart = all(homes[value] == 1 for value in held[column])
         numeric = all(map(is_number, set(table.cells(column))))
-        if is_about_the_row(column) and (apart or placed or numeric):
+        if (is_about_the_row(column) or noun_of(column)) and (apart or placed or numeric):
             ignored[column] = "about the row, by the name"
         elif (apart or numeric) and names_a_count(column):
             ignored[column] = "a count"

@@ -7,6 +7,7 @@ from itertools import groupby
 from robustpref.errors import InputError
 from robustpref.names import fold, some
 from robustpref.options import RankingsLayout
+from robustpref.rankings.units import noun_of
 from robustpref.readers.header_rows import questions
 from robustpref.readers.numbers import is_number, to_amount
 from robustpref.readers.rankings.direction import place_in_words, refuse_if_worst_first
@@ -14,7 +15,13 @@ from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import blanks, typed
 from robustpref.readers.rankings.orderings import NOT_A_RANKING
 from robustpref.readers.table import Table
-from robustpref.readers.words import is_about_the_row, key_of, names_a_count, ordinal
+from robustpref.readers.words import (
+    is_about_the_row,
+    key_of,
+    names_a_count,
+    names_a_survey_weight,
+    ordinal,
+)
 
 DESCRIPTION = "ranks, a column per label"
 
@@ -141,7 +148,10 @@ def _others(table: Table, columns: Sequence[str], options: RankingsLayout) -> di
 
 
 def _may_be_no_label(column: str) -> bool:
-    return is_about_the_row(column) or names_a_count(column) or fold(column) in ("n", "weight")
+    weighs = (
+        names_a_count(column) or names_a_survey_weight(column) or fold(column) in ("n", "weight")
+    )
+    return weighs or is_about_the_row(column) or bool(noun_of(column))
 
 
 def _completes(table: Table, column: str, columns: Sequence[str]) -> bool:

@@ -27,7 +27,6 @@ from robustpref.readers.rankings.assembly import (
     OF_ANY_TABLE,
     RankingsFile,
     assembled,
-    count_column,
     from_votes,
     opening_notes,
     rankings_of,
@@ -60,7 +59,8 @@ def read_rankings(path: str | os.PathLike[str] | Any, **options: Any) -> Ranking
         A file's path, or a DataFrame.
     **options
         The flags of `robustpref rank` that describe the file, such as `columns`, `weight`,
-        `features`, `cluster` and `by`. Most layouts are recognised, but a table of bare numbers
+        `features`, `cluster` and `by`. Columns that name voters or prompts are found, unless
+        `cluster` is `[]`. Most layouts are recognised, but a table of bare numbers
         needs `layout="ranks"` or `"orderings"`.
 
     Examples
@@ -129,7 +129,7 @@ def _from_arff(text: str, options: RankingsLayout) -> RankingsFile:
     judged = strings.read_declared(table, column, labels)
     judged = replace(judged, notes=["Read as xarff.", *judged.notes])
     features = _features(table, options) or [name for name in relation.header if name != column]
-    return assembled(judged, table, features, WEIGHT if relation.weights else None, options)
+    return assembled(judged, table, features, options, WEIGHT if relation.weights else None)
 
 
 def _layout(found: Found, options: RankingsLayout) -> tuple[str, list[str], list[str]]:
@@ -170,9 +170,8 @@ def _from_table(found: Found, options: RankingsLayout) -> RankingsFile:
         elsewhere = {*unused, *map(table.titles.get, unused)}
         refuse_if_worst_first(text for text in found.above if text not in elsewhere)
     notes = opening_notes(found, _LAYOUTS[layout].DESCRIPTION)
-    weight = count_column(table, judged.roles, columns, options, notes)
     judged = replace(judged, notes=[*notes, *judged.notes])
-    return assembled(judged, table, features, weight, options)
+    return assembled(judged, table, features, options)
 
 
 def _known(table: Table, names: Iterable[str]) -> list[str]:

@@ -5,13 +5,13 @@ from itertools import permutations
 from typing import NamedTuple
 
 from robustpref.errors import InputError
-from robustpref.names import fold
+from robustpref.names import fold, words_in
 from robustpref.options import RankingsLayout
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.direction import positions
 from robustpref.readers.rankings.pairs import labels_in, share_a_label, the_sides
 from robustpref.readers.table import Table
-from robustpref.readers.words import is_bit, words_in
+from robustpref.readers.words import is_bit
 
 _WINNER = {"winner", "result", "outcome", "preferred", "choice", "chosen", "vote", "answer"}
 _WINNER |= {"preference", "verdict", "judgement", "judgment", "decision", "ftr"}

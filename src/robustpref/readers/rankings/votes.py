@@ -3,22 +3,28 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+from pyarrow import compute
 
 from robustpref.arrays import Bools, Signs
 from robustpref.errors import InputError
 from robustpref.options import RankingsLayout
-from robustpref.rankings.data import Rankings
+from robustpref.rankings.circumstances import NOTHING_KNOWN
+from robustpref.rankings.codes import Codes
+from robustpref.rankings.data import Rankings, checked_labels
 from robustpref.rankings.limits import MAX_BOARDS, MAX_LABELS, MAX_VOTES
 from robustpref.rankings.packed import tied_pairs
-from robustpref.rankings.votes import Codes
+from robustpref.rankings.units import Units
+from robustpref.rankings.votes import merge_votes
 from robustpref.readers.formats.coded import Coded, encoded, first_places
 from robustpref.readers.formats.streams import Stream
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import as_labels, naturally
 from robustpref.readers.rankings.pairs import a_label, outcome_notes
+from robustpref.readers.rankings.roles import Roles
 from robustpref.readers.rankings.vote_columns import VoteColumns
 from robustpref.readers.table import Table
 from robustpref.readers.winners import content_of, read_winners
@@ -50,9 +56,9 @@ def coded_table(table: Table, names: Sequence[str], stream: Stream | None) -> Ta
 
 
 def read(
-    table: Table, found: VoteColumns, about: dict[str, str], options: RankingsLayout
+    table: Table, found: VoteColumns, marks: dict[str, str], about: Roles, options: RankingsLayout
 ) -> tuple[Rankings, Judged]:
-    """From a coded table. `about` has the columns for keys of `_READERS`, if any. The second
+    """From a coded table. `marks` has the columns for by, neutral and tied, if any. The second
     result has the notes, and the first few votes."""
     answered = _answered(table, found.deciding, options)
     notes = [f"{n:,} without an answer left out." for n in [(~answered).sum()] if n]
@@ -64,32 +70,44 @@ def read(
     if alone:
         table = _only(table, first != second)
         labels, first, second = _labels(table, found.sides)
-    outcomes, given = _outcomes(table, found, options), dict[str, Any]()
-    for key, column in about.items():
-        given[key] = _READERS[key](table, column)
-    outcomes = np.where(given.pop("tied", False), np.int8(0), outcomes)
-    groups, names = given.pop("by", (None, ()))
-    weights = given.pop("weight", None)
-    data = Rankings.from_votes(first, second, outcomes, weights, by=groups, **given)
-    known = data.circumstances
-    known = replace(known, group_names=tuple(names[group] for group in known.group_names))
-    ties = data.weights[tied_pairs(data.packed)].sum()
-    notes = [*outcome_notes(data.weights.sum() - ties, ties, table.unit, alone), *notes]
+    outcomes, known = _outcomes(table, found, options), NOTHING_KNOWN
+    if "tied" in marks:
+        outcomes = np.where(_marked(table, marks["tied"]), np.int8(0), outcomes)
+    if "neutral" in marks:
+        known = replace(known, sides=(~_marked(table, marks["neutral"])).astype(np.int8))
+    if "by" in marks:
+        places, names = groups(table, marks["by"])
+        known = replace(known, groups=places, group_names=tuple(names))
+    known = replace(known, units=tuple(_units(table, column) for column in about.units))
+    ones = np.broadcast_to(1.0, len(first))
+    weights, known, parts = about.weigh(
+        ones, known, partial(_weights, table), partial(_units, table)
+    )
+    counts = known.counts(weights)[:_EXAMPLES].tolist()
+    packed, known = merge_votes(
+        first, second, outcomes, None if weights is ones else weights, known
+    )
+    if not found.deciding:  # The winner's column is no side.
+        known = replace(known, sides=0 * known.sides)
+    cast = known.counts(packed.weights)
+    ties = cast[tied_pairs(packed)].sum()
+    notes = [*outcome_notes(cast.sum() - ties, ties, table.unit, alone), *notes]
+    notes += about.notes(parts, options)
     pairs = [[[labels[first[k]]], [labels[second[k]]]] for k in range(min(_EXAMPLES, len(first)))]
     examples = [
         [[b, a], [a + b], [a, b]][outcome + 1]
         for (a, b), outcome in zip(pairs, outcomes, strict=False)
     ]
-    counts = [1.0] * len(pairs) if weights is None else weights[: len(pairs)].tolist()
-    judged = Judged(examples, counts, table.rows[: len(pairs)], notes=notes, roles=found.roles)
-    return replace(data, labels=tuple(labels), circumstances=known), judged
+    roles = found.roles | parts
+    judged = Judged(examples, counts, table.rows[: len(pairs)], notes=notes, roles=roles)
+    return Rankings(checked_labels(labels), packed, circumstances=known), judged
 
 
-def clusters(table: Table, column: str) -> Codes:
-    codes = Coded.of(table.cells(column)).codes
-    if not codes.all():
-        table.refuse(column, int(codes.argmin()), "the cluster that the row belongs to")
-    return codes
+def _units(table: Table, column: str) -> Units:
+    """As `unit_codes` does, for millions of cells."""
+    cells = Coded.of(table.cells(column))
+    alike = compute.utf8_lower(cells.texts).dictionary_encode().indices.to_numpy()
+    return Units(column, alike[cells.codes])
 
 
 def groups(table: Table, column: str) -> tuple[Codes, list[Any]]:
@@ -114,15 +132,6 @@ def _marked(table: Table, column: str) -> Bools:
         return is_present(cell)
 
     return _each(table, column, lambda own: own.parse(column, is_marked))
-
-
-_READERS: dict[str, Callable[[Table, str], Any]] = {
-    "weight": _weights,
-    "cluster": clusters,
-    "by": groups,
-    "neutral": _marked,
-    "tied": _marked,
-}
 
 
 def _answered(table: Table, deciding: Sequence[str], options: RankingsLayout) -> Bools:

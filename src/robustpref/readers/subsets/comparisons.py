@@ -8,14 +8,15 @@ import numpy as np
 from robustpref.arrays import Ints
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.names import fold, words_in
 from robustpref.readers.numbers import is_number
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives, side_columns
-from robustpref.readers.subsets.stated import Stated, answered
+from robustpref.readers.subsets.stated import Stated, answered, labels_in
 from robustpref.readers.table import WEIGHT, Table
 from robustpref.readers.winners import NAMES_THE_WINNER, read_winners
-from robustpref.readers.words import BEST, WORST, names_a_count, words_in
+from robustpref.readers.words import BEST, WORST, names_a_count
 from robustpref.subsets.data.comparisons import Comparisons
+from robustpref.survey import are_constant_within
 
 _COUNTS = {"wins": "the first one's wins", "losses": "its losses", "ties": "the ties"}
 
@@ -54,14 +55,20 @@ def read_comparisons(table: Table, layout: SubsetsLayout) -> Stated:
 
 
 def _count_column(table: Table, layout: SubsetsLayout, unused: Collection[str]) -> str | None:
-    """Whole weights are counts, which every method heeds. So is a column named `count`, unless
-    there are counts of wins."""
+    """Whole weights are counts, which every method heeds, unless each person has one. So is a
+    column named `count`, unless there are counts of wins."""
     named = [name for name in unused if names_a_count(name) and not layout.wins]
     named = [name for name in named if fold(name) not in map(fold, layout.ignore or ())]
     for name in [layout.weight or WEIGHT, *([] if layout.weight else named)]:
-        if table.has(name) and all(map(is_number, set(table.cells(name)))):
-            whole = all(weight.is_integer() for weight in table.numbers(name, counting=True))
-            return table.spelt(name) if whole else None
+        if (
+            name != layout.survey_weight
+            and table.has(name)
+            and all(map(is_number, set(table.cells(name))))
+        ):
+            weights, person = np.array(table.numbers(name, counting=True)), layout.respondent
+            personal = person and are_constant_within(weights, labels_in(table, person))
+            counting = not (weights % 1).any() and (names_a_count(name) or not personal)
+            return table.spelt(name) if counting else None
     return None
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from robustpref.errors import InputError, quoted, suggestion
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, some
+from robustpref.names import fold, some, words_in
 from robustpref.readers.formats.grid import naming
 from robustpref.readers.header_rows import questions
 from robustpref.readers.sources import Source, open_table
@@ -17,7 +17,7 @@ from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.scores import scores_in
 from robustpref.readers.subsets.stated import Stated, answered
 from robustpref.readers.table import WEIGHT, Table
-from robustpref.readers.words import key_of, words_in
+from robustpref.readers.words import key_of
 from robustpref.subsets.data.limits import MAX_ROWS, refuse_past
 
 PERSON = "(row)"  # The respondent, unless a column names them.
@@ -63,7 +63,11 @@ def _by_column(
         list(map(str, places.values())) * len(ratings.rows),
         [people[row] for row in rows],
     ]
-    weights = [name for name in (layout.weight or WEIGHT,) if ratings.has(name)]
+    weights = [
+        name
+        for name in (layout.weight or WEIGHT, layout.survey_weight)
+        if name and ratings.has(name)
+    ]
     columns += [[cells[row] for row in rows] for cells in map(ratings.cells, weights)]
     table = replace(
         ratings,

@@ -1,12 +1,14 @@
 """A table of judgements on bundles: finds its layout, and makes `Preferences` of it."""
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from shlex import quote
 from typing import Any, cast
 
 import numpy as np
 
+from robustpref.arrays import Floats
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
 from robustpref.names import fold, some
@@ -23,11 +25,15 @@ from robustpref.readers.subsets.profiles import PERSON, read_profiles
 from robustpref.readers.subsets.scores import read_scores
 from robustpref.readers.subsets.stated import Stated, labels_in
 from robustpref.readers.table import WEIGHT, Table
+from robustpref.readers.words import names_a_count
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.judgements import POOLED
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.data.scores import Scores
+from robustpref.survey import are_constant_within, effective
+
+_SURVEY = "a survey weight, which adds no evidence"
 
 
 @dataclass(frozen=True)
@@ -75,10 +81,9 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
     table = open_table(source, [*layout.judging_columns, *named], layout)
     stated = _read_layout(table, layout, profiles)
     found, block = stated.alternatives, stated.block
-    roles, weight = {**found.roles, **stated.roles}, layout.weight or WEIGHT
-    if stated.table.has(weight) and table.spelt(weight) not in roles:
-        weights = _per_judgement(stated, weight, stated.table.weights(weight, zero_allowed=False))
-        block, roles[table.spelt(weight)] = replace(block, weights=weights), "the row's weight"
+    roles = {**found.roles, **stated.roles}
+    weights, weighing = _weights(stated, layout, roles)
+    block, roles = replace(block, weights=weights), roles | weighing
     preferences = Preferences(found.attributes, found.table, (block,))
     rules, notes = read_rules(preferences, layout)
     preferences, notes = replace(preferences, rules=rules), [*notes, *stated.notes]
@@ -86,6 +91,13 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
         preferences, note = _respondents(preferences, stated, person, layout.only)
         roles |= {table.spelt(person): "says who judged"} if layout.respondent else {}
         notes.append(note)
+    if preferences.block.has_survey_weights:
+        roles |= dict.fromkeys(weighing, _SURVEY)
+    notes += [
+        f"Column {name!r} holds survey weights, which add no evidence."
+        for name in weighing
+        if roles[name] == _SURVEY
+    ]
     traits = tuple(name for name, why in found.ignored.items() if why == Kind.TRAIT.value)
     reading = (
         *table.notes,
@@ -133,6 +145,32 @@ def _read_layout(table: Table, layout: SubsetsLayout, profiles: Source) -> State
         "each row is a task of its own, but no columns come in sets such as price1 and price2. If "
         "there is a row per option, set group to the column that is the same within a task"
     )
+
+
+def _weights(
+    stated: Stated, layout: SubsetsLayout, used: Collection[str]
+) -> tuple[Floats, dict[str, str]]:
+    """Per judgement, and the roles of the columns that gave them."""
+    table, counts, survey, roles = stated.table, stated.block.weights, None, {}
+
+    def read(column: str) -> Floats:
+        return _per_judgement(stated, column, table.weights(column, zero_allowed=False))
+
+    if layout.survey_weight:
+        survey, roles[table.spelt(layout.survey_weight)] = read(layout.survey_weight), _SURVEY
+    if table.has(name := layout.weight or WEIGHT) and table.spelt(name) not in (*used, *roles):
+        weights = read(name)
+        if survey is None and (weights % 1).any() and not names_a_count(name):
+            survey, roles[table.spelt(name)] = weights, _SURVEY
+        else:
+            counts, roles[table.spelt(name)] = weights, "how many times the row counts"
+    if survey is None:
+        return counts, roles
+    if layout.respondent:  # A person's own weight is kept as it was given, to be shown again.
+        _, people = np.unique(labels_in(table, layout.respondent), return_inverse=True)
+        if are_constant_within(counts * survey, _per_judgement(stated, layout.respondent, people)):
+            return counts * survey, roles
+    return counts * effective(survey, counts), roles
 
 
 def _per_judgement(stated: Stated, column: str, by_row: Any) -> np.ndarray:

@@ -8,12 +8,11 @@ import numpy as np
 
 from robustpref.errors import InputError, suggestion
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, some
+from robustpref.names import fold, some, words_in
 from robustpref.readers.numbers import apart_at_an_end, far_off, is_amount
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.stated import Stated, answered
 from robustpref.readers.table import Table
-from robustpref.readers.words import words_in
 from robustpref.subsets.data.scores import Scores
 
 # Only a whole name settles the direction: `Penalty score` and `Downvotes` do not.

@@ -21,6 +21,7 @@ from robustpref.subsets.bayes.pooling import Pool, pool
 from robustpref.subsets.bayes.population import alternatives_like
 from robustpref.subsets.bayes.posterior import MOST_DISAGREEMENT, QUANTUM, Agreement, Posterior
 from robustpref.subsets.bayes.running import Chains, Progress, lengths_to_try
+from robustpref.subsets.bayes.sampling_error import SamplingError
 from robustpref.subsets.bayes.scores import in_log_odds, scores_of, standardise
 from robustpref.subsets.bayes.shapes import Shapes, knotted
 from robustpref.subsets.data.attributes import Flag
@@ -41,8 +42,10 @@ def fit_posterior(
     budget: float | None,
     seed: int,
     progress: Progress | None = None,
+    as_one_judge: bool = False,
 ) -> Posterior:
-    """The chains may run on to `budget` times the `sweeps`."""
+    """The chains may run on to `budget` times the `sweeps`. The posterior allows for the
+    respondents being a sample of people, unless they are taken `as_one_judge`."""
     attributes, grading = preferences.attributes, knotted(preferences)
     data = observe(replace(preferences, table=grading(preferences.table)))
     if shapes := Shapes(data, attributes, grading) if grading.scales else None:
@@ -69,10 +72,14 @@ def fit_posterior(
         _share(samplers, pooled.commonest())
     if progress:
         progress(1)
+    rng = generator(seed, "sampling error")
+    if error := None if as_one_judge else SamplingError.of(preferences, data, pooled, rng):
+        pooled = error.widened(pooled, shapes.pieces if shapes else None)
     posterior = _posterior(preferences, data, reference, draws, pooled, agreement)
     if not shapes:
         return posterior
     free = pool([draw.free or draw for draw in draws], grading)
+    free = error.widened(free) if error else free
     unbound = _posterior(preferences, data, reference, draws, free, agreement)
     return replace(shapes.tightened(posterior), trends=trends(preferences, unbound))
 

@@ -43,7 +43,7 @@ def _observe(block: Judgements, preferences: Preferences) -> Observations:
 
 @_observe.register
 def _ratings(block: Scores, preferences: Preferences) -> Observations:
-    return _scores(*distinct(preferences.table), block.values, block.weights)
+    return _scores(*distinct(preferences.table), block.values, block.counts)
 
 
 @_observe.register
@@ -51,7 +51,7 @@ def _choices(block: Choices, preferences: Preferences) -> Observations:
     alternatives, index = distinct(preferences.table)
     members = index[np.lexsort((index, ~block.chosen, block.groups))]
     sizes = np.bincount(block.groups)
-    return _picks(alternatives, sizes, members, np.full(len(sizes), BEST), block.weights)
+    return _picks(alternatives, sizes, members, np.full(len(sizes), BEST), block.counts)
 
 
 @_observe.register
@@ -64,7 +64,7 @@ def _best_and_worst(block: BestWorst, preferences: Preferences) -> Observations:
     picks, marks, members = picks[made], marks[made], members[made]
     codes, sizes = np.unique(picks, return_counts=True)
     members, (tasks, levels) = members[np.lexsort((members, ~marks, picks))], np.divmod(codes, 2)
-    return _picks(alternatives, sizes, members, levels, block.weights[tasks])
+    return _picks(alternatives, sizes, members, levels, block.counts[tasks])
 
 
 def _picks(
@@ -91,7 +91,7 @@ def _comparisons(block: Comparisons, preferences: Preferences) -> Observations:
     low, high = np.minimum(first, second), np.maximum(first, second)
     stated = [(first, second, WIN), (second, first, WIN), (low, high, TIE)]
     codes = np.concatenate([(a * len(alternatives) + b) * 2 + level for a, b, level in stated])
-    counts = (block.outcomes.T * block.weights * (first != second)).ravel()
+    counts = (block.outcomes.T * block.counts * (first != second)).ravel()
     codes, where = np.unique(codes[counts > 0], return_inverse=True)
     ends, levels = np.column_stack(np.divmod(codes // 2, len(alternatives))), codes % 2
     counts, ties = np.bincount(where, counts[counts > 0]), float((levels == TIE).any())
@@ -105,7 +105,7 @@ def implied_tiers(block: Comparisons, preferences: Preferences) -> Floats | None
 
     Such pairs are not independent: one misplaced alternative would count as dozens of answers.
     """
-    if block.outcomes[:, 2].any() or (block.weights != 1).any():
+    if block.outcomes[:, 2].any() or (block.counts != 1).any():
         return None
     better, worse = preferences.pairs.T
     n_beaten = np.bincount(better, minlength=len(preferences.alternatives))

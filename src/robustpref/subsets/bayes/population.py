@@ -45,14 +45,17 @@ def _draw(
         open_rows, before = known[~known[:, first:item].any(axis=1)], ranks(drawn)[:, :item]
         if item in numbers:
             return examples[_lookalikes(known[:, :item], known[:, item], before, rng), item]
-        return rng.random(size) < _chances(open_rows[:, :item], open_rows[:, item] != 0, before)
+        return rng.random(size) < logistic_chances(
+            open_rows[:, :item], open_rows[:, item] != 0, before
+        )
 
     for attribute, own in with_columns(attributes):
         attribute.draw(partial(draw_item, own.start), drawn[:, own])
     return drawn
 
 
-def _chances(before: Rows, present: Bools, queries: Rows) -> Floats:
+def logistic_chances(before: Rows, present: Bools, queries: Rows) -> Floats:
+    """By a regression of `present` on `before`, with a ridge."""
     if present.all() or not present.any():
         return np.full(len(queries), float(present.any()))
     centre = before.mean(axis=0)

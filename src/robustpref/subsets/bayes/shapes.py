@@ -43,8 +43,8 @@ class Shapes:
         self.data = data._replace(singles=np.ascontiguousarray((basis @ fixed).T[1:], np.float32))
         self._n_kept, (self._n_basis, self._n_fixed) = 1 + graded.shape[1], fixed.shape
         self._change = block_diag(fixed, np.eye(MAX_INTERACTIONS))
-        self._pieces = directed_pieces(attributes, grading)
-        categories = self._pieces.categories
+        self.pieces = directed_pieces(attributes, grading)
+        categories = self.pieces.categories
         apart = ((categories[:, None] == categories) & (categories >= 0)) | standing_alone(
             attributes
         )
@@ -59,7 +59,7 @@ class Shapes:
         order = np.r_[: self._n_kept, self._n_basis + others, self._n_kept : self._n_basis]
         terms, faint, change, n = terms[kept], faint[kept], self._change[order, :k], len(kept)
         free, held = change @ weights, change @ weights
-        project(self._pieces, terms, held, change @ sampler.chain.covariance[:k, :k] @ change.T)
+        project(self.pieces, terms, held, change @ sampler.chain.covariance[:k, :k] @ change.T)
         unbound = Draw(terms, faint, free[:n], settings, free[n:])
         return Draw(terms, faint, held[:n], settings, held[n:], unbound)
 
@@ -68,7 +68,7 @@ class Shapes:
         ends, quanta = np.cumsum(posterior.lengths)[:-1], []
         parts = (np.split(each, ends) for each in (posterior.columns, posterior.quanta))
         for columns, own, bends in zip(*parts, posterior.bends.T, strict=True):
-            tighten(self._pieces, posterior.terms[columns], values := np.append(own, bends) * 1.0)
+            tighten(self.pieces, posterior.terms[columns], values := np.append(own, bends) * 1.0)
             quanta.append(values[: len(own)].astype(np.int64))
         return replace(posterior, quanta=np.concatenate(quanta))
 

@@ -8,6 +8,7 @@ here suit judgements that set entries against each other. A kind replaces those 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ import numpy as np
 from robustpref.arrays import Bools, Floats, Ints, Rows
 from robustpref.errors import InputError
 from robustpref.names import fold
+from robustpref.survey import are_constant_within, effective
 
 NOBODY = -1  # The respondent of a judgement that names none.
 POOLED = "Pooled {:,} respondents."  # How a reading says that there are several.
@@ -28,7 +30,7 @@ class Judgements(ABC):
     rows: Ints  # Per entry: the user's row.
     # Per judgement: who made it, as a place in `Preferences.people`...
     respondents: Ints = field(default_factory=lambda: np.empty(0, np.int64), kw_only=True)
-    # ...and how many it stands for in a likelihood.
+    # ...and its weight as it was given.
     weights: Floats = field(default_factory=lambda: np.empty(0), kw_only=True)
 
     noun: ClassVar[str]  # For one of them.
@@ -39,6 +41,22 @@ class Judgements(ABC):
         for name, unstated in (("respondents", NOBODY), ("weights", 1.0)):
             if len(getattr(self, name)) == 0:
                 object.__setattr__(self, name, np.full(len(self), unstated))
+
+    @cached_property
+    def has_survey_weights(self) -> bool:
+        """Weights that differ within a person count answers. Any others say how many people a
+        person stands for, which makes them no surer of their own mind."""
+        named = self.respondents != NOBODY
+        weights = self.weights[named]
+        return bool((weights != 1).any()) and are_constant_within(weights, self.respondents[named])
+
+    @cached_property
+    def counts(self) -> Floats:
+        """Per judgement: how many it is worth in a likelihood."""
+        counts, named = self.weights.copy(), self.respondents != NOBODY
+        if self.has_survey_weights:
+            counts[named] = effective(counts[named])
+        return counts
 
     def __len__(self) -> int:
         return int(self.owners.max(initial=-1)) + 1
@@ -71,7 +89,7 @@ class Judgements(ABC):
         """Pairs of entries, and how often the first won, lost and tied."""
 
     def pair_weights(self, ends: Ints) -> Floats:
-        return self.weights[self.owners[ends[:, 0]]]
+        return self.counts[self.owners[ends[:, 0]]]
 
     def n_preferences(self) -> int:
         return int(self.comparisons()[1][:, :2].sum())

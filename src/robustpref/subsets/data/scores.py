@@ -52,7 +52,7 @@ class Scores(Judgements):
         return ends, outcomes_of(*self.values[ends.T])
 
     def pair_weights(self, ends: Ints) -> Floats:
-        return self.weights[ends].prod(axis=1)
+        return self.counts[ends].prod(axis=1)
 
     def n_preferences(self) -> int:
         sizes = np.unique(self.values, return_counts=True)[1]

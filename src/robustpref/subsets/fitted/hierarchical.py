@@ -27,6 +27,7 @@ class HierarchicalFit(PosteriorFit):
     people: People
     min_difference: float | None
     own_curve: ErrorCurve = field(default_factory=ErrorCurve)  # For a person's own new answers.
+    sure_majority: bool = False  # A stored model without it keeps the verdicts that it gave.
 
     def verdicts(self, a: Rows, b: Rows) -> Ints:
         return self._withheld(a, b, super().verdicts(a, b)[None])[0]
@@ -35,10 +36,12 @@ class HierarchicalFit(PosteriorFit):
         return self._withheld(a, b, super().verdicts_within(errors, a, b))
 
     def _withheld(self, a: Rows, b: Rows, verdicts: Ints) -> Ints:
-        """A lead on average is no verdict if people are split, or most go against it."""
+        """A lead on average is no verdict if people are split, or most may go against it."""
         given = np.flatnonzero(verdicts.any(axis=0))
         sides = self.people.sides(a[given], b[given])
-        verdicts[:, given] *= ~stands_against(sides, verdicts[:, given], self.max_error)
+        verdicts[:, given] *= ~stands_against(
+            sides, verdicts[:, given], self.max_error, self.sure_majority
+        )
         return verdicts
 
     def support(self, a: Rows, b: Rows) -> list[Record]:
@@ -78,7 +81,7 @@ class HierarchicalFit(PosteriorFit):
             "a verdict says which is better on average, and at most "
             f"{asked} should {'go against a new answer' if tested else 'point the wrong way'}. It "
             f"is withheld if people are split, with at least {LEAST_SIDE:.0%} on each side, or if "
-            "most prefer the other."
+            "most may prefer the other."
         )
 
     def doubts(self) -> list[str]:
@@ -103,5 +106,9 @@ def calibrate_people(
     width = noticeable_gap(posterior, scores_of(preferences), min_difference)
     own_curve = error_curve(tested.own, width) if tested else ErrorCurve()
     return HierarchicalFit(
-        **vars(pooled), people=people, min_difference=min_difference, own_curve=own_curve
+        **vars(pooled),
+        people=people,
+        min_difference=min_difference,
+        own_curve=own_curve,
+        sure_majority=True,
     )

@@ -11,7 +11,6 @@ from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns
 from robustpref.subsets.people.disagreement import people_differ
 from robustpref.subsets.people.draws import Hierarchy
-from robustpref.subsets.people.respondents import has_survey_weights
 from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.records import Fate, Repair
 from robustpref.subsets.theta.records import Candidates, Simplest
@@ -66,9 +65,13 @@ def pooled_notes(preferences: Preferences, posterior: Posterior) -> list[str]:
         "The respondents clearly differ, and this fit pools them as one judge. The method "
         "hierarchical gives each their own weights."
     )
-    return posterior_notes(preferences, posterior) + [differ] * people_differ(
-        preferences, posterior
-    )
+    notes = posterior_notes(preferences, posterior)
+    if (n_people := len(np.unique(preferences.block.respondents))) > 1 and preferences.people:
+        notes.append(
+            "Intervals and verdicts hold for new people: they allow for answers being alike within "
+            f"each of {min(n_people, len(preferences.people)):,} respondents."
+        )
+    return notes + [differ] * people_differ(preferences, posterior)
 
 
 def hierarchy_notes(preferences: Preferences, found: Hierarchy) -> list[str]:
@@ -87,7 +90,7 @@ def hierarchy_notes(preferences: Preferences, found: Hierarchy) -> list[str]:
             "last task. If the tasks were not asked in the order of their numbers or rows, set "
             "hierarchical_drift to false."
         )
-    if has_survey_weights(preferences):
+    if preferences.block.has_survey_weights:
         notes.append(
             "Each person's rows have one weight, so it is taken as a survey weight: it counts in "
             "every answer for everyone, and not in that person's own."

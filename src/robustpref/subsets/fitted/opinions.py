@@ -28,8 +28,13 @@ def opinions(sides: Floats, width: float, max_error: float) -> list[Record]:
     return records(columns)
 
 
-def stands_against(sides: Floats, verdicts: Ints, max_error: float) -> Bools:
-    return _split(sides, max_error) | (verdicts * (sides[0] - sides[1]).mean(axis=1) <= 0)
+def stands_against(sides: Floats, verdicts: Ints, max_error: float, surely: bool) -> Bools:
+    """Whether people are split, or the verdict lacks a majority: `surely`, or else on average."""
+    first, second, _ = sides
+    leaning = np.sign((first - second).mean(axis=1))
+    if surely:
+        leaning = 1 * _surely(first > second, max_error) - _surely(first < second, max_error)
+    return _split(sides, max_error) | (verdicts * leaning <= 0)
 
 
 def _split(sides: Floats, max_error: float) -> Bools:

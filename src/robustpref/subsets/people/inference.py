@@ -53,7 +53,9 @@ def fit_people(
     _refuse_if_too_large(len(survey_weights), len(preferences.items))
     first, then = (_part_of(progress, *ends) for ends in ((0, _POOLED_SHARE), (_POOLED_SHARE, 1)))
     own_seed = derive_seed(seed, "pooled")
-    pooled = fit_posterior(preferences, True, _POOLED_CHAINS, _POOLED_SWEEPS, 1, own_seed, first)
+    pooled = fit_posterior(
+        preferences, True, _POOLED_CHAINS, _POOLED_SWEEPS, 1, own_seed, first, as_one_judge=True
+    )
     early = earliness(preferences.block) * (drift and correlated)
     interactions = likely_interactions(preferences, pooled)[: None if correlated else 0]
     basis, axes = choose_basis(preferences, pooled.grading, interactions, bool(early.any()))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import gammainccinv
 
 from robustpref.arrays import Bools, Floats, Ints, Shorts
 from robustpref.subsets.bayes.chain import layout as at
@@ -16,6 +17,7 @@ from robustpref.subsets.people.draws import People, with_weights
 from robustpref.subsets.people.segments import clusters, largest_first, natural_segments
 
 _MEAN_MASS = 1_000  # Of the person with the largest survey weight.
+_LEAST_SHAPE = 0.15
 
 
 def segments_of(
@@ -63,8 +65,12 @@ def people_of(
 
 
 def _masses(survey_weights: Floats, n_draws: int, rng: Generator) -> Shorts:
-    """Every person gets the same values of an exponential law, in an order of their own."""
-    values = -np.log((np.arange(n_draws) + 0.5) / n_draws)
+    """Every person gets the same values of a gamma law, in an order of their own. The usual
+    exponential law is too sure among few people, so its shape is lowered to give their mean the
+    variance of Student's t."""
+    n = survey_weights.sum() ** 2 / (survey_weights**2).sum()
+    shape = max(1 - 4 / n, _LEAST_SHAPE)
+    values = gammainccinv(shape, (np.arange(n_draws) + 0.5) / n_draws)
     masses = np.outer(values, survey_weights * _MEAN_MASS / survey_weights.max())
     return np.ceil(rng.permuted(masses, axis=0)).astype(np.int16)
 

@@ -28,22 +28,12 @@ def answers_per_person(preferences: Preferences, weights: Floats | None = None) 
     return np.bincount(people, weights, len(preferences.people) + 1)[1:]
 
 
-def has_survey_weights(preferences: Preferences) -> bool:
-    """Weights that differ within a person count answers. Any others say how many people a person
-    stands for, which makes them no surer of their own mind."""
-    block = preferences.block
-    named = block.respondents != NOBODY
-    people, weights = block.respondents[named], block.weights[named]
-    _, firsts, whose = np.unique(people, return_index=True, return_inverse=True)
-    return bool((weights == weights[firsts][whose]).all() and (weights != 1).any())
-
-
 def without_survey_weights(preferences: Preferences) -> tuple[Preferences, Floats]:
     """The answers that have a respondent, and each person's survey weight."""
     if (unnamed := preferences.block.respondents == NOBODY).any():
         preferences = preferences.part(~unnamed[preferences.block.owners])
     block, counts = preferences.block, answers_per_person(preferences)
-    if not has_survey_weights(preferences):
+    if not block.has_survey_weights:
         return preferences, (counts > 0).astype(float)
     weights = np.zeros(len(counts))
     weights[block.respondents] = block.weights

@@ -55,15 +55,7 @@ def varied(
     bundles = preferences.scaled.bundles(rows)
     if not (isinstance(row, int | np.integer) and 0 <= row < len(rows) and bundles[row]):
         raise InputError(f"row is {row!r}: should be that of a product, counted from 0")
-    found = {
-        a.name: (a, own) for a, own in with_columns(preferences.attributes) if not a.stands_alone
-    }
-    if not (
-        named := [each for each in found if each == name]
-        or [each for each in found if fold(each) == fold(str(name))]
-    ):
-        raise InputError(f"no attribute is named {name!r}; {suggestion(str(name), found)}")
-    attribute, own = found[named[0]]
+    attribute, own = find_attribute(preferences, name)
     listed = (
         usual_values(attribute, preferences.bundles[:, own.start]) if values is None else [*values]
     )
@@ -74,6 +66,18 @@ def varied(
         changed = rows.copy()
         value, changed[row, own] = _understood(attribute, value)
         yield value, changed
+
+
+def find_attribute(preferences: Preferences, name: str) -> tuple[Attribute, slice]:
+    found = {
+        a.name: (a, own) for a, own in with_columns(preferences.attributes) if not a.stands_alone
+    }
+    if not (
+        named := [each for each in found if each == name]
+        or [each for each in found if fold(each) == fold(str(name))]
+    ):
+        raise InputError(f"no attribute is named {name!r}; {suggestion(str(name), found)}")
+    return found[named[0]]
 
 
 def usual_values(attribute: Attribute, seen: Rows) -> list[Any]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from robustpref.arrays import Floats, Ints
 from robustpref.errors import InputError
-from robustpref.subsets.bayes.effects import typical_rise
+from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.attributes import Category, standing_alone
 from robustpref.subsets.data.preferences import Preferences
@@ -37,9 +37,9 @@ def unit_draws(fitted: Fitted, purpose: str) -> Posterior:
 def part_worths(fitted: Fitted, purpose: str) -> tuple[list[str], Floats, Floats]:
     """Their names; [part-worth, weight]; and for each, the length of its number's range, or 1."""
     preferences, units, rows = fitted.preferences, unit_draws(fitted, purpose), []
-    for attribute, heights, scale in effects_of(preferences, units):
+    for attribute, heights, scale in effects_of(effects := Effects(preferences, units)):
         if scale:
-            rise = typical_rise(preferences, scale, heights)
+            rise = effects.typical_rise(scale, heights)
             rows.append((attribute.name, rise / scale.length / FINE, abs(scale.length)))
         else:
             own = heights - heights.mean(axis=0) if isinstance(attribute, Category) else heights[1:]

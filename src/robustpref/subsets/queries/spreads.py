@@ -4,22 +4,24 @@ They are taken over each draw's people. People's mean estimates would spread too
 is shrunk toward the population.
 """
 
+from dataclasses import replace
 from math import inf, nan
 
 import numpy as np
 
-from robustpref.arrays import Floats
+from robustpref.arrays import Bools, Floats
+from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.fitted.protocol import Columns, Fitted
 from robustpref.subsets.queries.people import part_worths, unit_draws
 from robustpref.subsets.queries.worth import (
-    NO_FINITE_ANSWER,
     effects_of,
     find_number,
+    pricing,
     scale_at,
-    slopes,
     steps_of,
     surely_matters,
+    table_of_worths,
 )
 
 PERCENTILES = (10, 25, 50, 75, 90)
@@ -37,7 +39,7 @@ def importance_over_people(fitted: Fitted) -> Columns:
     """The mean of people's own importances. That of their mean utility would miss an attribute
     which some love and others hate."""
     weights, masses = _attentive(fitted)
-    effects = [*effects_of(fitted.preferences, unit_draws(fitted, ""))]
+    effects = [*effects_of(Effects(fitted.preferences, unit_draws(fitted, "")))]
     spans = np.array([np.ptp(weights @ heights.T, axis=2) for _, heights, _ in effects])
     shares = spans / np.maximum(spans.sum(axis=0), 1e-12)
     means = (shares * masses).sum(axis=2)
@@ -48,15 +50,16 @@ def importance_over_people(fitted: Fitted) -> Columns:
     return head | _percentiles(shares[order], masses)
 
 
-def willingness_over_people(fitted: Fitted, name: str) -> Columns:
+def willingness_over_people(fitted: Fitted, name: str, among: Bools | None = None) -> Columns:
     """The median person's. A mean has no meaning if even one person does not mind the price."""
-    preferences, units = fitted.preferences, unit_draws(fitted, "")
+    preferences = fitted.preferences
+    units = Effects(preferences, unit_draws(fitted, ""), among)
+    everyone = Effects(preferences, fitted.posterior_for(""), among)
     (weights, masses), place = _attentive(fitted), find_number(preferences, name)
-    money, number = (
-        np.abs(weights @ slopes(preferences, units, scale_at(units, place))),
-        preferences.numbers[place],
-    )
-    steps = [step for step in steps_of(preferences, units) if step.item != number.name]
+    number, priced = preferences.numbers[place], pricing(everyone, place)
+    slopes = replace(units, among=priced.among).slopes(scale_at(units.posterior, place))
+    money = np.abs(weights @ slopes)
+    steps = [step for step in steps_of(units) if step.item != number.name]
     gains = np.reshape([weights @ step.gains for step in steps], (len(steps), *money.shape))
     worths = np.where(gains == 0, 0, np.copysign(inf, gains))
     np.divide(gains, money, out=worths, where=money > 0)
@@ -64,17 +67,12 @@ def willingness_over_people(fitted: Fitted, name: str) -> Columns:
     columns = {"willingness_to_pay": middle, "low": low, "high": high} | _percentiles(
         worths, masses
     )
-    finite = surely_matters(preferences, fitted.posterior_for(""), place)
+    finite = surely_matters(priced, place)
     if not (finite := finite and bool(np.isfinite([low, high]).all())):
         columns = {
             key: np.full(len(steps), {"low": -inf, "high": inf}.get(key, nan)) for key in columns
         }
-    return {
-        "item": [step.item for step in steps],
-        "against": [step.against for step in steps],
-        **columns,
-        "note": [NO_FINITE_ANSWER.format(number.name) * (not finite)] * len(steps),
-    }
+    return table_of_worths(everyone, steps, columns, number.name, finite, priced)
 
 
 def _attentive(fitted: Fitted) -> tuple[Floats, Floats]:

@@ -1,22 +1,26 @@
 """How much each attribute matters, and what it is worth in money or in any other number."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from math import inf, nan
 from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Floats
+from robustpref.arrays import Bools, Floats
 from robustpref.errors import InputError, suggestion
 from robustpref.names import fold
-from robustpref.subsets.bayes.effects import typical_rise, value_function, worths
+from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import ENDS, Posterior
 from robustpref.subsets.data.attributes import Attribute, Category, with_columns
 from robustpref.subsets.data.grading import Scale
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns
+from robustpref.subsets.queries.market import find_attribute
 
+_LIKELY = 0.5  # Of an interaction, for a worth to be said to vary.
 NO_FINITE_ANSWER = "There is no finite answer, since the effect of {} may be zero."
+_PRICED_BY_ALL = "These bundles leave the effect of {} in doubt, so it is taken from all of them."
 
 
 class Step(NamedTuple):
@@ -25,11 +29,14 @@ class Step(NamedTuple):
     item: str
     against: str
     gains: Floats
+    attribute: str
 
 
 def importance(preferences: Preferences, posterior: Posterior) -> Columns:
     """Each attribute's best less its worst, as a share of the sum over all attributes."""
-    found = {a.name: np.ptp(own, axis=0) for a, own, _ in effects_of(preferences, posterior)}
+    found = {
+        a.name: np.ptp(own, axis=0) for a, own, _ in effects_of(Effects(preferences, posterior))
+    }
     spans = np.reshape([*found.values()], (len(found), len(posterior.lengths)))
     shares = spans / np.maximum(spans.sum(axis=0), 1e-12)
     order = np.argsort(-shares.mean(axis=1), kind="stable")
@@ -38,38 +45,94 @@ def importance(preferences: Preferences, posterior: Posterior) -> Columns:
     return {"attribute": names, "importance": shares[order].mean(axis=1), "low": low, "high": high}
 
 
-def willingness_to_pay(preferences: Preferences, posterior: Posterior, name: str) -> Columns:
+def willingness_to_pay(effects: Effects, name: str) -> Columns:
     """By how much that number may worsen before it has used up what each change adds."""
-    place = find_number(preferences, name)
-    number, finite = preferences.numbers[place], surely_matters(preferences, posterior, place)
-    money = np.abs(slopes(preferences, posterior, scale_at(posterior, place)))
-    steps = [step for step in steps_of(preferences, posterior) if step.item != number.name]
+    place = find_number(effects.preferences, name)
+    number, priced = effects.preferences.numbers[place], pricing(effects, place)
+    finite = surely_matters(priced, place)
+    money = np.abs(priced.slopes(scale_at(effects.posterior, place)))
+    steps = [step for step in steps_of(effects) if step.item != number.name]
     found = np.tile([nan, -inf, inf], (len(steps), 1))
     for row, step in zip(found, steps if finite else (), strict=False):
         row[:] = np.quantile(step.gains[money > 0] / money[money > 0], [0.5, *ENDS])
-    note = NO_FINITE_ANSWER.format(number.name)
+    columns = dict(zip(("willingness_to_pay", "low", "high"), found.T, strict=True))
+    return table_of_worths(effects, steps, columns, number.name, finite, priced)
+
+
+def pricing(effects: Effects, place: int) -> Effects:
+    """Where some bundles alone leave the number's effect in doubt, all of them give it."""
+    confined = effects.among is not None and not surely_matters(effects, place)
+    return replace(effects, among=None) if confined else effects
+
+
+def table_of_worths(
+    effects: Effects,
+    steps: list[Step],
+    columns: Columns,
+    number: str,
+    finite: bool,
+    priced: Effects,
+) -> Columns:
+    """A worth varies with whatever its attribute interacts with, or the number does."""
+    attributes, posterior = effects.preferences.attributes, effects.posterior
+    names = np.array([attribute.name for attribute in attributes for _ in attribute.items])
+    terms = [set(names[term].tolist()) for term in posterior.theta[posterior.inclusion >= _LIKELY]]
+
+    def partners(name: str) -> str:
+        found = {
+            other for term in terms if term & {name, number} for other in term - {name, number}
+        }
+        found |= {number for term in terms if term >= {name, number}}
+        return ", ".join(dict.fromkeys(n for n in names[effects.varying].tolist() if n in found))
+
+    note = "" if priced is effects else _PRICED_BY_ALL.format(number)
     return {
         "item": [step.item for step in steps],
         "against": [step.against for step in steps],
-        **dict(zip(("willingness_to_pay", "low", "high"), found.T, strict=True)),
-        "note": [note * (not finite)] * len(steps),
+        **columns,
+        "note": [note if finite else NO_FINITE_ANSWER.format(number)] * len(steps),
+        "varies_with": [partners(step.attribute) for step in steps],
     }
+
+
+def by_level(preferences: Preferences, name: str, table: Callable[[Bools], Columns]) -> Columns:
+    """The table for the bundles with each level of an attribute. A number has two: the
+    lower half of its values, and the upper."""
+    attribute, own = find_attribute(preferences, name)
+    cells = preferences.bundles[:, own]
+    if isinstance(attribute, Category):
+        levels = dict(zip(attribute.items, cells.T != 0, strict=True))
+    elif attribute.adds_to_size:
+        levels = {
+            f"with {attribute.name}": cells[:, 0] != 0,
+            f"without {attribute.name}": cells[:, 0] == 0,
+        }
+    else:
+        low = cells[:, 0] <= (middle := np.median(np.unique(cells)))
+        levels = {
+            f"{attribute.name} up to {middle:g}": low,
+            f"{attribute.name} above {middle:g}": ~low,
+        }
+    tables = {level: table(among) for level, among in levels.items() if among.any()}
+    columns = {"among": [level for level, own in tables.items() for _ in own["item"]]}
+    keys = next(iter(tables.values()))
+    return columns | {key: [cell for own in tables.values() for cell in own[key]] for key in keys}
 
 
 def scale_at(posterior: Posterior, place: int) -> Scale:
     return next(scale for scale in posterior.grading.scales if scale.place == place)
 
 
-def surely_matters(preferences: Preferences, posterior: Posterior, place: int) -> bool:
+def surely_matters(effects: Effects, place: int) -> bool:
     """Both by the draws, and by the data alone, which no direction has held to one side."""
-    scale, direction = scale_at(posterior, place), preferences.numbers[place].direction
-    draws = slopes(preferences, posterior, scale)
+    posterior, direction = effects.posterior, effects.preferences.numbers[place].direction
+    draws = effects.slopes(scale := scale_at(posterior, place))
     rising = posterior.trends[posterior.grading.scales.index(scale)].rising
     sure = min(
         rising if direction else max(rising, 1 - rising),
         max((draws > 0).mean(), (draws < 0).mean()),
     )
-    return bool(sure > ENDS[1] and preferences.varying()[place])
+    return bool(sure > ENDS[1] and effects.varying[place])
 
 
 def find_number(preferences: Preferences, name: str) -> int:
@@ -86,40 +149,28 @@ def find_number(preferences: Preferences, name: str) -> int:
     return places[found[0]]
 
 
-def slopes(preferences: Preferences, posterior: Posterior, scale: Scale) -> Floats:
-    """Per draw: what one more unit of a number typically adds, in the posterior's own units."""
-    heights = value_function(preferences, posterior, scale)
-    return typical_rise(preferences, scale, heights) / (scale.length or 1)
-
-
-def effects_of(
-    preferences: Preferences, posterior: Posterior
-) -> Iterator[tuple[Attribute, Floats, Scale | None]]:
+def effects_of(effects: Effects) -> Iterator[tuple[Attribute, Floats, Scale | None]]:
     """[level, draw], for each attribute that the data say anything about."""
-    scales, varying = (
-        {scale.place: scale for scale in posterior.grading.scales},
-        preferences.varying(),
-    )
-    varying &= (preferences.bundles != preferences.bundles[0]).any(axis=0)
-    for attribute, own in with_columns(preferences.attributes):
-        if not varying[own].any():
+    scales = {scale.place: scale for scale in effects.posterior.grading.scales}
+    for attribute, own in with_columns(effects.preferences.attributes):
+        if not effects.varying[own].any():
             continue
         if scale := scales.get(own.start):
-            yield attribute, value_function(preferences, posterior, scale), scale
+            yield attribute, effects.value_function(scale), scale
         else:
             levels = np.eye(len(attribute.items)) if isinstance(attribute, Category) else np.c_[:2]
-            yield attribute, worths(preferences, posterior, own, levels), None
+            yield attribute, effects.worths(own, levels), None
 
 
-def steps_of(preferences: Preferences, posterior: Posterior) -> Iterator[Step]:
-    for attribute, heights, scale in effects_of(preferences, posterior):
+def steps_of(effects: Effects) -> Iterator[Step]:
+    for attribute, heights, scale in effects_of(effects):
+        name = attribute.name
         if scale:
             against = "without it" if attribute.adds_to_size else "one unit less"
-            yield Step(
-                attribute.name, against, typical_rise(preferences, scale, heights) / scale.length
-            )
+            yield Step(name, against, effects.typical_rise(scale, heights) / scale.length, name)
         elif isinstance(attribute, Category):
             first, *others = attribute.items
-            yield from map(Step, others, [first] * len(others), heights[1:])
+            for item, gains in zip(others, heights[1:], strict=True):
+                yield Step(item, first, gains, name)
         else:
-            yield Step(attribute.name, "without it", heights[1])
+            yield Step(name, "without it", heights[1], name)

@@ -9,13 +9,13 @@ from typing import Any
 
 from robustpref.errors import InputError, quoted
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.names import PEOPLE, fold, words_in
 from robustpref.readers.numbers import is_amount, is_code, is_number
 from robustpref.readers.subsets.bundles.attributes import is_ticked
 from robustpref.readers.subsets.bundles.lists import are_phrases, bit_strings_in, split_list
 from robustpref.readers.subsets.bundles.traits import traits_among
 from robustpref.readers.table import Table, is_unnamed
-from robustpref.readers.words import FAULTS, PEOPLE, REMARKS, is_bit, words_in
+from robustpref.readers.words import FAULTS, REMARKS, is_bit
 
 _MOST_CATEGORIES = 12
 _SAMPLE = 5_000  # Cells that speak for a column with countless values.

@@ -7,12 +7,12 @@ import numpy as np
 from robustpref.arrays import Bools
 from robustpref.errors import InputError
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.names import fold, words_in
 from robustpref.readers.notes import rows_named
 from robustpref.readers.subsets.choices.marks import Marks, answers_in, is_unmarked, read_marks
 from robustpref.readers.subsets.choices.option_names import Tasks
 from robustpref.readers.table import Table
-from robustpref.readers.words import is_bit, is_present, key_of, words_in
+from robustpref.readers.words import is_bit, is_present, key_of
 
 _BEST = {"best", "most", "b", "most important", "most preferred", 1}
 _WORST = {"worst", "least", "w", "least important", "least preferred", -1}

@@ -11,13 +11,13 @@ import numpy as np
 from robustpref.arrays import Bools
 from robustpref.errors import InputError, suggestion
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.names import fold, words_in
 from robustpref.readers.numbers import is_amount
 from robustpref.readers.subsets.bundles.attributes import bits
 from robustpref.readers.subsets.bundles.columns import Kind, blank_is_a_value, kind_of
 from robustpref.readers.subsets.choices.option_names import Tasks, means_none, numbers_options
 from robustpref.readers.table import Table
-from robustpref.readers.words import MISSING, is_absent, is_bit, is_present, key_of, words_in
+from robustpref.readers.words import MISSING, is_absent, is_bit, is_present, key_of
 
 _AVAILABLE = re.compile(r"(is |was )?(av|avail|available|availability|offered|on offer|shown)")
 _NEGATIVE = re.compile(r"(is |was )?((un|not )(available|offered|shown)|sold out|out of stock)")

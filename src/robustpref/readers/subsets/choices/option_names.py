@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from robustpref.errors import InputError, quoted
 from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.names import fold, words_in
 from robustpref.readers.table import Table
-from robustpref.readers.words import key_of, words_in
+from robustpref.readers.words import key_of
 
 Tasks = Sequence[list[int]]  # Each one's places among the table's rows.
 Key = str | int
