@@ -40,7 +40,7 @@ def resampled(unevenness: float, surveys: int) -> list[Any]:
     """25 of the real respondents at a time. The answers of them all are the truth."""
     table, rng = pd.read_csv(_ELECTRICITY), np.random.default_rng(1)
     people = [own for _, own in table.groupby("respondent")]
-    true, found = {name: rows[:, 0] for name, rows in _figures(table).items()}, []
+    true, found = {name: rows[:, 0] for name, rows in _figures(table.assign(weight=1)).items()}, []
     for _ in range(surveys):
         drawn = [
             people[k].assign(respondent=place, weight=rng.lognormal(0, unevenness))
@@ -52,7 +52,7 @@ def resampled(unevenness: float, surveys: int) -> list[Any]:
 
 def _figures(table: pd.DataFrame) -> dict[str, Any]:
     market = pd.read_csv(_ELECTRICITY, nrows=4).iloc[:, 3:-1]
-    layout = {"choice": "chosen", "group": "task", "respondent": "respondent"}
+    layout = {"choice": "chosen", "group": "task", "respondent": "respondent", "weight": "weight"}
     preferences = rp.read_preferences(table, **layout, numbers=_NUMBERS, linear=[*_NUMBERS])
     return populations.figures(rp.fit(preferences, "additive"), market)
 

@@ -74,7 +74,7 @@ def test_another_layout_of_the_same_json_opens(tmp_path):
     [
         (lambda text: text[:-50], "damaged"),
         (lambda text: text.replace('"cutoff":', '"cutoff":1'), "damaged, or was edited"),
-        (lambda text: text.replace('"format_version":1', '"format_version":3'), "newer robustpref"),
+        (lambda text: text.replace('"format_version":1', '"format_version":4'), "newer robustpref"),
         (lambda text: text.replace('"format_version":1,', ""), "damaged: it has no valid format"),
         (lambda text: "a,b\n1,0\n", "not a robustpref model"),
         (lambda text: "[" * 100_000, "not a robustpref model"),

@@ -51,4 +51,10 @@ def _attributes(items: list[str], numbers: list[int]) -> list[Json]:
     return attributes
 
 
-_STEPS = [_from_version_1]
+def _from_version_2(body: Json) -> Json:
+    """Two rules have changed since, and a model keeps its own until it is fitted again."""
+    kept = {"hierarchical": {"sure_majority": False}, "gp": {"survey_as_counts": True}}
+    return body | {"learned": body["learned"] | kept.get(body["method"], {})}
+
+
+_STEPS = [_from_version_1, _from_version_2]

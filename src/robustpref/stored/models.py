@@ -16,7 +16,7 @@ from robustpref.stored.migrations import migrate
 from robustpref.subsets.fitted.protocol import Fitted
 from robustpref.subsets.methods import METHODS
 
-FORMAT, FORMAT_VERSION = "robustpref model", 2
+FORMAT, FORMAT_VERSION = "robustpref model", 3
 
 
 def write_model(

@@ -18,8 +18,6 @@ from robustpref.rankings.orders import closure
 from polls import SCENARIOS, ballots, errors, votes
 from support import is_partial_order, public_file, random_rankings
 
-NONE = np.empty(0, np.int8)
-
 
 def results(**scores):
     """results(ab=(3, 1)): a beat b three times, and lost once."""
@@ -34,7 +32,7 @@ def results(**scores):
 def test_llmfao_has_evalicas_strengths_and_more_pairs_than_the_single_step():
     path = public_file("llmfao.csv", "votes")
     golden = pd.read_csv(path.with_name("llmfao_golden.csv")).set_index(["algorithm", "item"]).score
-    board = rk.leaderboard(rk.read_rankings(path))
+    board = rk.leaderboard(rk.read_rankings(path, cluster=[]))
     np.testing.assert_allclose(board.strengths, golden["bradley_terry"][[*board.labels]], rtol=1e-6)
     assert board.order.sum() >= 653
     assert 300 < rk.leaderboard(rk.read_rankings(path, cluster="worker")).order.sum() < 600
@@ -90,7 +88,8 @@ def test_the_advantage_and_the_sandwich_are_a_logistic_regressions(clustered, mo
     monkeypatch.setattr(packed, "_PAIRS_A_PIECE", 400)
     known = data.circumstances
     estimate = Estimate.of(data.packed, n, known.sides)
-    found = sandwich.Sandwich.of(estimate, data.packed, known.sides, known.clusters).covariance
+    of = sandwich.Sandwich.of_units if clustered else sandwich.Sandwich.of_rankings
+    found = of(estimate, data.packed, known, *(own.codes for own in known.units)).covariance
     against_first = np.eye(n + 1)[1:] - np.outer([1] * (n - 1) + [0], np.eye(n + 1)[0])
     np.testing.assert_allclose(against_first @ estimate.point, fit.coef_[0], atol=1e-4)
     expected = bread @ scores.T @ scores @ bread

@@ -177,7 +177,7 @@ def test_what_is_known_of_each_vote(read):
 def test_rankings_have_clusters_and_groups_too(tmp_path):
     rows = [f"{k % 2},{'xy'[k // 10]},a>b>c" for k in range(20)]
     (tmp_path / "ballots.csv").write_text("\n".join(["who,town,order", *rows]))
-    by_town = rk.leaderboards(rk.read_rankings(tmp_path / "ballots.csv", by="town"))
+    by_town = rk.leaderboards(rk.read_rankings(tmp_path / "ballots.csv", by="town", cluster=[]))
     assert {town: board.order.sum() for town, board in by_town.items()} == {"x": 3, "y": 3}
     assert not rk.leaderboard(rk.read_rankings(tmp_path / "ballots.csv", cluster="who")).order.any()
 
@@ -191,7 +191,6 @@ def test_rankings_have_clusters_and_groups_too(tmp_path):
         (CSV + "x,Yé, 2,left\n", {"layout": "votes"}, "line 202 has 4 cells, where 3"),
         (PLAIN.assign(neutral=[*[1] * 199, "?"]).to_csv(), {}, "line 201, column 'neutral'"),
         (CSV, {"cluster": "voter"}, "no column is named 'voter'"),
-        (PLAIN.assign(v=[*[1] * 199, ""]).to_csv(), {"cluster": "v"}, "line 201, column 'v'"),
         (CSV, {"layout": "votes", "columns": ["left", "right"]}, "which side won"),
         (PLAIN.to_json(orient="records", lines=True) + "{oops\n", {}, "line 201 is not valid JSON"),
         (

@@ -10,7 +10,7 @@ from robustpref.names import some
 from robustpref.rankings.boards.circles import clearest_circle
 from robustpref.rankings.boards.divides import Divide
 from robustpref.rankings.boards.estimate import Estimate
-from robustpref.rankings.circumstances import Circumstances
+from robustpref.rankings.circumstances import UNKNOWN, Circumstances
 from robustpref.rankings.packed import Packed, tied_pairs
 from robustpref.rankings.units import Units
 
@@ -47,14 +47,18 @@ def about_gaps(estimate: Estimate, labels: Sequence[Any]) -> Iterator[str]:
         )
 
 
+def holds_for(clusters: Sequence[str]) -> str:
+    new = dict.fromkeys(f"new {Units(name, UNKNOWN).plural}" for name in clusters)
+    return f"The board holds for {' and '.join(new)}." if clusters else ""
+
+
 def about_units(
     units: Sequence[Units], single: Sequence[Units], lacking: Units | None
 ) -> Iterator[str]:
     """What the board holds for, and what would settle more."""
     if units:
-        new = " and ".join(dict.fromkeys(f"new {own.plural}" for own in units))
         seen = " and ".join(dict.fromkeys(f"{own.size:,} {own.plural}" for own in units))
-        yield f"The board holds for {new}. It allows for votes being alike within each of {seen}."
+        yield f"{holds_for([own.name for own in units])} It allows for votes being alike within each of {seen}."
     for noun in dict.fromkeys(own.noun for own in single):
         yield f"All votes have one {noun}, so the board holds for this {noun} only."
     if lacking:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from robustpref.names import printable
+from robustpref.rankings.boards.notes import holds_for
 from robustpref.report.common.style import add_caption, new_figure
 from robustpref.report.common.text import escape, plain, to_csv, to_latex
 from robustpref.report.rankings import standings as words
@@ -40,9 +41,8 @@ def board_figure(standings: Standings, scale: Any, title: str, credit: str) -> F
             *[f"top {len(rows)} of {n}"] * (len(rows) < n),
         ]
         scores.set_title(plain(printable(", ".join(heading))), loc="left")
-    add_caption(
-        figure, plain(f"Leaderboard of {title}."), words.legend(board, scale), plain(credit)
-    )
+    heading_text = f"Leaderboard of {title}. {holds_for(board.clusters)}".strip()
+    add_caption(figure, plain(heading_text), words.legend(board, scale), plain(credit))
     return figure
 
 

@@ -76,6 +76,7 @@ def fit_posterior(
     if error := None if as_one_judge else SamplingError.of(preferences, data, pooled, rng):
         pooled = error.widened(pooled, shapes.pieces if shapes else None)
     posterior = _posterior(preferences, data, reference, draws, pooled, agreement)
+    posterior = replace(posterior, for_new_people=error is not None)
     if not shapes:
         return posterior
     free = pool([draw.free or draw for draw in draws], grading)

@@ -89,6 +89,7 @@ class Posterior:
     bends: Ints = field(default_factory=lambda: np.empty((0, 0), np.int64))  # [inner knot, draw]
     trends: tuple[Trend, ...] = ()
     log_odds: bool = False  # Whether that is the unit even without numbers.
+    for_new_people: bool = False  # Whether a pooled one allows for who was asked.
 
     @cached_property
     def terms(self) -> Signs:

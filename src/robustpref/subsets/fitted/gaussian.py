@@ -1,6 +1,6 @@
 """The Gaussian process on its own: a probability for each pair, and no terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from robustpref.arrays import Floats, Ints, Rows
@@ -14,6 +14,7 @@ from robustpref.subsets.utility.linear import past_threshold
 class GaussianFit(Fitted):
     process: GaussianProcess
     threshold: float
+    survey_as_counts: bool = False  # As they were in format 2.
 
     def verdicts(self, a: Rows, b: Rows) -> Ints:
         return withheld(
@@ -28,4 +29,8 @@ class GaussianFit(Fitted):
 
     @cached_property
     def _posterior(self) -> Posterior:
-        return Posterior(self.preferences, self.process)
+        known = self.preferences
+        if self.survey_as_counts:  # Without respondents, no weight is a survey weight.
+            blocks = (replace(own, respondents=own.respondents[:0]) for own in known.blocks)
+            known = replace(known, blocks=tuple(blocks))
+        return Posterior(known, self.process)

@@ -27,7 +27,7 @@ class HierarchicalFit(PosteriorFit):
     people: People
     min_difference: float | None
     own_curve: ErrorCurve = field(default_factory=ErrorCurve)  # For a person's own new answers.
-    sure_majority: bool = False  # A stored model without it keeps the verdicts that it gave.
+    sure_majority: bool = True  # False in format 2, where a majority on average was enough.
 
     def verdicts(self, a: Rows, b: Rows) -> Ints:
         return self._withheld(a, b, super().verdicts(a, b)[None])[0]
@@ -81,7 +81,7 @@ class HierarchicalFit(PosteriorFit):
             "a verdict says which is better on average, and at most "
             f"{asked} should {'go against a new answer' if tested else 'point the wrong way'}. It "
             f"is withheld if people are split, with at least {LEAST_SIDE:.0%} on each side, or if "
-            "most may prefer the other."
+            f"most {'may prefer' if self.sure_majority else 'prefer'} the other."
         )
 
     def doubts(self) -> list[str]:
@@ -106,9 +106,5 @@ def calibrate_people(
     width = noticeable_gap(posterior, scores_of(preferences), min_difference)
     own_curve = error_curve(tested.own, width) if tested else ErrorCurve()
     return HierarchicalFit(
-        **vars(pooled),
-        people=people,
-        min_difference=min_difference,
-        own_curve=own_curve,
-        sure_majority=True,
+        **vars(pooled), people=people, min_difference=min_difference, own_curve=own_curve
     )

@@ -11,6 +11,7 @@ from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.protocol import Columns
 from robustpref.subsets.people.disagreement import people_differ
 from robustpref.subsets.people.draws import Hierarchy
+from robustpref.subsets.people.respondents import answers_per_person
 from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.records import Fate, Repair
 from robustpref.subsets.theta.records import Candidates, Simplest
@@ -66,10 +67,10 @@ def pooled_notes(preferences: Preferences, posterior: Posterior) -> list[str]:
         "hierarchical gives each their own weights."
     )
     notes = posterior_notes(preferences, posterior)
-    if (n_people := len(np.unique(preferences.block.respondents))) > 1 and preferences.people:
+    if posterior.for_new_people:
         notes.append(
             "Intervals and verdicts hold for new people: they allow for answers being alike within "
-            f"each of {min(n_people, len(preferences.people)):,} respondents."
+            f"each of {np.count_nonzero(answers_per_person(preferences)):,} respondents."
         )
     return notes + [differ] * people_differ(preferences, posterior)
 
