@@ -121,7 +121,7 @@ rankings:
   #   a benchmark, such as bodyfat: from data_dir, or else downloaded into it;
   #   your own file, such as {file: survey.csv, layout: ranks, features: [age, town]}.
   # A file with `layout: votes` or a `max_error` gets a leaderboard instead, with the options of
-  # `robustpref rank`: {file: battles.csv, layout: votes, max_error: 0.05, cluster: voter, scale: elo}.
+  # `robustpref rank`: {file: battles.csv, layout: votes, max_error: 0.05, scale: elo}.
   datasets: [derived_wine, derived_diabetes]
   folds: 5
   repeats: 1

@@ -22,10 +22,10 @@ def run() -> Iterator[Line]:
     yield _cut(200)
     with TemporaryDirectory() as folder:
         in_a_new_process(_write, Path(folder, "votes.csv"), 5_000_000)
-        for flags in ([], ["--cluster", "voter"]):
-            command = "rank", "votes.csv", "--max-error", "0.05", *flags
+        for unit, how in {"none": "", "voter": ", by 100,000 voters"}.items():
+            command = "rank", "votes.csv", "--cluster", unit
             seconds, megabytes = in_a_new_process(time_command, folder, *command)
-            work = f"`rank` on a CSV file of 5 million votes{', by 100,000 voters' * bool(flags)}"
+            work = f"`rank` on a CSV file of 5 million votes{how}"
             yield Line(work, seconds, megabytes=megabytes)
 
 
