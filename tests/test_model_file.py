@@ -47,14 +47,16 @@ def test_the_samples_of_each_format_version_still_open(name, verdicts):
     ],
 )
 def test_every_kind_and_family_of_each_format_says_what_it_said(name, said, tmp_path):
-    """Generated models, with what they said when they were saved: format 1 by release e2c39c8."""
+    """Generated models, with what they said when they were saved: format 1 by release e2c39c8,
+    and the surveys of format 2 by f47ad8a."""
     rp.load(SAMPLES / name).save(tmp_path / "again.json")
     subsets = every_subset(4)
     for model in (rp.load(SAMPLES / name), rp.load(tmp_path / "again.json")):
         verdicts = model.compare(np.repeat(subsets, 16, axis=0), np.tile(subsets, (16, 1)))
         assert "".join("0+-"[verdict] for verdict in verdicts) == said["verdicts"]
         assert str(model) == said["text"]
-        assert model.contradictions()["finding"].tolist() == said["contradictions"]
+        if "contradictions" in said:  # Format 2 missed a person's changes of mind.
+            assert model.contradictions()["finding"].tolist() == said["contradictions"]
         if "probabilities" in said:
             found = model.probability(subsets, subsets[::-1])
             np.testing.assert_allclose(found, said["probabilities"], atol=1e-8)
