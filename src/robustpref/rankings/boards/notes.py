@@ -58,7 +58,8 @@ def about_units(
     """What the board holds for, and what would settle more."""
     if units:
         seen = " and ".join(dict.fromkeys(f"{own.size:,} {own.plural}" for own in units))
-        yield f"{holds_for([own.name for own in units])} It allows for votes being alike within each of {seen}."
+        claim = holds_for([own.name for own in units])
+        yield f"{claim} It allows for votes being alike within each of {seen}."
     for noun in dict.fromkeys(own.noun for own in single):
         yield f"All votes have one {noun}, so the board holds for this {noun} only."
     if lacking:
