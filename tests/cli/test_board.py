@@ -65,12 +65,12 @@ def test_a_board_per_group(rank):
     assert found == {"code": (17, 4), "poems": (16, 4)}
 
 
-@pytest.mark.parametrize("flags", ["", "--max-error 0.05 --next", "--scale elo --by topic"])
+@pytest.mark.parametrize("flags", ["", "--beta 0.5", "--next", "--scale elo --by topic"])
 def test_every_line_fits_100_columns(rank, flags):
     text = rank(*flags.split())
     assert 80 < max(map(width, text.splitlines())) <= 100
     assert "half a win each way" in text
-    assert ("β is no error rate" in text) == (not flags)
+    assert ("β is no error rate" in text) == ("--beta" in flags)
 
 
 def test_a_letter_that_the_font_lacks_gets_a_note(rank, recwarn):

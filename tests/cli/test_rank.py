@@ -33,14 +33,15 @@ def rank(tmp_path, monkeypatch, capsys):
 
 
 def test_json_from_the_installed_command(rank, tmp_path):
-    result = json.loads(robustpref("rank", "votes.txt", "--json", cwd=tmp_path).stdout)
+    done = robustpref("rank", "votes.txt", "--beta", "0.5", "--json", cwd=tmp_path)
+    result = json.loads(done.stdout)
     assert result["labels"] == ["$b_{", "a", "c"]
     assert result["strengths"] == pytest.approx([0.324235, 0.529694, 0.146071], abs=1e-6)
     assert (result["order"], len(result["undecided"])) == ([["a", "c"]], 2)
 
 
 def test_the_text_follows_beta(rank):
-    assert "1 of 3 pairs are decided" in rank("votes.txt")
+    assert "1 of 3 pairs are decided" in rank("votes.txt", "--beta", "0.5")
     lines = rank("votes.txt", "--beta", "0.9").splitlines()
     assert [(line.split()[0], line.split()[-1]) for line in lines[1:3]] == [
         ("a", "$b_{"),

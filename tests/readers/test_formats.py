@@ -185,7 +185,8 @@ def test_arff_escapes_and_numeric_nominals(read):
         "@relation r\n@attribute x {1,2,3}\n@attribute L RANKING {a,b}\n@data\n1,a>b\n3,b>a,{2.5}"
     )
     data = read(text, rk.read_rankings)
-    assert (data.feature_names, data.weights.tolist()) == (("x=1", "x=3"), [1, 2.5])
+    assert data.feature_names == ("x=1", "x=3")
+    assert data.weights[1] / data.weights[0] == pytest.approx(2.5)
 
 
 def test_arff_weights_and_missing_values(read):

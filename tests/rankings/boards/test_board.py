@@ -136,7 +136,8 @@ def test_what_holds_of_any_board(seed):
     assert ((board.lower < board.log_strengths) & (board.log_strengths < board.upper)).all()
     assert not board.order[board.tiers[:, None] >= board.tiers].any()
     assert not (rk.leaderboard(data, 0.001).order & ~board.order).any()
-    mirrored = rk.Rankings(data.labels, data.packed._replace(labels=n - 1 - data.packed.labels))
+    packed = data.packed._replace(labels=n - 1 - data.packed.labels)
+    mirrored = rk.Rankings(data.labels, packed, circumstances=data.circumstances)
     np.testing.assert_array_equal(rk.leaderboard(mirrored).order[::-1, ::-1], board.order)
 
 

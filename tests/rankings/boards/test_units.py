@@ -72,7 +72,8 @@ def test_units_are_found_and_the_board_says_what_it_holds_for():
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
-def test_a_streamed_file_has_the_same_units(suffix, tmp_path):
+def test_a_streamed_file_has_the_same_units(suffix, tmp_path, monkeypatch):
+    monkeypatch.setattr(streams, "LONG_ROWS", 0)
     table = VOTES.assign(voter="Voter " + VOTES.voter.astype(str), remark="x" * 3000)
     table.loc[::2, "voter"] = table.voter.str.upper()
     path = tmp_path / f"votes.{suffix}"
@@ -205,8 +206,9 @@ def test_a_count_beside_a_ranking_stays_a_count(tmp_path):
 
 def test_one_voter_settles_nothing_between_two_groups():
     theta = np.array([3, 2, 1, 0, -2, -3, -4, -5.0])
-    board = rk.leaderboard(bridged(np.random.default_rng(0), theta, 1, across=2000, taste=0.2))
-    assert not board.order[:4, 4:].any()
+    for across in (2000, 300):
+        data = bridged(np.random.default_rng(0), theta, 1, across=across, taste=0.2)
+        assert not (board := rk.leaderboard(data)).order[:4, 4:].any()
     assert board.order[:4, :4].sum() + board.order[4:, 4:].sum() >= 10
     assert any("compare these with the rest" in note for note in board.notes)
 

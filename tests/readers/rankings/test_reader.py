@@ -82,10 +82,10 @@ def test_counts_are_weights_and_unlisted_labels_may_come_last(read):
 
 
 def test_text_features_become_a_column_per_value(read):
-    data = read("who,age,mood,order\nx,30,Calm,a>b\ny,41,tense,b>a", features=["age", "mood"])
+    data = read("remark,age,mood,order\nx,30,Calm,a>b\ny,41,tense,b>a", features=["age", "mood"])
     assert data.feature_names == ("age", "mood=calm", "mood=tense")
     assert data.features.tolist() == [[30, 1, 0], [41, 0, 1]]
-    assert "Ignored columns: who (no part of the ranking)." in data.notes
+    assert "Ignored columns: remark (no part of the ranking)." in data.notes
 
 
 def test_the_notes_show_what_could_be_a_slip(read):

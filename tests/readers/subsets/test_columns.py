@@ -231,8 +231,11 @@ def test_counts_and_weights_of_rows():
     for name, options in [("count", {}), ("n", {"weight": "n"})]:
         found = rp.read_preferences(frame.assign(**{name: [9, 2, 3]}), **sides, **options)
         assert found.block.outcomes.tolist() == np.diag([9, 2, 3]).tolist()
-    found = rp.read_preferences(frame.assign(n=[0.5, 2, 3]), **sides, weight="n")
+    found = rp.read_preferences(frame.assign(count=[0.5, 2, 3]), **sides)
     assert (found.block.weights.tolist(), len(found)) == ([0.5, 2, 3], 2)
+    surveyed = rp.read_preferences(frame.assign(n=[0.5, 2, 3]), **sides, weight="n").block.weights
+    assert surveyed / surveyed[0] == pytest.approx([1, 4, 6])
+    assert surveyed.sum() <= 3
     assert read(rated([1, 2]).assign(n=[4, 1]), weight="n").block.weights.tolist() == [4, 1]
     with pytest.raises(rp.InputError, match="row 1, column 'n': found '-1'"):
         read(rated([1, 2]).assign(n=[4, -1]), weight="n")

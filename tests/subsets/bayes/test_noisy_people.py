@@ -55,8 +55,9 @@ def test_the_tea_survey():
     model = rp.fit(found)
     verdicts = model.compare(*(found.table[side] for side in np.triu_indices(13, k=1)))
     assert np.count_nonzero(verdicts) >= 35
-    [note] = model.notes
-    assert "respondents clearly differ" in note
+    scope, differences = model.notes
+    assert "hold for new people" in scope
+    assert "respondents clearly differ" in differences
     assert found.reading[-1].startswith("Worst on average is {price=low, variety=red")
 
 

@@ -78,7 +78,7 @@ def test_the_scale_of_a_persons_weight_changes_nothing(method, kind):
         for key, scale in (("survey_weight", 1 / 64), ("weight", 1024))
     )
     np.testing.assert_allclose(small.utility(rows), large.utility(rows), atol=1e-6)
-    assert "survey weights, which add no evidence" in str(large)
+    assert "survey weights, which add no evidence" in " ".join(large.preferences.reading)
 
 
 def test_four_respondents_give_no_verdict_whose_support_is_unknown():

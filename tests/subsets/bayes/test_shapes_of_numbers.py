@@ -143,7 +143,8 @@ def test_the_price_of_yogurt_is_that_of_a_plain_logit():
     )
     price = rp.fit(preferences, "additive", **SHORT).terms().set_index("term").loc["{price}"]
     assert price.weight == pytest.approx(-0.367, abs=0.012)
-    assert (price.high - price.low) / (2 * 1.96) == pytest.approx(0.024, abs=0.005)
+    # The logit's standard error, clustered by household. Purchases taken singly would give 0.024.
+    assert (price.high - price.low) / (2 * 1.96) == pytest.approx(0.054, abs=0.008)
 
 
 def test_importance_is_each_attributes_share_of_the_spans():
