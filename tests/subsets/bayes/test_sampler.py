@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -120,4 +122,5 @@ def test_pairs_that_spell_out_a_tier_list_are_read_as_one():
     listed, short = (rp.Preferences.from_pairs(better[k:], worse[k:]) for k in (0, 1))
     assert implied_tiers(listed.block, listed).tolist() == tiers.tolist()
     assert implied_tiers(short.block, short) is None
+    assert implied_tiers(listed.block, replace(listed, people=("a", "b"))) is None
     assert len(observe(listed).counts) == 12

@@ -73,7 +73,7 @@ def fit_posterior(
     if progress:
         progress(1)
     rng = generator(seed, "sampling error")
-    if error := None if as_one_judge else SamplingError.of(preferences, data, pooled, rng):
+    if error := None if as_one_judge else SamplingError.of(preferences, pooled, rng):
         pooled = error.widened(pooled, shapes.pieces if shapes else None)
     posterior = _posterior(preferences, data, reference, draws, pooled, agreement)
     posterior = replace(posterior, for_new_people=error is not None)

@@ -101,11 +101,11 @@ def _comparisons(block: Comparisons, preferences: Preferences) -> Observations:
 
 
 def implied_tiers(block: Comparisons, preferences: Preferences) -> Floats | None:
-    """Each alternative's tier, if the pairs are exactly those between the tiers of a list.
+    """Each alternative's tier, if the pairs are exactly those of one person's tier list.
 
     Such pairs are not independent: one misplaced alternative would count as dozens of answers.
     """
-    if block.outcomes[:, 2].any() or (block.counts != 1).any():
+    if len(preferences.people) > 1 or block.outcomes[:, 2].any() or (block.counts != 1).any():
         return None
     better, worse = preferences.pairs.T
     n_beaten = np.bincount(better, minlength=len(preferences.alternatives))

@@ -44,9 +44,7 @@ class SamplingError:
     pulls: Floats  # [draw, weight]
 
     @classmethod
-    def of(
-        cls, preferences: Preferences, data: Observations, pooled: Pool, rng: Generator
-    ) -> Self | None:
+    def of(cls, preferences: Preferences, pooled: Pool, rng: Generator) -> Self | None:
         """None unless several people were asked."""
         block = preferences.block
         if len(np.unique(block.respondents[block.respondents != NOBODY])) < 2:
@@ -56,8 +54,6 @@ class SamplingError:
         graded = pooled.grading(preferences.table)
         # With the person as a first column, no two people share an alternative.
         own = observe(replace(preferences, table=np.column_stack([whose[block.owners], graded])))
-        if own.kind != data.kind:  # The pairs of one tier list, which were read as its tiers.
-            return None
         people = np.unique(own.held[0], return_inverse=True)[1]
         alternatives, index = distinct(own.held[1:].T.astype(graded.dtype))
         terms, weights = _main_weights(pooled)
