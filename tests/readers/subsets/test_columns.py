@@ -231,7 +231,7 @@ def test_counts_and_weights_of_rows():
     for name, options in [("count", {}), ("n", {"weight": "n"})]:
         found = rp.read_preferences(frame.assign(**{name: [9, 2, 3]}), **sides, **options)
         assert found.block.outcomes.tolist() == np.diag([9, 2, 3]).tolist()
-    found = rp.read_preferences(frame.assign(count=[0.5, 2, 3]), **sides)
+    found = rp.read_preferences(frame.assign(count=[0.5, 2, 3]), **sides, weight="count")
     assert (found.block.weights.tolist(), len(found)) == ([0.5, 2, 3], 2)
     surveyed = rp.read_preferences(frame.assign(n=[0.5, 2, 3]), **sides, weight="n").block.weights
     assert surveyed / surveyed[0] == pytest.approx([1, 4, 6])
