@@ -114,7 +114,7 @@ def peers(data: rk.Rankings) -> dict[str, int]:
 
 
 if __name__ == "__main__":
-    run = Parallel(-1)
+    run = Parallel(-1, return_as="generator")
     if _LLMFAO.exists():
         print(peers(rk.read_rankings(_LLMFAO)))
         shares = run(delayed(on_real_votes)(name, _SHUFFLED_BOARDS) for name in _SHUFFLES)
