@@ -194,6 +194,24 @@ def test_another_configs_results_go_even_if_their_half_is_not_asked_for(folder):
     assert not (folder / "results/report.html").exists()
 
 
+@pytest.mark.parametrize("gone", [["cache"], ["cache", ".written.json"]])
+def test_another_configs_results_go_though_the_cache_was_deleted(folder, gone):
+    shutil.rmtree(folder / "results/cache")
+    for name in gone[1:]:  # Then only the names that the new config uses are known.
+        (folder / "results" / name).unlink()
+    run_workflow(folder, cheap(datasets=[], gp_threshold=0.8), "manifest")
+    assert not list(folder.glob("results/subsets/*"))
+    assert not {"figure1.pdf", "table2.csv"} & shown(folder).keys()
+    assert bool(shown(folder)) == (len(gone) > 1)
+
+
+def test_this_configs_results_outlast_the_cache(folder):
+    before = shown(folder)
+    shutil.rmtree(folder / "results/cache")
+    run_workflow(folder, cheap(), "manifest")
+    assert shown(folder) == before
+
+
 def test_a_file_asked_for_by_name_is_this_configs_each_time(folder):
     """The third time, Snakemake has a record of this very job."""
     target = "results/subsets/metrics.parquet"

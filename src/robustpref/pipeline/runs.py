@@ -11,7 +11,7 @@ from pathlib import Path
 from robustpref.errors import InputError
 from robustpref.files import write_text
 from robustpref.pipeline.engine.locks import lock_folder, taking_over
-from robustpref.pipeline.engine.places import CURRENT, NEEDS, RESULTS, STAMPS
+from robustpref.pipeline.engine.places import CURRENT, NEEDS, RESULTS, STAMPS, WRITTEN, is_inside
 from robustpref.pipeline.engine.stages import Summary
 from robustpref.pipeline.plan import Plan
 
@@ -60,21 +60,31 @@ def end_run(plan: Plan) -> None:
 
 
 def _retire(plan: Plan) -> None:
-    """Remove what this experiment's summaries wrote for another config, so that even a run that
+    """Remove every summary's files that are not known to be this config's, so that even a run that
     fails shows none. The stamps in a copied folder name the original's files, which must stay."""
-    current = {Path(summary.outputs[-1]).with_suffix("") for summary in plan.summaries}
-    stamps = Path(plan.root, STAMPS)
-    for record in [*stamps.glob("*/*.json"), *stamps.glob("*/*.claim")]:
-        if record.with_suffix("") not in current:
-            for file in map(Path, _read(record).get("files", [])):
-                if file.is_relative_to(plan.root) and ".." not in file.parts:
-                    file.unlink(missing_ok=True)
-            record.unlink()
+    root = Path(plan.root)
+    planned = {_version(Path(each.outputs[-1])): each.files for each in plan.summaries}
+    written = _read(root / WRITTEN)
+    for stamp in (root / STAMPS).glob("*/*.json"):
+        files = map(Path, _read(stamp).get("files", []))
+        own = [str(file.relative_to(root)) for file in files if file.is_relative_to(root)]
+        written.setdefault(_version(stamp), own)
+        if _version(stamp) not in planned:
+            stamp.unlink()
+    for version in written.keys() ^ planned.keys():
+        for name in written.get(version) or planned.get(version, ()):
+            if is_inside(name):
+                (root / name).unlink(missing_ok=True)
+    write_text(root / WRITTEN, json.dumps(planned))
     shutil.rmtree(plan.partial_root, ignore_errors=True)
+
+
+def _version(stamp: Path) -> str:
+    return f"{stamp.parent.name}/{stamp.stem}"
 
 
 def _read(record: Path) -> dict[str, list[str]]:
     try:
         return dict(json.loads(record.read_bytes()))
-    except ValueError:
+    except (FileNotFoundError, ValueError):
         return {}

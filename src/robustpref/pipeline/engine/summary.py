@@ -18,17 +18,14 @@ def run_summary(summarise: Callable[[Job], list[str] | None]) -> None:
 
     The last output is a stamp whose name holds the key. A run starts by removing other configs'
     stamps and files, so returning to an earlier config finds its stamp gone and runs this again.
-    The claim lists the files beforehand, in case this is killed among them.
     """
 
     def main(job: Job) -> None:
         *outputs, stamp = job.outputs
-        files = {"files": list(map(str, outputs))}
         with writing_summary():
-            write_text(stamp.with_suffix(".claim"), json.dumps(provenance() | files))
             warnings = summarise(replace(job, outputs=outputs)) or []
-            done = {"usage": usage(), "warnings": warnings}
-            write_text(stamp, json.dumps(provenance() | files | done))
+            done = {"files": list(map(str, outputs)), "usage": usage(), "warnings": warnings}
+            write_text(stamp, json.dumps(provenance() | done))
 
     run_job(main)
 
