@@ -18,7 +18,7 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from robustpref.errors import InputError
 from robustpref.options import Listed, Name, Section
-from robustpref.pipeline.engine.keys import digest
+from robustpref.pipeline.engine.keys import digest, watch_imports
 
 T = TypeVar("T")
 Several = Annotated[tuple[T, ...], BeforeValidator(lambda given: given or ())]
@@ -117,14 +117,16 @@ def own_scores(metrics: Iterable[Mapping[str, Any]], **at_hand: Any) -> dict[str
 
 @cache
 def _module(path: Path) -> ModuleType:
-    """The file is loaded as a package over its folder, so that its imports may be relative."""
+    """The file is loaded as a package over its folder, so that its imports may be relative. It may
+    also import from that folder and from the project's, after the installed packages."""
     sys.dont_write_bytecode = True  # Bytecode can outlive an edit made within the same second.
-    sys.path.append(folder := str(path.parent.absolute()))
+    sys.path += [folder := str(path.parent.absolute()), str(Path.cwd())]
     loader = SourceFileLoader(f"robustpref_own_{digest(str(path))}", str(path))
     spec = spec_from_file_location(
         loader.name, path, loader=loader, submodule_search_locations=[folder]
     )
     assert spec
     module = sys.modules[loader.name] = module_from_spec(spec)
+    watch_imports(path)
     loader.exec_module(module)
     return module

@@ -157,13 +157,55 @@ def test_its_key_follows_what_it_imports(tmp_path, monkeypatch, edited, addition
         (tmp_path / name).write_text(source)
 
     def key():
-        keys.code_key.cache_clear()
-        keys._read.cache_clear()
+        for remembered in (keys.code_key, keys._own_code, keys._read):
+            remembered.cache_clear()
         return keys.code_key(tmp_path / "scripts/subsets/predict_own.py", "", tmp_path / "mine.py")
 
     before = key()
     (tmp_path / edited).write_text(f"{(tmp_path / edited).read_text()}\n{addition}\n")
     assert (key() != before) == moves
+
+
+LOADS = {
+    "by_name": "importlib.import_module('by_' + 'name').SIGN",
+    "lib/on_the_path": "sys.path.insert(0, 'lib') or __import__('on_the_path').SIGN",
+    "lib/run": "runpy.run_path('lib/run.py')['SIGN']",
+    "lib/read": "exec(Path('lib/read.py').read_text(), names := {}) or names['SIGN']",
+}
+
+
+@pytest.mark.slow
+def test_whatever_it_really_loads_is_watched(tmp_path):
+    """The method lies in a folder of its own, and loads from the project's only when it runs."""
+    for folder in ("methods", "lib"):
+        (tmp_path / folder).mkdir()
+    for name in LOADS:
+        (tmp_path / f"{name}.py").write_text("SIGN = 1")
+    (tmp_path / "methods/echo.py").write_text(
+        "import importlib, runpy, sys, tempfile, types\nfrom pathlib import Path\n"
+        "def fit(preferences, seed):\n"
+        "    with tempfile.TemporaryDirectory() as folder:  # As some libraries do.\n"
+        "        Path(folder, 'made.py').write_text('x = 1')\n"
+        "        runpy.run_path(f'{folder}/made.py')\n"
+        f"    sign = ({') * ('.join(LOADS.values())})\n"
+        "    return types.SimpleNamespace(compare=lambda a, b: [sign] * len(a))\n"
+    )
+    config = alone({})
+    config["subsets"]["own_methods"][0]["file"] = "methods/echo.py"
+
+    def fits(*flags, folder=tmp_path):
+        return run_workflow(folder, config, "subsets_metrics", *flags)["predict_echo"]
+
+    assert (fits(), read_metrics(tmp_path)["WW"].sum()) == (1, 0)
+    for name in LOADS:
+        (tmp_path / f"{name}.py").write_text("SIGN = -1")
+        assert fits("-n") == 1, name
+        (tmp_path / f"{name}.py").write_text("SIGN = 1  # Only a comment is new.")
+    (tmp_path / "by_name.py").write_text("SIGN = -1")
+    assert (fits(), read_metrics(tmp_path)["BB"].sum()) == (1, 0)
+    (tmp_path / "by_name.py").write_text("SIGN = 1")
+    copy = shutil.copytree(tmp_path, tmp_path.with_name("moved"))
+    assert (fits(folder=copy), read_metrics(copy)["WW"].sum()) == (0, 0)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from typing import Any
 
 from robustpref.errors import InputError, exit_on_refusal
 from robustpref.parallel import in_processes
-from robustpref.pipeline.engine.keys import code_key
+from robustpref.pipeline.engine.keys import IN_A_JOB, code_key
 from robustpref.pipeline.engine.store import save
 from robustpref.pipeline.engine.usage import end_start_up
 
@@ -85,6 +85,8 @@ def run_job(main: Callable[[Job], None]) -> None:
     with exit_on_refusal():
         if planned and planned != code_key(Path(sys.argv[0]), job.function, job.own_method):
             raise InputError("the code changed after the run began. Run again")
+        if planned:
+            os.environ[IN_A_JOB] = planned
         if job.function:
             resolve_name(job.function)  # Importing it is a part of starting.
         gc.freeze()

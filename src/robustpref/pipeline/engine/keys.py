@@ -3,14 +3,18 @@
 import ast
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from robustpref.errors import InputError
+from robustpref.pipeline.engine.imports import Watcher, revision
 
+IN_A_JOB = "ROBUSTPREF_JOB"  # A variable, so that a job's worker processes have it too.
 _SOURCE_ROOT = Path(__file__).parents[3]
 _DECLARED_FUNCTION = re.compile(r"(robustpref[\w.]+):\w+")
 
@@ -35,9 +39,38 @@ def code_key(script: Path, function: str = "", own_method: Path | None = None) -
     """A hash of all the code that a job runs: its script, the declared function or the user's
     method that the script calls, and whatever those import, directly or not."""
     files = _reached([script, *_modules(_SOURCE_ROOT, _parts(function.partition(":")[0]))])
-    if own_method:
-        files |= _reached([own_method], users_folder=own_method.parent)
+    return digest(_key_of(files), *_own_code(own_method)[:2]) if own_method else _key_of(files)
+
+
+def watch_imports(own: Path) -> None:
+    """In a job, whatever is loaded of the user's files from now on counts as `own`'s code."""
+    if IN_A_JOB in os.environ:
+        _watcher().watch(own, *_own_code(own))
+
+
+@cache
+def _watcher() -> Watcher:
+    return Watcher(_fingerprint)
+
+
+@cache
+def _own_code(own: Path) -> tuple[str, int, set[Path]]:
+    """The key of the files that its import statements lead to, its revision, and those files."""
+    files = _reached([own], users_folder=own.parent)
+    return (key := _key_of(files)), revision(own, key, _fingerprint), files
+
+
+def _key_of(files: set[Path]) -> str:
     return digest(sorted(_read(file).digest for file in files))
+
+
+def _fingerprint(file: Path) -> str:
+    """Empty for a file that is missing."""
+    with suppress(InputError):
+        return _read(file).digest
+    with suppress(OSError):
+        return hashlib.sha256(file.read_bytes()).hexdigest()
+    return ""
 
 
 def _reached(starts: list[Path], users_folder: Path | None = None) -> set[Path]:
