@@ -5,8 +5,9 @@ from robustpref.pipeline import WORKFLOW
 from robustpref.pipeline.engine.config_file import as_written, check_config_file
 from robustpref.pipeline.engine.host import lend_handlers, make_resumable, refuse_moved_paths
 from robustpref.pipeline.engine.locks import refuse_if_superseded
+from robustpref.pipeline.manifest import take_manifest, warn_of_other_inputs
 from robustpref.pipeline.plan import Plan
-from robustpref.pipeline.runs import UPKEEP, begin_run, end_run
+from robustpref.pipeline.runs import UPKEEP, begin_run, end_failed_run, end_run
 from robustpref.pipeline.subsets.settings import retype_own_options
 
 SCRIPTS = Path(str(workflow.current_basedir), "scripts")
@@ -17,8 +18,9 @@ RENAMED = workflow.modifier.modify_rulename
 with exit_on_refusal():
     refuse_moved_paths(workflow)
     files = [path for path in workflow.overwrite_configfiles if check_config_file(path)]
-    # Every setting has a default, and a module may be handed its config.
-    if not workflow.modifier.skip_configfile and check_config_file("config.yaml"):
+    # Every setting has a default, and a module may be handed its config. A manifest has them all.
+    repeated = take_manifest(config)
+    if not (repeated or workflow.modifier.skip_configfile) and check_config_file("config.yaml"):
         files.insert(0, "config.yaml")
 
         configfile: "config.yaml"
@@ -27,6 +29,7 @@ with exit_on_refusal():
     PLAN = Plan(config, SCRIPTS)
     if workflow.is_main_process:
         PLAN.check_files()
+        warn_of_other_inputs(repeated, PLAN)
     else:  # A cluster job, before Snakemake clears its outputs.
         refuse_if_superseded()
 
@@ -41,6 +44,10 @@ onstart:
 
 onsuccess:
     end_run(PLAN)
+
+
+onerror:
+    end_failed_run(PLAN, RENAMED)
 
 
 make_resumable(workflow)

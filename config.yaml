@@ -6,6 +6,9 @@ data_dir: data  # Where the files under `datasets` are looked for, and downloads
 # With a name, the tables, figures and report go to results/experiments/NAME/, and other runs leave
 # them alone. All experiments share one cache.
 experiment: null
+# If a method fails on a data set, its job stops and no table is made. With `record`, the failure is
+# counted in the tables, and the other data sets go on.
+on_failure: stop
 
 # Write `subsets: null` or `rankings: null` to leave out that half.
 subsets:
@@ -156,3 +159,12 @@ rankings:
           1e-45, 1e-50, 1e-60, 1e-70, 1e-80, 1e-100, 1e-150, 1e-300]
   thresholds: [0.5, 0.51, 0.52, 0.54, 0.56, 0.58, 0.6, 0.63, 0.66, 0.7, 0.75, 0.8, 0.85, 0.9, 0.93,
                0.95, 0.98, 0.99, 0.995, 0.998, 0.999, 0.9995, 0.9999, 0.99999, 0.999999, 0.99999999]
+
+# How the figures look. A change redraws them, and repeats nothing else.
+figures:
+  width: null      # column (3.3 inches), page (7 inches), or a number of inches. null: the style's, or page.
+  font: null       # An installed font, such as STIXGeneral, or serif. null: the style's, or DejaVu Sans.
+  font_size: null  # In points. null: the style's, or 9.
+  methods: []      # Show only these, such as [ror_analytic, svc, gp]. Empty: all that ran.
+  names: {}        # What to call them, such as {ror_analytic: ROR}.
+  style: null      # A Matplotlib style: its name, such as ggplot, or a .mplstyle file.

@@ -8,8 +8,9 @@ from robustpref.pipeline.engine.summary import run_summary
 
 def main(job: Job) -> list[str]:
     frame = costs(job.inputs)
-    write_parquet(job.outputs[0], frame)
-    return mixed_versions(frame)
+    warnings = mixed_versions(frame)
+    write_parquet(job.outputs[0], frame, warnings=warnings)
+    return warnings
 
 
 if __name__ == "__main__":

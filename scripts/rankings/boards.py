@@ -1,30 +1,27 @@
-"""Write each leaderboard as a table, a figure and a page."""
+"""Write each leaderboard as a page, and as the Parquet file that its table and figure show."""
 
-from typing import Any
+import pandas as pd
 
 from robustpref.files import write_text
 from robustpref.pipeline.engine.job import Job
+from robustpref.pipeline.engine.parquet import write_parquet
 from robustpref.pipeline.engine.store import load
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.report.common.style import save_figures
-from robustpref.report.common.text import save_tables
-from robustpref.report.rankings.board_figure import board_figure, board_tables
+from robustpref.rankings.boards.notes import holds_for
 from robustpref.report.rankings.board_page import render
 from robustpref.report.rankings.standings import Standings
 
 
-def write(job: Job, standings: Standings, slug: str, votes: int, **shown: Any) -> list[str]:
-    files = {path.suffix: path for path in job.outputs if path.stem == f"leaderboard_{slug}"}
-    texts = {files[suffix].name: text for suffix, text in board_tables(standings, **shown).items()}
-    save_tables([files[".csv"], files[".tex"]], texts, job.partial)
-    write_text(files[".html"], render(standings, votes=votes, **shown))
-    figures = [files[suffix] for suffix in (".pdf", ".png", ".txt")]
-    return save_figures(figures, lambda _: board_figure(standings, **shown), job.partial)
-
-
-def main(job: Job) -> list[str]:
-    boards = zip(job.inputs, job.settings["boards"], strict=True)
-    return [note for path, own in boards for note in write(job, load(path, Standings)[0], **own)]
+def main(job: Job) -> None:
+    files = job.inputs, job.outputs[::2], job.outputs[1::2]
+    for shown, stored, parquet, page in zip(job.settings["boards"], *files, strict=True):
+        [standings] = load(stored, Standings)
+        table = pd.DataFrame(standings.rows(shown["scale"]))
+        table = table.astype({name: str for name in ("group", "label") if name in table})
+        units = [*dict.fromkeys(unit for board in standings.boards for unit in board.clusters)]
+        about = {"max_error": standings.boards[0].max_error, "holds_for": holds_for(units)}
+        write_parquet(parquet, table.assign(**about), job.partial)
+        write_text(page, render(standings, **shown))
 
 
 if __name__ == "__main__":

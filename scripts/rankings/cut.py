@@ -4,17 +4,19 @@ from functools import partial
 
 from robustpref.lazy import call_by_name
 from robustpref.pipeline.engine.job import Job, run_job
-from robustpref.pipeline.engine.store import load
+from robustpref.pipeline.engine.store import Failure, load, load_outcomes
 from robustpref.rankings.experiments.trials import Doubts, Fold
 from robustpref.rankings.rankers.local import LocalModels
 
 
-def compute(job: Job, fold: Fold, models: LocalModels) -> Doubts:
+def compute(job: Job, fold: Fold, models: LocalModels | Failure) -> Doubts | Failure:
+    if isinstance(models, Failure):
+        return models
     return Doubts(call_by_name(job.function, {"seed": fold.seed}, models=models, **job.settings))
 
 
 def main(job: Job) -> None:
-    fitted = zip(load(job.inputs[0], Fold), load(job.inputs[1], LocalModels), strict=True)
+    fitted = zip(load(job.inputs[0], Fold), load_outcomes(job.inputs[1], LocalModels), strict=True)
     job.save_each((fold.coordinates, partial(compute, job, fold, m)) for fold, m in fitted)
 
 

@@ -5,21 +5,39 @@ from matplotlib.figure import Figure
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
+from robustpref.report.common.caveats import caveats
 from robustpref.report.common.rank_diagram import rank_figure
-from robustpref.report.common.style import save_figures
+from robustpref.report.common.style import add_caption, save_figures
 from robustpref.report.common.variants import first_variants
 from robustpref.report.rankings import figures
-from robustpref.report.rankings.comparisons import across_tasks, of_fits
+from robustpref.report.rankings.comparisons import (
+    across_tasks,
+    of_fits,
+    per_fold,
+    succeeded,
+    with_failures_spread,
+)
 from robustpref.report.rankings.contour import contour_figure
 
 
 def main(job: Job) -> list[str]:
-    everything, datasets = read_parquets(job.inputs)["metrics"], job.settings["datasets"]
+    attempts = with_failures_spread(read_parquets(job.inputs)["metrics"])
+    everything, datasets, style = (
+        succeeded(attempts),
+        job.settings["datasets"],
+        job.settings["style"],
+    )
     metrics, fits = first_variants(everything, "abstention"), of_fits(everything)
-    looks = figures.looks_of(fits["method"].unique())
+    looks = figures.looks_of(of_fits(attempts)["method"].unique(), style)
     credits = {d["name"]: d["credit"] for d in datasets.values()}
 
     def draw(name: str) -> Figure:
+        figure = plot(name)
+        if name != "contour":
+            add_caption(figure, *caveats(looks.shown(per_fold(attempts)), looks.name))
+        return figure
+
+    def plot(name: str) -> Figure:
         match name.split("_", 1):
             case ["contour"]:
                 return contour_figure()
@@ -28,7 +46,9 @@ def main(job: Job) -> list[str]:
             case ["rankers"]:
                 return figures.rankers(metrics, credits, looks)
             case ["rankers", "mean_ranks"]:
-                return rank_figure([*across_tasks(fits, job.settings["tested"])], looks)
+                return rank_figure(
+                    [*across_tasks(looks.shown(fits), job.settings["tested"])], looks
+                )
             case ["rankers", setting]:
                 axis = setting.removeprefix("setting_")
                 return figures.setting(everything, axis, job.settings["axes"], looks)
@@ -38,7 +58,7 @@ def main(job: Job) -> list[str]:
                 return figures.training(metrics, looks, **datasets[slug])
         raise ValueError(f"no figure is named {name}")
 
-    return save_figures(job.outputs, draw, job.partial)
+    return save_figures(job.outputs, draw, job.partial, style)
 
 
 if __name__ == "__main__":

@@ -5,26 +5,39 @@ from matplotlib.figure import Figure
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
+from robustpref.report.common.caveats import caveats
+from robustpref.report.common.looks import Looks
 from robustpref.report.common.rank_diagram import rank_figure
 from robustpref.report.common.setting_figure import along, setting_figure
-from robustpref.report.common.style import save_figures
+from robustpref.report.common.style import add_caption, save_figures
 from robustpref.report.common.variants import as_contenders
 from robustpref.report.subsets import comparison_figures, contests, dataset_figures, sweep_figures
 from robustpref.report.subsets.accuracy import by_dataset
-from robustpref.report.subsets.labels import METRICS
-from robustpref.report.subsets.selections import against_sparse
-from robustpref.report.subsets.sweep_figures import looks_of
+from robustpref.report.subsets.labels import METHODS, METRICS
+from robustpref.report.subsets.selections import against_sparse, with_pairs
+from robustpref.report.subsets.trace_figure import trace_figure
 
 _OF_A_SETTING = {name: METRICS[name] for name in ("f_score", "correctness", "prediction_rate")}
+# The other figures say for themselves what failed among the data sets that they show.
+_ON_ALL_DATA = ("setting", "mean", "accuracy", "comparison", "coverage", "calibration", "recovery")
 
 
 def main(job: Job) -> list[str]:
     results, settings = read_parquets(job.inputs), job.settings
-    metrics, grid, paired = as_contenders(results["metrics"]), settings["grid"], settings["paired"]
+    grid, paired, style = settings["grid"], settings["paired"], settings["style"]
+    every_run = with_pairs(results["metrics"])
+    metrics, once = as_contenders(every_run), against_sparse(results, paired)
+    looks = Looks(METHODS, metrics["method"].unique(), style["names"], style["methods"])
+    metrics = looks.shown(metrics)
     credits = {dataset["name"]: dataset["credit"] for dataset in settings["datasets"].values()}
-    looks, once = looks_of(metrics["method"].unique()), against_sparse(results, paired)
 
     def draw(name: str) -> Figure:
+        figure = plot(name)
+        if name.partition("_")[0] in _ON_ALL_DATA:
+            add_caption(figure, *caveats(metrics, looks.name))
+        return figure
+
+    def plot(name: str) -> Figure:
         match name.split("_", 1):
             case ["figure1"]:
                 return sweep_figures.against_size(metrics, grid, ["f_score"], looks)
@@ -36,7 +49,7 @@ def main(job: Job) -> list[str]:
             case ["sweep", parameter]:
                 return sweep_figures.against_parameter(metrics, parameter, looks, paired)
             case ["setting", axis]:
-                runs = along(results["metrics"], axis, settings["axes"])
+                runs = looks.shown(along(every_run, axis, settings["axes"]))
                 return setting_figure(
                     contests.sources(runs, grid, paired), axis, _OF_A_SETTING, looks
                 )
@@ -47,24 +60,27 @@ def main(job: Job) -> list[str]:
                 )
                 return rank_figure([*across], looks)
             case ["interactions", slug]:
-                return dataset_figures.interactions(results["terms"], **settings["datasets"][slug])
+                learned = results["terms"], results["chains"]
+                return dataset_figures.interactions(*learned, looks, **settings["datasets"][slug])
             case ["datasets"]:
                 return dataset_figures.held_out(metrics, credits, looks)
             case ["accuracy"]:
                 return dataset_figures.accuracy(by_dataset(once, [*credits]), credits, looks)
             case ["comparison"]:
-                return comparison_figures.paired(once["metrics"], once["curves"], grid)
+                return comparison_figures.paired(once["metrics"], once["curves"], grid, looks)
             case ["coverage"]:
                 return comparison_figures.coverage(once["metrics"], once["curves"], grid, looks)
             case ["calibration"]:
-                return comparison_figures.calibration(once["curves"], grid)
+                return comparison_figures.calibration(once["curves"], grid, looks.name("sparse"))
             case ["recovery"]:
-                return comparison_figures.recovery(results["recovery"], grid)
+                return comparison_figures.recovery(results["recovery"], grid, looks)
             case ["elicitation"]:
                 return comparison_figures.elicitation(results["elicitation"])
+            case ["traces"]:
+                return trace_figure(results["traces"], grid, looks)
         raise ValueError(f"no figure is named {name}")
 
-    return save_figures(job.outputs, draw, job.partial)
+    return save_figures(job.outputs, draw, job.partial, style)
 
 
 if __name__ == "__main__":

@@ -16,15 +16,17 @@ IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_met
 # it moves the file first, away from the checkout that the file installs.
 ENVIRONMENT = "robustpref" if IN_CONDA else str(SCRIPTS.parent / "envs/environment.yaml")
 
-# How every script is called. Snakemake's own way would rerun on a touch or a reinstall. The
-# inputs go through a pipe because a summary has more than a command line holds. A job's threads go
-# to its data sets and not to the linear algebra, whose rounding could depend on their number.
+# How every script is called. Snakemake's own way would rerun on a touch or a reinstall. A
+# summary's arguments go through a pipe, because they are more than a command line holds. A job's
+# threads go to its data sets and not to the linear algebra, whose rounding could depend on them.
+ONE_THREAD = "OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
 RUN_SCRIPT = (
-    "OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
-    " {params.command:q} --outputs {output:q}"
-    " @<(printf '%s\\n' --inputs {input:q}) > {log:q} 2>&1"
+    ONE_THREAD + " {params.command:q} --outputs {output:q} --inputs {input:q} > {log:q} 2>&1"
 )
-RUN_SUMMARY = RUN_SCRIPT.replace("{input:q}", "{input.gathered:q}")
+RUN_SUMMARY = ONE_THREAD + (
+    " {params.program:q} @<(printf '%s\\n' {params.arguments:q}"
+    " --outputs {output:q} --inputs {input.gathered:q}) > {log:q} 2>&1"
+)
 
 BLOCK_LOG = "results/logs/{{block}}/{}.log"
 
@@ -41,6 +43,11 @@ def command(script, settings, function="", own_method=None):
         return [python, "-P", str(script), json.dumps(chosen), *code]
 
     return words
+
+
+def summary_command(summary):
+    words = command(summary.script, summary.settings)
+    return {"program": lambda w: words(w)[:3], "arguments": lambda w: words(w)[3:]}
 
 
 def resources_of(name, group=None):
@@ -90,7 +97,8 @@ def stage_inputs(half, planned):
 def stage_command(planned):
     def words(wildcards):
         stage = planned.stage(wildcards)
-        return command(stage.script, stage.settings, stage.function, stage.own_method)(wildcards)
+        usual = command(stage.script, stage.settings, stage.function, stage.own_method)(wildcards)
+        return [*usual, "--record-failures"] if PLAN.records_failures else usual
 
     return words
 

@@ -19,7 +19,7 @@ for summary in PLAN.summaries:
         resources:
             **resources_of(summary.name, "summary"),
         params:
-            command=command(summary.script, summary.settings),
+            **summary_command(summary),
         message:
             "{rule}"
         shell:

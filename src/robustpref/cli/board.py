@@ -22,7 +22,7 @@ def show_boards(data: Rankings, arguments: Namespace, max_error: float) -> None:
         standings = Standings.of(data, max_error, arguments.advantage)
     if arguments.hasse:
         [board] = standings.boards
-        what = f"The pairs settled with {words.confidence(board)} confidence"
+        what = f"The pairs settled with {words.confidence(board.max_error)} confidence"
         notes = orders.draw(arguments.hasse, board.order, board.labels, board.strengths, what)
     if arguments.output:
         rows = standings.rows(scale)
@@ -35,7 +35,11 @@ def show_boards(data: Rankings, arguments: Namespace, max_error: float) -> None:
     notes, votes = [*standings.notes, *notes], arguments.next or 0
     if not arguments.json:
         lines = [line for each in standings.named() for line in _lines(*each, scale, votes)]
-        emit(False, None, [*lines, *wrapped([words.legend(standings.boards[0], scale), *notes])])
+        emit(
+            False,
+            None,
+            [*lines, *wrapped([words.legend(standings.boards[0].max_error, scale), *notes])],
+        )
     elif standings.groups:
         boards = [{"group": g, **_as_json(b, scale, votes)} for g, b in standings.named()]
         emit(True, {"by": arguments.by, "boards": boards, "notes": notes}, ())

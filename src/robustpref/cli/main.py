@@ -13,7 +13,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
-from robustpref.cli import file_arguments, rank_arguments, subsets_arguments
+from robustpref.cli import file_arguments, rank_arguments, results_arguments, subsets_arguments
 from robustpref.errors import InputError, SolverError, exit_on_refusal
 from robustpref.files import save_text
 from robustpref.pipeline import SNAKEFILE, WORKFLOW
@@ -26,6 +26,7 @@ _EXAMPLE = """examples:
   robustpref rank battles.csv --max-error 0.05
   robustpref check survey.csv --choice chosen --group task
   robustpref init && robustpref run --cores 2
+  robustpref figures results --width column
 """
 _EXAMPLE_COMMANDS = {
     "bundles": "fit bundles.csv --score Tier --tiers S,A,B,C,D",
@@ -109,6 +110,7 @@ def main() -> None:
     )
     starter.set_defaults(job="main:init")
     commands.add_parser("run", help="run the pipeline in this folder; arguments go to Snakemake")
+    results_arguments.add_commands(commands)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal without Unicode.
     with exit_on_refusal():

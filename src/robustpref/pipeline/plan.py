@@ -20,6 +20,7 @@ class Plan:
         self.captions = scripts.parent / "workflow" / "report"
         self.root = f"{EXPERIMENTS}/{settings.experiment}" if settings.experiment else RESULTS
         self.partial_root = f"{self.root}/{PARTIAL}"
+        self.records_failures = settings.on_failure == "record"
         shared = settings.seed, settings.data_dir
         self.subsets: SubsetsPlan | None = None
         self.rankings: RankingsPlan | None = None
@@ -28,8 +29,9 @@ class Plan:
         if settings.rankings:
             self.rankings = RankingsPlan(settings.rankings, *shared, scripts / "rankings")
         self.halves: list[Half] = [half for half in (self.subsets, self.rankings) if half]
+        self._style = settings.figures.for_a_job()
         for half in self.halves:
-            half.root = self.root
+            half.root, half.style = self.root, self._style
         self.summaries = self._with_report({h.name: h.summaries for h in self.halves}, self.root)
 
     def targets(self, half: str | None = None) -> list[str]:
@@ -45,13 +47,18 @@ class Plan:
     def check_files(self) -> None:
         for half in self.halves:
             half.check_files()
+        if self._style["font"] or self._style["style"]:
+            from robustpref.report.common.style import print_style  # Planning needs no Matplotlib.
+
+            with print_style(self._style):
+                pass
 
     def partial(self) -> tuple[list[Summary], str]:
         """Summaries of the blocks that every method has finished, and the words that mark them."""
         summaries, progress = {}, []
         for half in self.halves:
             blocks = [b for b in half.blocks.values() if all(Path(f).exists() for f in b.files())]
-            summaries[half.name] = half.summarise(blocks, self.partial_root) if blocks else []
+            summaries[half.name] = half.summaries_of(blocks, self.partial_root) if blocks else []
             progress.append(f"{len(blocks):,} of {len(half.blocks):,} {half.name} blocks")
         if not any(summaries.values()):
             raise InputError("no block has finished yet, so there is nothing to summarise")
@@ -61,17 +68,23 @@ class Plan:
     def _with_report(self, by_half: Mapping[str, list[Summary]], root: str) -> list[Summary]:
         """The manifest's key moves with any other's, so a run for a new config always has a job,
         and therefore a start at which to remove the old config's files."""
+        shown = {half: [file for s in own for file in s.files] for half, own in by_half.items()}
+        drawn = [
+            s for own in by_half.values() for s in own if s.name.endswith(("tables", "figures"))
+        ]
         contents = {
             "settings": self._config,
             "inputs": {half.name: half.input_hashes for half in self.halves},
             "code": {stage.name: stage.code for half in self.halves for stage in half.stages},
             "summaries": {s.name: Path(s.outputs[-1]).stem for h in by_half.values() for s in h},
+            # All that it takes to draw them again from the Parquet files.
+            "drawings": {s.name: {"settings": s.settings, "files": s.files} for s in drawn},
+            "report": shown,
         }
         manifest = Summary(
             "manifest", self._scripts / "manifest.py", contents, [], ["manifest.json"], root
         )
         summaries = [*(summary for half in by_half.values() for summary in half), manifest]
-        shown = {half: [file for s in own for file in s.files] for half, own in by_half.items()}
         inputs = [path for summary in summaries for path in summary.outputs]
         assets = sorted(self.captions.glob("[!.]*"))
         script = self._scripts / "report.py"

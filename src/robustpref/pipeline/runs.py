@@ -1,5 +1,6 @@
 """What the main Snakemake process does before the first job and after the last."""
 
+import atexit
 import json
 import shutil
 import sys
@@ -11,11 +12,21 @@ from pathlib import Path
 from robustpref.errors import InputError
 from robustpref.files import write_text
 from robustpref.pipeline.engine.locks import lock_folder, taking_over
-from robustpref.pipeline.engine.places import CURRENT, NEEDS, RESULTS, STAMPS, WRITTEN, is_inside
+from robustpref.pipeline.engine.places import (
+    CACHE,
+    CURRENT,
+    LOGS,
+    NEEDS,
+    RESULTS,
+    STAMPS,
+    WRITTEN,
+    is_inside,
+)
 from robustpref.pipeline.engine.stages import Summary
 from robustpref.pipeline.plan import Plan
 
 UPKEEP = ("check", "unused", "prune", "verify", "partial")
+_MOST_NAMED = 10
 
 
 def begin_run(plan: Plan, targets: Collection[str], renamed: Callable[[str], str]) -> None:
@@ -57,6 +68,33 @@ def end_run(plan: Plan) -> None:
     for stamp in sorted(Path(plan.root, STAMPS).glob("*/*.json")):
         for warning in _read(stamp).get("warnings", []):
             print(f"Warning: {warning}", file=sys.stderr)
+
+
+def end_failed_run(plan: Plan, renamed: Callable[[str], str]) -> None:
+    """Name the data sets on which a job stopped. It is printed at exit, after Snakemake's words."""
+    from robustpref.pipeline.engine.job import failed_data_sets
+
+    began, lines = Path(plan.root, NEEDS), list[str]()
+    for missing in (file for file in map(Path, plan.files()) if not file.exists()):
+        stage, logs = missing.stem.partition("-")[0], Path(LOGS, missing.parent.relative_to(CACHE))
+        names = ["generate", "split"] if stage == "data" else [stage, missing.stem]
+        for log in (logs / f"{name}.log" for name in names):
+            if log.exists() and log.stat().st_mtime >= began.stat().st_mtime:
+                text = log.read_text(encoding="utf-8", errors="replace")
+                lines += [f"  {log.stem} on {each}" for each in failed_data_sets(text)[-1:]]
+    said = ["robustpref: the run failed, and all the work that it finished is kept."]
+    if lines := [*dict.fromkeys(lines)]:
+        said += ["These data sets stopped their jobs:", *lines[:_MOST_NAMED]]
+        if len(lines) > _MOST_NAMED:
+            said.append(f"  and {len(lines) - _MOST_NAMED:,} more, in {LOGS}/.")
+        if not plan.records_failures:
+            said.append(
+                "To count a method's failures in the tables instead, set on_failure: record."
+            )
+    said.append(
+        f"To see what has finished, run the target {renamed('partial')} with the same config."
+    )
+    atexit.register(print, *said, sep="\n", file=sys.stderr)
 
 
 def _retire(plan: Plan) -> None:

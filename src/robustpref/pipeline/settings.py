@@ -1,13 +1,17 @@
 """The config, typed. The sections hold the defaults, and config.yaml shows them with comments."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, model_validator
 
+from robustpref.errors import suggestion
 from robustpref.options import Integer, Name, Nullable, Section
+from robustpref.pipeline.figure_settings import Figures
 from robustpref.pipeline.rankings.settings import RankingsSettings
 from robustpref.pipeline.subsets.settings import Subsets
+from robustpref.rankings.names import ABSTENTIONS, RANKERS
+from robustpref.subsets.methods import METHODS
 
 
 def _folder_name(name: str) -> str:
@@ -25,11 +29,28 @@ class Settings(Section):
     seed: Integer = 0
     data_dir: Name = "data"
     experiment: Nullable[Annotated[str, AfterValidator(_folder_name)]] = None
+    on_failure: Literal["stop", "record"] = "stop"
     subsets: Nullable[Subsets] = Subsets()
     rankings: Nullable[RankingsSettings] = RankingsSettings()
+    figures: Annotated[Figures, BeforeValidator(lambda given: given or {})] = Figures()
 
     @model_validator(mode="after")
     def _check_work(self) -> Self:
         if self.subsets is None and self.rankings is None:
             raise ValueError("there is nothing to run: subsets and rankings are both null")
+        return self
+
+    @model_validator(mode="after")
+    def _check_figures(self) -> Self:
+        methods = list[str]()
+        if self.subsets:
+            methods += [*self.subsets.methods, *(own.name for own in self.subsets.own_methods)]
+        if self.rankings:
+            methods += self.rankings.all_methods
+        # A name may wait for its method, so that one section serves several experiments.
+        nameable = [*methods, *METHODS, *RANKERS, *ABSTENTIONS]
+        for key, known in (("methods", methods), ("names", nameable)):
+            if unknown := [name for name in getattr(self.figures, key) if name not in known]:
+                advice = suggestion(unknown[0], dict.fromkeys(known))
+                raise ValueError(f"figures.{key} has {unknown[0]!r}, which does not run; {advice}")
         return self

@@ -30,5 +30,5 @@ NEXT_VOTES = 10  # Suggested, unless asked otherwise.
 RESULT_COLUMNS = (
     *("dataset", "perturbation", "probability", "training_share", "repeat", "fold", "n_train"),
     *("method", "variant", "choice", "abstention", "threshold", "kendall_tau", "correctness"),
-    *("completeness", "concordant", "discordant", "pairs", "partial"),
+    *("completeness", "concordant", "discordant", "pairs", "failure", "partial"),
 )

@@ -9,6 +9,7 @@ def sampler_table(chains: pd.DataFrame) -> pd.DataFrame:
     keys = ["dataset", "protocol", "n_preferences", "method"]
     return chains.groupby(keys, dropna=False, sort=False, as_index=False).agg(
         chains=("acceptance_rate", "size"),
+        stuck=("acceptance_rate", lambda rates: (rates == 0).sum()),
         least_acceptance=("acceptance_rate", "min"),
         median_acceptance=("acceptance_rate", "median"),
         median_candidates=("n_candidates", "median"),

@@ -11,9 +11,16 @@ import yaml
 from jinja2 import Environment, StrictUndefined
 
 from robustpref.report.common.captions import caption_file, read_caption
+from robustpref.report.common.text import footnotes
 from robustpref.report.diagnostics import sampler_table, stage_costs
 
 _MOST_ROWS = 1_000
+_WITH_FOOTNOTES = ("table2", "table3")
+_BENEATH = {
+    ("low", "high"): "\n{} to {}",
+    ("pairs", "data_sets"): "\n{} pairs in {}",
+    ("published",): "\npublished: {}",
+}
 _TEXTS = dict.fromkeys(
     [
         "dataset",
@@ -43,6 +50,7 @@ class Exhibit:
     header: Sequence[tuple[str, bool]] = ()  # With whether the column is numeric.
     rows: Sequence[Sequence[str]] = ()
     n_rows: int = 0
+    notes: Sequence[str] = ()
 
 
 def render_page(
@@ -50,21 +58,25 @@ def render_page(
     read_parquet: Callable[[Path], pd.DataFrame],
     *,
     manifest: Mapping[str, Any],
-    stamps: Mapping[str, Mapping[str, Any]],
+    usage: Mapping[str, Mapping[str, float]],
+    warnings: Sequence[str],
     templates: Path,
 ) -> str:
     def exhibit(path: Path, frame: pd.DataFrame | None = None) -> Exhibit:
         title, caption = read_caption(kind := caption_file(templates, path))
         detail = path.stem.removeprefix("rankers_").removeprefix(kind.stem).strip("_")
-        about = f"{path.stem}-{path.suffix[1:]}", title + f": {detail}" * bool(detail), caption
+        about = f"{path.stem}-{path.suffix[1:]}", f"{title}: {detail}" if detail else title
         source = f"{path.parent.name}/{path.name}"
         if frame is None:
-            name, title, caption = about
-            caption += " " + path.with_suffix(".txt").read_text(encoding="utf-8")
-            return Exhibit(
-                name, title, caption, source, image=b64encode(path.read_bytes()).decode()
-            )
-        return Exhibit(*about, source, **_table(frame))
+            own = path.with_suffix(".txt").read_text(encoding="utf-8")
+            image = b64encode(path.read_bytes()).decode()
+            return Exhibit(*about, f"{own} {caption}", source, image)
+        notes: list[str] = []
+        if path.stem in _WITH_FOOTNOTES:
+            marks, notes = footnotes(frame["note"])
+            frame = frame.assign(note=marks.map(lambda own: ", ".join(map(str, own))))
+        caption = f"{manifest['partial'] or ''} {caption}"
+        return Exhibit(*about, caption, source, notes=notes, **_table(frame))
 
     sections: dict[str, list[Exhibit]] = {}
     costs = []
@@ -78,12 +90,11 @@ def render_page(
             costs.append(read_parquet(parquets["costs"]).assign(half=half))
         sections[half.title()] = shown
     if costs:
-        usage = {name: stamp["usage"] for name, stamp in stamps.items()}
         sections["Cost"] = [exhibit(Path("*/costs.parquet"), stage_costs(pd.concat(costs), usage))]
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string((templates / "page.html").read_text(encoding="utf-8")).render(
         sections={title: shown for title, shown in sections.items() if shown},
-        warnings=[warning for stamp in stamps.values() for warning in stamp["warnings"]],
+        warnings=warnings,
         manifest=manifest,
         settings=yaml.safe_dump(
             manifest["settings"], default_flow_style=None, sort_keys=False, allow_unicode=True
@@ -100,6 +111,7 @@ def _read_csv(path: Path) -> pd.DataFrame:
 def _table(frame: pd.DataFrame) -> dict[str, Any]:
     numeric = set(frame.select_dtypes("number"))
     texts = pd.DataFrame({name: _cells(frame[name], name in numeric) for name in frame})
+    texts = _with_bases_beneath(texts)
     same = [name for name in texts if len(texts) > 1 and texts[name].nunique() == 1]
     varying = texts.drop(columns=same)
     return {
@@ -108,6 +120,19 @@ def _table(frame: pd.DataFrame) -> dict[str, Any]:
         "rows": varying.head(_MOST_ROWS).to_numpy().tolist(),
         "n_rows": len(frame),
     }
+
+
+def _with_bases_beneath(texts: pd.DataFrame) -> pd.DataFrame:
+    """A mean's interval, its counts and its published value go into its own cell."""
+    for name in [name for name in texts if f"{name}_pairs" in texts]:
+        for parts, form in _BENEATH.items():
+            if set(columns := [f"{name}_{part}" for part in parts]) <= set(texts):
+                lines = [
+                    form.format(*row) if row[-1] not in ("", "0") else ""
+                    for row in texts[columns].values
+                ]
+                texts = texts.drop(columns=columns).assign(**{name: texts[name] + lines})
+    return texts
 
 
 def _cells(column: pd.Series, numeric: bool) -> pd.Series:

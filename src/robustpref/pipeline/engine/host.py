@@ -44,10 +44,12 @@ def lend_handlers(workflow: Any, experiment: str) -> None:
     if experiment in _lent:  # Each `use rule` statement reads the Snakefile anew.
         return
     _lent.add(experiment)
-    start, success = workflow.globals["onstart"], workflow.globals["onsuccess"]
+    start, success, error = (workflow.globals[name] for name in ("onstart", "onsuccess", "onerror"))
 
     def lend() -> None:
         their_start, their_success = workflow._onstart, workflow._onsuccess
+        their_error = workflow._onerror
+        workflow._onerror = lambda log: (error(), their_error(log))
         workflow._onstart = lambda log: (start(), their_start(log))
         workflow._onsuccess = lambda log: (success(), their_success(log))
 

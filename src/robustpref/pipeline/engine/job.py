@@ -5,8 +5,11 @@ import errno
 import gc
 import json
 import os
+import re
 import shlex
 import sys
+import textwrap
+import traceback
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -18,7 +21,7 @@ from typing import Any
 from robustpref.errors import InputError, exit_on_refusal
 from robustpref.parallel import in_processes
 from robustpref.pipeline.engine.keys import IN_A_JOB, code_key
-from robustpref.pipeline.engine.store import save
+from robustpref.pipeline.engine.store import Failure, save
 from robustpref.pipeline.engine.usage import end_start_up
 
 # A data set's coordinates, and the work to do on it.
@@ -33,6 +36,7 @@ class Job:
     function: str = ""
     own_method: Path | None = None
     only: int | None = None  # One data set of the block, to try without saving.
+    record_failures: bool = False
     partial: str = ""  # For a summary of an unfinished sweep, the words that mark it.
 
     def save_each(self, work: Iterable[Work]) -> None:
@@ -41,29 +45,46 @@ class Job:
         else:
             coordinates, compute = list(work)[self.only]
             compute()
-            print(f"No failure in the data set {_describe(coordinates)}. Nothing was saved.")
+            print(f"No failure in the data set {describe(coordinates)}. Nothing was saved.")
 
     def _results(self, work: Iterable[Work]) -> Iterator[object]:
         command = [sys.executable, "-P", sys.argv[0], json.dumps(self.settings)]
         command += ["--function", self.function] if self.function else []
         command += ["--own-method", str(self.own_method)] if self.own_method else []
         inputs = ["--inputs", *map(str, self.inputs)]
+        stage = self.outputs[0].stem.partition("-")[0] if self.record_failures else None
         tasks = [
-            partial(_naming_a_failure, *each, [*command, "--only", str(place), *inputs])
+            partial(_attempt, *each, [*command, "--only", str(place), *inputs], stage)
             for place, each in enumerate(work)
         ]
         return in_processes(tasks)
 
 
-def _naming_a_failure(
-    coordinates: Mapping[str, object], compute: Callable[[], object], command: list[str]
+def _attempt(
+    coordinates: Mapping[str, object],
+    compute: Callable[[], object],
+    command: list[str],
+    stage: str | None,
 ) -> object:
+    """With a `stage`, a failure is recorded under its name, unless the machine was at fault."""
     try:
         return compute()
     except Exception as error:
-        error.add_note(f"In the data set {_describe(coordinates)}. To rerun it alone:")
+        error.add_note(f"In the data set {describe(coordinates)}. To rerun it alone:")
         error.add_note(f"  {shlex.join(command)}")
-        raise
+        if not stage or isinstance(error, MemoryError) or _is_out_of_room(error):
+            raise
+        traceback.print_exc()
+        return Failure(stage, textwrap.shorten(f"{type(error).__name__}: {error}", 200))
+
+
+def failed_data_sets(log: str) -> list[str]:
+    """Those that a job's log names."""
+    return re.findall(r"^In the data set (.*)\. To rerun it alone:$", log, re.MULTILINE)
+
+
+def _is_out_of_room(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def run_job(main: Callable[[Job], None]) -> None:
@@ -75,6 +96,7 @@ def run_job(main: Callable[[Job], None]) -> None:
     parser.add_argument("--function", default="")
     parser.add_argument("--own-method", type=Path)
     parser.add_argument("--only", type=int)
+    parser.add_argument("--record-failures", action="store_true")
     parser.add_argument("--partial", default="")
     arguments = vars(parser.parse_args())
     planned, job = arguments.pop("code"), Job(**arguments)
@@ -95,10 +117,10 @@ def run_job(main: Callable[[Job], None]) -> None:
         try:
             main(job)
         except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            if not _is_out_of_room(error):
                 raise
-            raise InputError(f"{os.strerror(error.errno)}. Make room, and run again") from None
+            raise InputError(f"{os.strerror(error.errno or 0)}. Make room, and run again") from None
 
 
-def _describe(coordinates: Mapping[str, object]) -> str:
+def describe(coordinates: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={value}" for name, value in coordinates.items() if value is not None)

@@ -1,7 +1,7 @@
 """The summaries' tables on disk."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -12,10 +12,14 @@ from robustpref.files import atomic_write
 from robustpref.pipeline.engine.store import damaged, provenance
 
 
-def write_parquet(path: Path, frame: pd.DataFrame, partial: str = "") -> None:
+def write_parquet(
+    path: Path, frame: pd.DataFrame, partial: str = "", warnings: Sequence[str] = ()
+) -> None:
+    """The warnings stay with the table, for a report that is redrawn without the cache."""
     frame = frame.assign(partial=True) if partial else frame
     table = pa.Table.from_pandas(frame, preserve_index=False)
-    metadata = {**table.schema.metadata, b"robustpref": json.dumps(provenance())}
+    about = provenance() | {"warnings": warnings}
+    metadata = {**table.schema.metadata, b"robustpref": json.dumps(about)}
     with atomic_write(path) as stream:
         pq.write_table(table.replace_schema_metadata(metadata), stream, write_page_checksum=True)
 
@@ -26,6 +30,10 @@ def read_parquet(path: Path) -> pd.DataFrame:
         return pq.read_table(content, page_checksum_verification=True).to_pandas()
     except (OSError, ValueError):
         raise damaged(path) from None
+
+
+def warnings_of(path: Path) -> list[str]:
+    return list(json.loads(pq.read_schema(path).metadata[b"robustpref"]).get("warnings", []))
 
 
 def read_parquets(inputs: Iterable[Path]) -> dict[str, pd.DataFrame]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -118,13 +118,23 @@ class Half(ABC):
     blocks: dict[str, Block]
     input_hashes: dict[str, str]
     root = RESULTS  # Where its summaries go.
+    style: Mapping[str, Any]  # Of its figures.
 
     @cached_property
     def summaries(self) -> list[Summary]:
         costs, table = self.scripts.parent / "costs.py", f"{self.name}/costs.parquet"
         return [
-            *self.summarise(list(self.blocks.values()), self.root),
+            *self.summaries_of(list(self.blocks.values()), self.root),
             Summary(f"{self.name}_costs", costs, {}, self.files(), [table], self.root),
+        ]
+
+    def summaries_of(self, blocks: list[Block], root: str) -> list[Summary]:
+        """Only those that draw figures get the style, so that a new one reruns no other."""
+        return [
+            replace(each, settings={**each.settings, "style": self.style})
+            if each.name.endswith("_figures")
+            else each
+            for each in self.summarise(blocks, root)
         ]
 
     def rules(self) -> list[Rule]:

@@ -4,9 +4,10 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -19,6 +20,21 @@ T = TypeVar("T")
 
 FORMAT_VERSION = 1
 LIBRARIES = ("numpy", "scipy", "sklearn", "pandas", "numba", "highspy")
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Stands in place of a data set's record, in the stage that failed and in all that follow."""
+
+    stage: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.stage}: {self.cause}"
+
+
+def first_failure(records: Iterable[object]) -> Failure | None:
+    return next((record for record in records if isinstance(record, Failure)), None)
 
 
 def provenance() -> dict[str, Any]:
@@ -43,8 +59,12 @@ def save(path: Path, records: Iterable[object]) -> None:
         return {"entry": place}
 
     records = list(records)
-    plain = [pack(record, write, str(index)) for index, record in enumerate(records)]
-    kind = f"{type(records[0]).__module__}:{type(records[0]).__name__}" if records else ""
+    plain = [
+        astuple(record) if isinstance(record, Failure) else pack(record, write, str(index))
+        for index, record in enumerate(records)
+    ]
+    found = next((type(each) for each in records if not isinstance(each, Failure)), Failure)
+    kind = f"{found.__module__}:{found.__name__}"
     about = {**provenance(), "usage": usage(), "n_arrays": len(arrays), "kind": kind}
     header = json.dumps({**about, "records": plain}).encode()
     with atomic_write(path) as stream:
@@ -52,8 +72,18 @@ def save(path: Path, records: Iterable[object]) -> None:
 
 
 def load(path: Path, kind: type[T]) -> list[T]:
+    """For a block's data, among which no failure is ever recorded."""
+    return cast(list[T], load_outcomes(path, kind))
+
+
+def load_outcomes(path: Path, kind: type[T]) -> list[T | Failure]:
     with _opened(path) as (header, arrays):
-        return [unpack(kind, plain, lambda a: arrays[a["entry"]]) for plain in header["records"]]
+        return [
+            Failure(*plain)
+            if isinstance(plain, list)
+            else unpack(kind, plain, lambda array: arrays[array["entry"]])
+            for plain in header["records"]
+        ]
 
 
 def kind_of(path: Path) -> type:

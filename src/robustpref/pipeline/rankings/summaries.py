@@ -28,17 +28,34 @@ def task_name(block: str) -> str:
 def of_boards(
     boards: list[tuple[Block, RankingsDataset]], scripts: Path, root: str
 ) -> list[Summary]:
-    shown = [
-        {"slug": d.slug, "title": d.title, "credit": d.credit, "scale": d.scale or "log"}
-        | {"votes": NEXT_VOTES if d.next is None else d.next}
+    if not boards:
+        return []
+    shown = {
+        f"leaderboard_{d.slug}": {"title": d.title, "credit": d.credit, "scale": d.scale or "log"}
         for _, d in boards
+    }
+    pages = [
+        own | {"votes": NEXT_VOTES if d.next is None else d.next}
+        for own, (_, d) in zip(shown.values(), boards, strict=True)
     ]
-    names = [f"leaderboard_{dataset.slug}" for _, dataset in boards]
-    files = [*_tables(names), *_figures(names), *(f"rankings/{name}.html" for name in names)]
+    files = [f"rankings/{name}.{kind}" for name in shown for kind in ("parquet", "html")]
     inputs, script = [block.files()[0] for block, _ in boards], scripts / "boards.py"
     assets = sorted((Path(__file__).parents[2] / "report" / "rankings").glob("board.*"))
-    summary = Summary("rankings_boards", script, {"boards": shown}, inputs, files, root, assets)
-    return [summary] * bool(boards)
+    gathered = Summary("rankings_boards", script, {"boards": pages}, inputs, files, root, assets)
+    return [gathered] + [
+        Summary(
+            f"rankings_{name}",
+            scripts / f"{name}.py",
+            {"boards": shown},
+            gathered.outputs,
+            own,
+            root,
+        )
+        for name, own in (
+            ("board_tables", _tables([*shown])),
+            ("board_figures", _figures([*shown])),
+        )
+    ]
 
 
 def of_tasks(

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from robustpref.pipeline.engine.store import kind_of, load
+from robustpref.pipeline.engine.store import Failure, kind_of, load, load_outcomes
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.notes import data_notes, trait_notes
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.experiments.curves import curve_points
 from robustpref.subsets.experiments.metrics import confusion, ratios
-from robustpref.subsets.experiments.names import RATIOS
+from robustpref.subsets.experiments.names import COUNTS, RATIOS
 from robustpref.subsets.experiments.parameters import PARAMETERS, SOURCE
 from robustpref.subsets.experiments.trial import Learning, Trial, Verdicts
 from robustpref.subsets.fitted import notes as remarks
@@ -46,6 +46,7 @@ _TERM_TABLES: Mapping[type, Callable[[Preferences, Any], Columns]] = {
 }
 _NOTES: Mapping[type, Callable[[Preferences, Any], list[str]]] = {
     Candidates: remarks.degree_notes,
+    Selection: remarks.selection_notes,
     Repair: remarks.repair_notes,
     Posterior: remarks.pooled_notes,
     Hierarchy: remarks.hierarchy_notes,
@@ -96,6 +97,17 @@ def chains(files: Files, trials: list[Trial]) -> pd.DataFrame:
     return with_coordinates(rows, method="string", **sizes, acceptance_rate="float64")
 
 
+def traces(files: Files, trials: list[Trial]) -> pd.DataFrame:
+    """For the first replicate of each setting, and for the whole of each file."""
+    rows = []
+    for trial, method, selection in _by_method(files, trials, Selection):
+        if trial.coordinates["replicate"] == (0 if len(trial.true_theta) else None):
+            rows += rows_of(trial, selection.trace.columns(), method=method)
+    return with_coordinates(
+        rows, method="string", step="int64", n_terms="int64", log_posterior="float64"
+    )
+
+
 def convergence(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     of_people = ((t, m, found.posterior) for t, m, found in _by_method(files, trials, Hierarchy))
@@ -126,14 +138,11 @@ def recovery(files: Files, trials: list[Trial]) -> pd.DataFrame:
     """For generated data: how many interactions are true, how many found, and how many both."""
     found = terms(files, trials).query("selected and size > 1 and evidence > 0")
     names = found.groupby(["replicate", "method"])["term"].agg(list)
-    listed = [_OWNERS[stage] for stage, path in files.items() if _kind_of(path) in _TERM_TABLES]
-    methods = [method for method in listed if METHODS[method].selects_interactions]
     rows = []
-    for trial in trials:
-        true = {
-            describe_term(t, trial.preferences.attributes) for t in trial.true_theta if t.sum() > 1
-        }
-        for method in methods if len(trial.true_theta) else ():
+    for trial, method, _ in _by_method(files, trials, *_TERM_TABLES):
+        if len(trial.true_theta) and METHODS[method].selects_interactions:
+            interactions = trial.true_theta[trial.true_theta.sum(axis=1) > 1]
+            true = {describe_term(term, trial.preferences.attributes) for term in interactions}
             own = set(names.get((trial.coordinates["replicate"], method), ()))
             counts = {"n_true": len(true), "n_found": len(own), "n_right": len(own & true)}
             rows.append({**trial.coordinates, "method": method, **counts})
@@ -147,8 +156,9 @@ def curves(files: Files, trials: list[Trial]) -> pd.DataFrame:
         verdicts = {method: given for owner, method, given in answered if owner is trial}
         for point, values in curve_points(verdicts) if len(trial.questions.answers) else ():
             counts = confusion(values, trial.questions.answers)
-            rows.append({**trial.coordinates, **point._asdict(), **ratios(counts)})
+            rows.append({**trial.coordinates, **point._asdict(), **counts, **ratios(counts)})
     types = {"method": "string", "dial": "string", "level": "float64", "rival": "string"}
+    types |= dict.fromkeys(COUNTS, "int64")
     return with_coordinates(rows, **types, **dict.fromkeys(RATIOS, "float64"))
 
 
@@ -184,6 +194,7 @@ def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFr
     makers = (
         fits,
         chains,
+        traces,
         convergence,
         terms,
         recovery,
@@ -201,10 +212,12 @@ def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFr
     return {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
 
 
-def _by_method(files: Files, trials: list[Trial], kind: type[T]) -> Iterator[tuple[Trial, str, T]]:
-    """The records of that kind, from whichever stages, with their data sets and methods."""
+def _by_method(
+    files: Files, trials: list[Trial], *kinds: type[T]
+) -> Iterator[tuple[Trial, str, T]]:
+    """The records of those kinds, from whichever stages, with their data sets and methods."""
     for stage, path in files.items():
-        if _kind_of(path) is kind:
+        if (kind := _kind_of(path)) in kinds:
             for trial, record in _beside(trials, path, kind):
                 yield trial, _method_of(stage), record
 
@@ -215,8 +228,9 @@ def _method_of(stage: str) -> str:
 
 
 def _beside(others: list[U], path: Path | None, kind: type[T]) -> Iterable[tuple[U, T]]:
-    """Nothing, if no configured method needed the stage."""
-    return zip(others, load(path, kind), strict=True) if path else ()
+    """Nothing, if no configured method needed the stage, and nothing for where it failed."""
+    both = zip(others, load_outcomes(path, kind), strict=True) if path else ()
+    return [(other, record) for other, record in both if not isinstance(record, Failure)]
 
 
 def rows_of(trial: Trial, columns: Columns, **constants: str) -> list[Row]:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from robustpref.pipeline.engine.store import load
+from robustpref.pipeline.engine.store import Failure, load, load_outcomes
+from robustpref.pipeline.failures import Failed
 from robustpref.pipeline.own_code import own_scores
 from robustpref.pipeline.subsets.gather import with_coordinates
 from robustpref.subsets.data.alternatives import describe, for_users
@@ -20,7 +21,16 @@ class Answered(NamedTuple):
     """One run on one block."""
 
     stem: str  # Of its file.
-    trials: list[tuple[Trial, Verdicts]]
+    outcomes: list[tuple[Trial, Verdicts | Failure]]
+
+    @property
+    def trials(self) -> list[tuple[Trial, Verdicts]]:
+        return [(trial, given) for trial, given in self.tested if isinstance(given, Verdicts)]
+
+    @property
+    def tested(self) -> list[tuple[Trial, Verdicts | Failure]]:
+        """The fit on a whole file holds nothing out."""
+        return [each for each in self.outcomes if len(each[0].questions.answers)]
 
     @property
     def method(self) -> str:
@@ -33,22 +43,27 @@ def answered(inputs: Sequence[Path]) -> Iterator[Answered]:
         if path.stem == "data":
             trials = load(path, Trial)
         else:
-            both = zip(trials, load(path, Verdicts), strict=True)
-            # The fit on a whole file holds nothing out.
-            yield Answered(path.stem, [each for each in both if len(each[0].questions.answers)])
+            yield Answered(path.stem, [*zip(trials, load_outcomes(path, Verdicts), strict=True)])
 
 
 def metrics(run: Answered, own_metrics: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+    """A failure has no counts, so that it has no ratios either."""
     rows = []
-    for trial, verdicts in run.trials:
-        counts = confusion(verdicts.values, trial.questions.answers)
-        about = {"n_preferences_actual": len(trial.preferences), "method": run.method}
-        scores = ratios(counts) | choice_scores(verdicts.shares, trial.offers.sizes)
-        own = own_scores(own_metrics, **_for_a_metric(trial, verdicts)) if own_metrics else {}
-        rows.append({**trial.coordinates, **about, **counts, **scores, **own})
+    for trial, given in run.tested:
+        row: dict[str, Any] = {"n_preferences_actual": len(trial.preferences), "method": run.method}
+        if isinstance(given, Failure):
+            row |= dict.fromkeys(COUNTS, 0) | {"stuck": False, "failure": str(given)}
+        else:
+            counts = confusion(given.values, trial.questions.answers)
+            row |= counts | ratios(counts) | choice_scores(given.shares, trial.offers.sizes)
+            row |= own_scores(own_metrics, **_for_a_metric(trial, given)) if own_metrics else {}
+            row["stuck"] = given.stuck
+        rows.append(trial.coordinates | row)
     numbers = [*RATIOS, *CHOICE_SCORES, *(each["name"] for each in own_metrics)]
     types = dict.fromkeys(COUNTS, "int64") | dict.fromkeys(numbers, "float64")
-    return with_coordinates(rows, n_preferences_actual="int64", method="string", **types)
+    return with_coordinates(
+        rows, n_preferences_actual="int64", method="string", **types, stuck="bool", failure="string"
+    )
 
 
 def verdicts(run: Answered) -> pd.DataFrame:
@@ -64,13 +79,21 @@ def verdicts(run: Answered) -> pd.DataFrame:
             **dict(zip(["a_better", "b_better", "tied"], asked.answers.T, strict=True)),
         }
         frames.append(about.merge(pd.DataFrame(pairs), how="cross"))
-    return pd.concat(frames)
+    return pd.concat(frames) if frames else pd.DataFrame()
 
 
 def warnings(run: Answered) -> list[str]:
     """For a method of the user's whose probabilities could not be used."""
     faults = [given.warning for _, given in run.trials if given.warning]
     return [f"The probabilities of {run.method} were left out. {why}" for why in faults[-1:]]
+
+
+def failures(run: Answered) -> list[Failed]:
+    return [
+        Failed(run.method, trial.coordinates, given)
+        for trial, given in run.outcomes
+        if isinstance(given, Failure)
+    ]
 
 
 def _for_a_metric(trial: Trial, given: Verdicts) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Which Parquet files, tables and figures some blocks are enough for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -9,9 +9,9 @@ from typing import Any
 from robustpref.pipeline.axes import Run, variant_columns, varied_axes
 from robustpref.pipeline.engine.stages import Block, Stage, Summary
 from robustpref.pipeline.subsets.settings import Subsets
-from robustpref.subsets.experiments.parameters import OF_JUDGE
+from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS, SOURCE
 
-_DIAGNOSTICS = ("fits", "chains", "convergence", "terms", "left_out", "notes", "recovery")
+_DIAGNOSTICS = ("fits", "chains", "traces", "convergence", "terms", "left_out", "notes", "recovery")
 
 
 def summaries(
@@ -69,6 +69,12 @@ def summaries(
     ]
 
 
+def _differ_only_in(parameter: str, blocks: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether any two of these blocks' settings do."""
+    others = [name for name in (*SOURCE, *PARAMETERS, "start") if name != parameter]
+    return len({tuple(block[name] for name in others) for block in blocks}) < len(blocks)
+
+
 class _Contents:
     """The tables and figures, in the order of the report."""
 
@@ -97,7 +103,7 @@ class _Contents:
         }
 
         if grid:
-            varied = [name for name in OF_JUDGE if len({cell[name] for cell in cells}) > 1]
+            varied = [name for name in OF_JUDGE if _differ_only_in(name, cells)]
             self._add_tables("table2", "table3")
             self._add_figures("figure1", "figure2", *(f"sweep_{name}" for name in varied))
             self._add_figures(*(f"metric_{name}" for name in own))
@@ -126,6 +132,8 @@ class _Contents:
             self._add_tables("calibration")
             self._add_tables("recovery", latex=False)
             self._add_figures("comparison", "coverage", "calibration", "recovery")
+        if (grid or datasets) and any(s.name.startswith("theta_") for r in runs for s in r.stages):
+            self._add_figures("traces")
         if interviewed:
             self._add_tables("elicitation", latex=False)
             self._add_figures("elicitation")

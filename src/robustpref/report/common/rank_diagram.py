@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 
 from robustpref.report.common import significance
 from robustpref.report.common.contests import Contest, title_of
+from robustpref.report.common.fitting import new_figure, room
 from robustpref.report.common.looks import Looks
 from robustpref.report.common.significance import MeanRanks
-from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.style import add_caption
 from robustpref.report.common.text import plain
 
 
@@ -29,13 +30,14 @@ def rank_figure(contests: Sequence[Contest], looks: Looks) -> Figure:
         said = f"Friedman p {p_value}, CD = {own.critical_difference:.2f}"
         said = "too few for a test" if np.isnan(own.p_value) else said
         title = f"{title_of(contest.data, contest.metric)}, {own.data_sets:,} data sets; {said}"
-        axes.set_title(plain(title), fontsize=8)
+        axes.set_title(plain(title), fontsize="small")
         _diagram(axes, own, looks)
     add_caption(
         figure,
-        "Each method's mean rank across data sets; 1 is the best. A thick bar joins methods that "
-        "Friedman's and Nemenyi's tests do not tell apart at the 5% level. CD is the critical "
-        "difference: the least gap in mean rank that they do.",
+        "Each method's mean rank among those shown, across data sets; 1 is the best.",
+        looks.listing(method for own in found for method in own.ranks.index),
+        "A thick bar joins methods that Friedman's and Nemenyi's tests do not tell apart at the 5% "
+        "level. CD is the critical difference: the least gap in mean rank that they do.",
     )
     return figure
 
@@ -49,12 +51,14 @@ def _diagram(axes: Axes, found: MeanRanks, looks: Looks) -> None:
         axes.plot([rank, rank, end], [0, depth, depth], color=looks[method]["color"], linewidth=1)
         axes.plot(rank, 0, **looks[method], clip_on=False, zorder=4)
         text = f" {looks.name(method)}, {rank:.2f} "
-        axes.text(end, depth, text, ha="right" if left else "left", va="center", fontsize=7)
+        axes.text(end, depth, text, ha="right" if left else "left", va="center", fontsize="small")
     for place, (low, high) in enumerate(bars, 1):
         axes.plot(
             [low, high], [0.4 * place] * 2, color="0.1", linewidth=2.5, solid_capstyle="round"
         )
-    axes.set(xlim=(1 - 13 * side, k + 13 * side), ylim=(top + half - 0.4, 0), yticks=[])
+    for_names = min(2 / room(), 0.39)  # The share of the width, on either side.
+    beside = (k - 1) * for_names / (1 - 2 * for_names)
+    axes.set(xlim=(1 - beside, k + beside), ylim=(top + half - 0.4, 0), yticks=[])
     axes.set_xticks(range(1, k + 1, ceil(k / 12)))
     axes.tick_params(top=True, labeltop=True, bottom=False, labelbottom=False, length=3)
     axes.grid(False)

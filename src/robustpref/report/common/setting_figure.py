@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from robustpref.report.common.fitting import empty_figure, new_figure, side_by_side
 from robustpref.report.common.intervals import half_interval
-from robustpref.report.common.looks import Looks, draw_means
-from robustpref.report.common.style import add_caption, new_figure
-from robustpref.report.common.text import plain
+from robustpref.report.common.looks import TOO_FEW, Looks, draw_means
+from robustpref.report.common.style import add_caption
+from robustpref.report.common.text import listed, plain
 
 
 def along(metrics: pd.DataFrame, axis: str, axes: Sequence[str]) -> pd.DataFrame:
@@ -34,9 +35,11 @@ def setting_figure(
 ) -> Figure:
     """A row for each metric, by its label, and a column for each source of data. The runs are those
     that `along` gives."""
-    columns, shown = min(len(panels), 4), dict[str, None]()
+    if not panels:
+        return empty_figure(f"No method that depends on {axis} has a result.")
+    columns, shown = side_by_side(len(panels), 1.5), dict[str, None]()
     bands = ceil(len(panels) / columns)
-    figure = new_figure(0.6 + 1.55 * len(metrics) * bands)
+    figure = new_figure(0.3 + 1.55 * len(metrics) * bands)
     grid = figure.subplots(len(metrics) * bands, columns, sharey="row", squeeze=False)
     for place, (title, runs) in enumerate(panels.items()):
         runs = runs.sort_values(axis, kind="stable") if runs[axis].dtype.kind in "if" else runs
@@ -57,9 +60,11 @@ def setting_figure(
     looks.add_legend(figure, [*shown])
     add_caption(
         figure,
-        f"The effect of {axis} on the methods that depend on it, with any other swept setting at "
-        "its first value. Means and 95% intervals over data sets or folds, which are the same at "
-        "each value.",
+        f"{listed([*metrics.values()])} against {axis}, for the methods that depend on it.",
+        looks.listing(shown),
+        "Any other swept setting is at its first value. Means and 95% intervals over data sets or "
+        "folds, which are the same at each value.",
+        TOO_FEW if "correctness_pairs" in runs else "",
     )
     return figure
 

@@ -9,31 +9,34 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from robustpref.names import printable
-from robustpref.rankings.boards.notes import holds_for
-from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.fitting import new_figure, room
+from robustpref.report.common.style import add_caption
 from robustpref.report.common.text import escape, plain, to_csv, to_latex
 from robustpref.report.rankings import standings as words
 from robustpref.report.rankings.board_page import axis_range
-from robustpref.report.rankings.standings import Standings
 
 _MOST_ROWS, _MOST_BOARDS = 60, 6
+_OF_THE_BOARD = ["max_error", "holds_for"]
 _BLUE = "#0173b2"
 
 
-def board_figure(standings: Standings, scale: Any, title: str, credit: str) -> Figure:
-    """The top of each board, for those with the most votes."""
-    boards = sorted(standings.named(), key=lambda each: -each[1].counts.sum())[:_MOST_BOARDS]
-    tops = [board.rows(scale)[: _MOST_ROWS // len(boards)] for _, board in boards]
+def board_figure(table: pd.DataFrame, scale: Any, title: str, credit: str) -> Figure:
+    """The top of each board, for those with the most votes. The table has a row per label."""
+    boards = [*table.groupby("group", sort=False)] if "group" in table else [(None, table)]
+    boards = sorted(boards, key=lambda each: -each[1]["votes"].sum())[:_MOST_BOARDS]
+    tops = [board.head(_MOST_ROWS // len(boards)).to_dict("records") for _, board in boards]
+    max_error, holds_for = table.iloc[0][_OF_THE_BOARD]
+    confidence = words.confidence(max_error)
     heights = [0.6 + 0.135 * len(rows) for rows in tops]
     figure = new_figure(sum(heights) + 0.1)
     panels = figure.subplots(len(boards), 2, squeeze=False, sharey="row", height_ratios=heights)
     for (scores, ranks), (group, board), rows in zip(panels, boards, tops, strict=True):
-        _scores(scores, rows, words.score_name(scale), words.confidence(board))
-        places, n = np.arange(len(rows)), len(board.labels)
+        _scores(scores, rows, words.score_name(scale), confidence)
+        places, n = np.arange(len(rows)), len(board)
         best, worst = (np.array([row[end] for row in rows]) for end in ("best_rank", "worst_rank"))
         ranks.barh(places, worst - best + 1, 0.6, best - 0.5, color="#a9d3ec", linewidth=0)
         ranks.plot(places + 1, places, "o", color=_BLUE, markersize=3)
-        ranks.set(xlim=(0.5, n + 0.5), xlabel=f"Possible ranks, {words.confidence(board)} for all")
+        ranks.set(xlim=(0.5, n + 0.5), xlabel=f"Possible ranks, {confidence} for all")
         ranks.xaxis.set_major_locator(MaxNLocator(integer=True))
         ranks.grid(False, axis="y")
         heading = [
@@ -41,8 +44,8 @@ def board_figure(standings: Standings, scale: Any, title: str, credit: str) -> F
             *[f"top {len(rows)} of {n}"] * (len(rows) < n),
         ]
         scores.set_title(plain(printable(", ".join(heading))), loc="left")
-    heading_text = f"Leaderboard of {title}. {holds_for(board.clusters)}".strip()
-    add_caption(figure, plain(heading_text), words.legend(board, scale), plain(credit))
+    heading_text = f"Leaderboard of {title}. {holds_for}".strip()
+    add_caption(figure, plain(heading_text), words.legend(max_error, scale), plain(credit))
     return figure
 
 
@@ -56,16 +59,19 @@ def _scores(axes: Axes, rows: list[dict[str, Any]], name: str, confidence: str) 
         if place and row["tier"] != rows[place - 1]["tier"]:
             axes.axhline(place - 0.5, color="0.5", linewidth=0.6, linestyle=":")
     names = [printable(row["label"]) for row in rows]
-    names = [plain(name if len(name) <= 36 else f"{name[:20]}…{name[-15:]}") for name in names]
-    axes.set_yticks(range(len(rows)), names, fontsize=7)
+    half = int(max(2.6 * room(), 10))
+    names = [plain(n if len(n) <= 2 * half + 1 else f"{n[:half]}…{n[-half:]}") for n in names]
+    axes.set_yticks(range(len(rows)), names, fontsize="small")
     axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=f"{name}, with its own {confidence} interval")
     axes.grid(False, axis="y")
 
 
-def board_tables(standings: Standings, scale: str, title: str, credit: str) -> dict[str, str]:
+def board_tables(table: pd.DataFrame, scale: str, title: str, credit: str) -> dict[str, str]:
     """By the suffix of their files."""
-    rows, grouped = standings.rows(scale), bool(standings.groups)
-    frame = pd.DataFrame(rows).replace([-np.inf, np.inf], np.nan).assign(credit=credit)
+    max_error, holds_for = table.iloc[0][_OF_THE_BOARD]
+    rows, grouped = table.to_dict("records"), "group" in table
+    frame = table.drop(columns=[*_OF_THE_BOARD, "partial"], errors="ignore")
+    frame = frame.replace([-np.inf, np.inf], np.nan).assign(credit=credit)
 
     def number(value: float) -> str:
         return "${}$".format(words.number(value, scale).replace("∞", r"\infty"))
@@ -81,10 +87,10 @@ def board_tables(standings: Standings, scale: str, title: str, credit: str) -> d
     ]
     header = ["Rank", "Label", "Tier", "Could be", words.score_name(scale), "From", "To", "Votes"]
     caption = (
-        f"Leaderboard of {title}. With {words.confidence(standings.boards[0])} confidence, every "
-        f"rank on a board is within its range. {credit}"
+        f"Leaderboard of {title}. With {words.confidence(max_error)} confidence, every "
+        f"rank on a board is within its range. {holds_for} {credit}"
     )
     latex = to_latex(
-        ["Group"] * grouped + header, cells, escape(caption.strip()), n_labels=2 + grouped
+        ["Group"] * grouped + header, cells, escape(" ".join(caption.split())), n_labels=2 + grouped
     )
     return {".csv": to_csv(frame), ".tex": latex}

@@ -89,7 +89,7 @@ def _shown(board: Leaderboard, scale: Any, votes: int) -> dict[str, Any]:
     met = np.argwhere(np.triu(wins + wins.T + ties) > 0).tolist()
     return {
         "findings": list(words.findings(board, scale)),
-        "legend": words.legend(board, scale),
+        "legend": words.legend(board.max_error, scale),
         "notes": board.notes,
         "rows": rows,
         "tiers": [(tier, list(own)) for tier, own in groupby(rows, lambda row: row["tier"])],

@@ -38,6 +38,17 @@ def unperturbed(frame: pd.DataFrame) -> pd.DataFrame:
     return frame[(frame["perturbation"] == "none") & (frame["training_share"] == 1)]
 
 
+def with_failures_spread(metrics: pd.DataFrame) -> pd.DataFrame:
+    """A fold on which one of a ranker's runs failed counts as failed for all of them, so that its
+    settings and its ways to abstain meet the same folds."""
+    failure = metrics.groupby([*RUN, "repeat", "fold"])["failure"].transform("first")
+    return metrics.assign(failure=failure, kendall_tau=metrics["kendall_tau"].where(failure.isna()))
+
+
+def succeeded(metrics: pd.DataFrame) -> pd.DataFrame:
+    return metrics[metrics["failure"].isna()]
+
+
 def per_fold(metrics: pd.DataFrame) -> pd.DataFrame:
     """A row for each fit, whose τ no threshold changes."""
     return metrics.drop_duplicates([*RUN, "repeat", "fold"])
@@ -60,6 +71,7 @@ def kendall_taus(metrics: pd.DataFrame) -> pd.DataFrame:
             kendall_tau=("kendall_tau", "mean"),
             margin=("kendall_tau", lambda taus: margin(taus, folds)),
             usual_choice=("choice", lambda choices: choices.mode().iloc[0]),
+            failures=("failure", "count"),
         )
     )
 

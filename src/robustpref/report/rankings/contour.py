@@ -12,7 +12,8 @@ from robustpref.arrays import Floats
 from robustpref.rankings.data import Rankings
 from robustpref.rankings.imprecise.cuts import contour_likelihood, likelihood_cut, sampled_cut
 from robustpref.rankings.pl.fitting import fit_plackett_luce
-from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.fitting import add_legend, row_or_column
+from robustpref.report.common.style import add_caption
 
 _CORNERS = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])
 _CUTS: dict[float, tuple[str, Any]] = {0.9: ("#d55e00", "solid"), 0.5: ("black", "dashed")}
@@ -28,8 +29,7 @@ def contour_figure() -> Figure:
     draws = sampled_cut(data, 0).strengths[1:]
     surface = (*(grid @ _CORNERS).T, contour_likelihood(data, grid))
 
-    figure = new_figure(3.9)
-    exact, sampled = figure.subplots(1, 2)
+    figure, (exact, sampled) = row_or_column(2, 2.5, 3.3)
     shades = {"cmap": "Blues", "vmin": 0, "vmax": 1.25}
     filled = exact.tricontourf(*surface, levels=np.linspace(0, 1, 11), **shades)
     outline = {"edgecolors": "0.4", "linewidths": 0.3}
@@ -45,9 +45,10 @@ def contour_figure() -> Figure:
     figure.colorbar(filled, ax=[exact, sampled], shrink=0.75, label="Contour likelihood")
     lines = [Line2D([], [], color=colour, linestyle=style) for colour, style in _CUTS.values()]
     names = [_describe(data, beta) for beta in _CUTS]
-    figure.legend(lines, names, loc="outside upper center", ncols=2, frameon=False)
+    add_legend(figure, lines, names)
     add_caption(
         figure,
+        "The contour likelihood of three strengths, with two cuts.",
         r"A made-up example: $\lambda_2 \succ \lambda_1 \succ \lambda_3$ three times, "
         r"$\lambda_1 \succ \lambda_3 \succ \lambda_2$ twice.",
         "The star is the maximum. Two strengths are equal along each dotted line, and a cut that "

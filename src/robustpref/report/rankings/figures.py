@@ -9,11 +9,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from robustpref.report.common.fitting import (
+    empty_figure,
+    new_figure,
+    room,
+    row_or_column,
+    side_by_side,
+)
 from robustpref.report.common.looks import Looks, draw_means
 from robustpref.report.common.setting_figure import along, setting_figure
-from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.style import Style, add_caption
 from robustpref.report.common.text import plain
-from robustpref.report.common.variants import named
 from robustpref.report.rankings.comparisons import (
     ABSTENTIONS,
     CONDITION,
@@ -26,21 +32,23 @@ from robustpref.report.rankings.comparisons import (
 )
 
 _NAMES = ABSTENTIONS | RANKERS
+_ALL_FAILED = "Every ranker that this figure would show has failed."
 _READING = (
     "Each point is a threshold, with means over folds; higher is better. "
     "An empty prediction has correctness 1."
 )
 
 
-def looks_of(contenders: Sequence[str]) -> Looks:
+def looks_of(contenders: Sequence[str], style: Style) -> Looks:
     """The ways to abstain have looks too."""
-    return Looks(_NAMES, [*ABSTENTIONS, *contenders], partial(named, labels=_NAMES))
+    return Looks(_NAMES, [*ABSTENTIONS, *contenders], style["names"], style["methods"])
 
 
 def setting(metrics: pd.DataFrame, axis: str, axes: Sequence[str], looks: Looks) -> Figure:
     """For the draws, which change no ranking, the sampled cut at the β nearest to a half."""
-    runs, shown = along(unperturbed(metrics), axis, axes), {"kendall_tau": r"Kendall's $\tau$"}
-    if axis == "draws":
+    runs = looks.shown(along(unperturbed(metrics), axis, axes))
+    shown = {"kendall_tau": r"Kendall's $\tau$"}
+    if axis == "draws" and len(runs):
         level = runs["threshold"].iloc[(runs["threshold"] - 0.5).abs().argmin()]
         runs = runs[runs["threshold"] == level]
         shown = {
@@ -57,12 +65,14 @@ def setting(metrics: pd.DataFrame, axis: str, axes: Sequence[str], looks: Looks)
 def tradeoff(metrics: pd.DataFrame, looks: Looks, name: str, credit: str) -> Figure:
     """A panel per perturbation, for the first method that met them all."""
     runs = metrics[(metrics["dataset"] == name) & (metrics["training_share"] == 1)]
+    if (runs := looks.shown(runs)).empty:
+        return empty_figure(_ALL_FAILED)
     method = runs.groupby("method", sort=False).size().idxmax()
     panels = {
         f"{name}\n{describe_condition(*condition)}": rows
         for condition, rows in runs[runs["method"] == method].groupby(CONDITION, sort=False)
     }
-    return _tradeoffs(panels, "abstention", f"Ranker: {method}.", {name: credit}, looks)
+    return _tradeoffs(panels, "abstention", f"Ranker: {looks.name(method)}.", {name: credit}, looks)
 
 
 def slides(
@@ -72,6 +82,7 @@ def slides(
     panels = {
         f"{name.title()}, {describe_condition(*condition)}": runs.get_group((name, *condition))
         for name, condition in shown
+        if (name, *condition) in runs.groups
     }
     return _tradeoffs(
         panels, "abstention", "Ranker: nearest.", {n: credits[n] for n, _ in shown}, looks
@@ -79,19 +90,23 @@ def slides(
 
 
 def rankers(metrics: pd.DataFrame, credits: Mapping[str, str], looks: Looks) -> Figure:
-    runs = unperturbed(metrics)  # A user's ranker may lack that way to abstain.
+    runs = looks.shown(unperturbed(metrics))  # A user's ranker may lack that way to abstain.
     runs = runs[runs["abstention"] == runs.groupby("method")["abstention"].transform("first")]
     panels = dict(iter(runs.groupby("dataset", sort=False)))
     methods = runs.groupby("abstention", sort=False)["method"].unique()
-    ways = ". ".join(f"{ABSTENTIONS[how]}: {', '.join(own)}" for how, own in methods.items())
+    ways = ". ".join(
+        f"{ABSTENTIONS[how]}: {', '.join(map(looks.name, own))}" for how, own in methods.items()
+    )
     return _tradeoffs(panels, "method", f"Unperturbed. {ways}.", credits, looks)
 
 
 def training(metrics: pd.DataFrame, looks: Looks, name: str, credit: str) -> Figure:
     runs = metrics[(metrics["dataset"] == name) & (metrics["perturbation"] == "none")]
     runs = runs[runs["method"].isin(runs.loc[runs["training_share"] < 1, "method"])]
-    method, figure = runs["method"].iloc[0], new_figure(2.6)
-    tau, *others = figure.subplots(1, 3, sharex=True)
+    if (runs := looks.shown(runs)).empty:
+        return empty_figure(_ALL_FAILED)
+    method = runs["method"].iloc[0]
+    figure, (tau, *others) = row_or_column(3, 1.7, 2.3, sharex=True)
     _against_size(tau, per_fold(runs), "kendall_tau", looks)
     levels, cuts = [], []
     for abstention, rows in runs[runs["method"] == method].groupby("abstention", sort=False):
@@ -102,12 +117,14 @@ def training(metrics: pd.DataFrame, looks: Looks, name: str, credit: str) -> Fig
     for axes, metric in zip(others, ["correctness", "completeness"], strict=True):
         _against_size(axes, pd.concat(cuts), metric, looks)
     tau.set_ylabel(r"Kendall's $\tau$")
-    others[0].set_title(plain(name))
+    tau.set_title(plain(name))
     looks.add_legend(figure, [*runs["method"].unique(), *runs["abstention"].unique()])
     add_caption(
         figure,
+        r"Kendall's $\tau$, correctness and completeness against the number of training rows.",
+        looks.listing(runs["method"]),
         "Means and 95% intervals over folds. Correctness and completeness are those of "
-        f"{method}, with {' and '.join(dict.fromkeys(levels))}.",
+        f"{looks.name(method)}, with {' and '.join(dict.fromkeys(levels))}.",
         *map(plain, credit_lines({name: credit})),
     )
     return figure
@@ -120,9 +137,11 @@ def _tradeoffs(
     credits: Mapping[str, str],
     looks: Looks,
 ) -> Figure:
-    columns = len(panels) if len(panels) < 4 else 3 if len(panels) in (5, 6, 9) else 4
+    if not panels:
+        return empty_figure(_ALL_FAILED)
+    columns = side_by_side(3 if len(panels) in (5, 6, 9) else len(panels), 1.5)
     rows = ceil(len(panels) / columns)
-    figure = new_figure(0.6 + rows * (2 if columns > 2 else 2.6))
+    figure = new_figure(0.3 + rows * min(2.6, 0.4 + 0.8 * room() / columns))
     for place, (title, runs) in enumerate(panels.items()):
         axes = figure.add_subplot(rows, columns, place + 1)
         for name, own in runs.groupby(by, sort=False):
@@ -131,8 +150,9 @@ def _tradeoffs(
         axes.set(title=plain(title), xlim=(-0.03, 1.03))
         axes.set_xlabel("Completeness" if place + columns >= len(panels) else "")
         axes.set_ylabel("" if place % columns else "Correctness")
-    looks.add_legend(figure, runs[by].unique())
-    add_caption(figure, f"{about} {_READING}", *map(plain, credit_lines(credits)))
+    looks.add_legend(figure, shown := pd.concat(panels)[by].unique())
+    what = "Correctness against completeness.", looks.listing(shown)
+    add_caption(figure, *what, about, _READING, *map(plain, credit_lines(credits)))
     return figure
 
 

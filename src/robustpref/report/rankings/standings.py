@@ -60,15 +60,16 @@ def ranks(row: Mapping[str, Any]) -> str:
     return str(best) if best == worst else f"{best}–{worst}"
 
 
-def confidence(board: Leaderboard) -> str:
-    return f"{100 * (1 - board.max_error):.9g}%"
+def confidence(max_error: float) -> str:
+    return f"{100 * (1 - max_error):.9g}%"
 
 
 def findings(board: Leaderboard, scale: str) -> Iterator[str]:
     n, leaders = len(board.labels), [k for k in board.ranking if board.best_rank[k] == 1]
     yield (
         f"{board.order.sum():,} of {n * (n - 1) // 2:,} pairs are settled. With "
-        f"{confidence(board)} confidence all of them are right, and each rank is in its range."
+        f"{confidence(board.max_error)} confidence all of them are right, and each rank is in its "
+        "range."
     )
     if len(leaders) == 1:
         yield f"{board.labels[leaders[0]]} is settled in first place."
@@ -80,15 +81,15 @@ def findings(board: Leaderboard, scale: str) -> Iterator[str]:
         yield f"The first side gains {gain} ({low} to {high}), which the scores leave out."
 
 
-def legend(board: Leaderboard, scale: str) -> str:
+def legend(max_error: float, scale: str) -> str:
     meaning = (
         "Elo-like points average 1000, and 400 of them stand for odds of 10 to 1"
         if scale == "elo"
         else "A score is a log-strength: a gap of 1 means winning 73% of the time"
     )
     return (
-        f"{meaning}. Each interval has {confidence(board)} confidence by itself, so read what is "
-        "settled from the ranks. No pair within a tier is settled."
+        f"{meaning}. Each interval has {confidence(max_error)} confidence by itself, so read what "
+        "is settled from the ranks. No pair within a tier is settled."
     )
 
 

@@ -15,6 +15,7 @@ from robustpref.report.rankings.comparisons import (
     credit_lines,
     describe_condition,
     kendall_taus,
+    succeeded,
     unperturbed,
 )
 
@@ -27,9 +28,11 @@ def ranking_tables(metrics: pd.DataFrame, credits: Mapping[str, str]) -> dict[st
         "kendall_tau.csv": to_csv(taus.assign(credit=taus["dataset"].map(credits))),
         "kendall_tau.tex": _tau_latex(unperturbed(taus), sources),
     }
-    if not metrics["method"].isin(RANKERS).any():
-        return texts
-    comparison = abstention_comparison(metrics)
+    if not succeeded(metrics)["method"].isin(RANKERS).any():
+        note = "None of the package's rankers has a result."
+        latex = to_latex(["Note"], [[note]], "Correctness at equal completeness.", n_labels=1)
+        return texts | {"abstention.csv": f"note\n{note}\n", "abstention.tex": latex}
+    comparison = abstention_comparison(succeeded(metrics))
     return texts | {
         "abstention.csv": to_csv(comparison),
         "abstention.tex": _abstention_latex(comparison, sources),

@@ -1,6 +1,7 @@
 """The tables that set `sparse` beside the other methods."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import pandas as pd
 
@@ -31,17 +32,17 @@ def comparison_tables(results: Mapping[str, pd.DataFrame]) -> dict[str, str]:
     }
 
 
-def contender_name(method: str, threshold: float, *, latex: bool = False) -> str:
+def contender_name(method: str, threshold: float, name: Callable[[str], str]) -> str:
     if pd.notna(threshold):
-        return f"{method_name(method.removesuffix(BEST), latex=latex)}, best threshold"
-    return method_name(method, latex=latex)
+        return f"{name(method.removesuffix(BEST))}, best threshold"
+    return name(method)
 
 
 def _leads_latex(leads: pd.DataFrame) -> str:
     rows = [
         [
             setting,
-            contender_name(row.method, row.threshold, latex=True),
+            contender_name(row.method, row.threshold, partial(method_name, latex=True)),
             decimal(row.f_score, 3),
             _within(row.f_lead, row.f_lead_margin) if row.method != "sparse" else "",
             decimal(row.coverage),
@@ -65,12 +66,15 @@ def _errors_latex(errors: pd.DataFrame) -> str:
         [
             setting,
             decimal(row.max_error, 3),
-            _within(row.error, row.error_margin),
+            "{} ({} to {})".format(
+                *(decimal(x, 3) for x in (row.error, row.error_low, row.error_high))
+            ),
+            f"{row.error_pairs:,}",
             *(decimal(value) for value in (row.coverage, row.recall, row.f_score)),
         ]
         for setting, row in zip(_settings(errors), errors.itertuples(), strict=True)
     ]
-    header = ["Data", "Error asked for", "Error observed", "Coverage", "Recall", "F"]
+    header = ["Data", "Error asked for", "Error observed", "Verdicts", "Coverage", "Recall", "F"]
     caption = r"The error of Sparse on generated data, with 95\% intervals."
     return to_latex(header, rows, caption, n_labels=1)
 

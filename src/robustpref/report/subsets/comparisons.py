@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from robustpref.report.common.intervals import half_interval
+from robustpref.report.common.intervals import half_interval, mean_share
 from robustpref.subsets.experiments.parameters import OF_JUDGE, SOURCE
 
 SETTING = ["dataset", *SOURCE, *OF_JUDGE]  # Sizes are pooled.
@@ -16,7 +16,7 @@ def paired(metrics: pd.DataFrame, curves: pd.DataFrame) -> pd.DataFrame:
     rows = []
     points = {str(key): part for key, part in curves.groupby(SETTING, dropna=False)}
     for key, runs in metrics.groupby(SETTING, dropna=False, sort=False):
-        own = points[str(key)]
+        own = points.get(str(key), curves[:0])
         ours = _by_data_set(runs, "method == 'sparse'")
         forced = "dial == 'coverage' and level == 1 and method == '{}'"
         our_accuracy = _by_data_set(own, forced.format("sparse"))["correctness"]
@@ -29,7 +29,8 @@ def paired(metrics: pd.DataFrame, curves: pd.DataFrame) -> pd.DataFrame:
                 {
                     **dict(zip(SETTING, key, strict=True)),
                     "method": method,
-                    "data_sets": len(theirs),
+                    "data_sets": theirs["prediction_rate"].count(),
+                    "verdicts": round(theirs["correctness_pairs"].sum()),
                     "threshold": theirs["level"].iloc[0] if "level" in theirs else np.nan,
                     "f_score": theirs["f_score"].mean(),
                     "f_lead": lead.mean(),
@@ -65,15 +66,15 @@ def _by_data_set(rows: pd.DataFrame, query: str) -> pd.DataFrame:
 def promises(curves: pd.DataFrame) -> pd.DataFrame:
     """The error that was asked for, beside the one observed."""
     asked = curves[(curves["dial"] == "max_error") & curves["protocol"].notna()]
-    asked = asked.assign(error=1 - asked["correctness"], max_error=asked["level"])
-    return asked.groupby([*SETTING[1:], "method", "max_error"], as_index=False).agg(
-        data_sets=("replicate", "size"),
-        error=("error", "mean"),
-        error_margin=("error", half_interval),
-        coverage=("prediction_rate", "mean"),
-        recall=("recall", "mean"),
-        f_score=("f_score", "mean"),
-    )
+    rows, keys = [], [*SETTING[1:], "method", "max_error"]
+    for key, runs in asked.rename(columns={"level": "max_error"}).groupby(keys):
+        error, low, high, count, _ = mean_share(runs["error"], runs["error_pairs"])
+        basis = count, round(runs["error_pairs"].sum())
+        means = runs[["prediction_rate", "recall", "f_score"]].mean()
+        rows.append([*key, len(runs), error, low, high, *basis, *means])
+    errors = ["error", *(f"error_{part}" for part in ("low", "high", "data_sets", "pairs"))]
+    columns = [*keys, "data_sets", *errors, "coverage", "recall", "f_score"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def with_recovery_ratios(recovery: pd.DataFrame) -> pd.DataFrame:

@@ -6,12 +6,15 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
-from robustpref.report.common.looks import Looks
-from robustpref.report.common.style import add_caption, new_figure
+from robustpref.report.common.caveats import caveats
+from robustpref.report.common.fitting import empty_figure, new_figure, room
+from robustpref.report.common.intervals import mean_share
+from robustpref.report.common.looks import TOO_FEW, Looks
+from robustpref.report.common.style import add_caption
 from robustpref.report.common.text import plain
 from robustpref.report.subsets.accuracy import OF_SPARSE
-from robustpref.report.subsets.labels import METRICS, method_name
-from robustpref.report.subsets.selections import learned_terms
+from robustpref.report.subsets.labels import METRICS
+from robustpref.report.subsets.selections import learned_terms, stuck_on_whole_files
 from robustpref.subsets.methods import METHODS
 
 _MOST_TERMS = 15
@@ -28,18 +31,32 @@ def held_out(metrics: pd.DataFrame, credits: Mapping[str, str], looks: Looks) ->
         for axes, metric in zip(row.subplots(1, len(shown), sharey=True), shown, strict=True):
             for place, (method, own) in enumerate(methods):
                 axes.plot(own[metric], [place] * len(own), "|", color="0.6", markersize=5)
-                axes.plot(own[metric].mean(), place, **looks[method] | {"markersize": 5})
-            axes.set_yticks(range(len(methods)), map(method_name, folds["method"].unique()))
+                if (share := mean_share(own[metric], own[f"{metric}_pairs"])).is_enough:
+                    axes.plot(share.mean, place, **looks[method] | {"markersize": 5})
+            axes.set_yticks(range(len(methods)), map(looks.name, folds["method"].unique()))
             axes.set(xlim=(-0.04, 1.04), ylim=(len(methods) - 0.4, -0.6), xlabel=METRICS[metric])
     sources = (plain(f"{name}: {credit}.") for name, credit in credits.items() if credit)
-    add_caption(figure, "Grey strokes are held-out folds, and marks their mean.", *sources)
+    runs = metrics[metrics["dataset"].isin([*credits])]
+    add_caption(
+        figure,
+        "Prediction rate, correctness and F-score on held-out pairs.",
+        looks.listing(runs["method"]),
+        f"Grey strokes are held-out folds, and marks their mean. {TOO_FEW}",
+        *caveats(runs, looks.name),
+        *sources,
+    )
     return figure
 
 
-def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
+def interactions(
+    terms: pd.DataFrame, chains: pd.DataFrame, looks: Looks, name: str, credit: str
+) -> Figure:
     """A panel for each method that weighs terms."""
     weighing = [method for method, declared in METHODS.items() if declared.weighs_terms]
-    terms = terms[(terms["dataset"] == name) & terms["method"].isin(weighing)]
+    terms = looks.shown(terms[(terms["dataset"] == name) & terms["method"].isin(weighing)])
+    if terms.empty:
+        return empty_figure("Every method that weighs terms failed on this file.")
+    stuck = stuck_on_whole_files(chains)
     n_folds = terms["replicate"].nunique()
     learned = learned_terms(terms)
     tables = {m: learned[learned["method"] == m] for m in terms["method"].unique()}
@@ -54,10 +71,13 @@ def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
             f"{row.probability:.0%}, " * pd.notna(row.probability) + f"{row.folds}/{n_folds}"
             for row in top.itertuples()
         ]
-        axes.bar_label(bars, notes, padding=3, fontsize=7)
-        axes.set_yticks(range(len(top)), [plain(textwrap.fill(term, 50)) for term in top["term"]])
+        axes.bar_label(bars, notes, padding=3, fontsize="x-small")
+        axes.set_yticks(
+            range(len(top)), [plain(textwrap.fill(term, int(7 * room()))) for term in top["term"]]
+        )
         count = f"the heaviest {len(top)} of " if len(top) < len(table) else ""
-        axes.set_title(f"{method_name(method)}: {count}{len(table)} terms")
+        moved = "; its chain accepted no move" if (name, method) in stuck else ""
+        axes.set_title(f"{looks.name(method)}: {count}{len(table)} terms{moved}")
         axes.axvline(0, color="0.2", linewidth=0.8)
         axes.use_sticky_edges = False
         axes.margins(x=0.25)
@@ -75,17 +95,24 @@ def interactions(terms: pd.DataFrame, name: str, credit: str) -> Figure:
 
 def accuracy(table: pd.DataFrame, credits: Mapping[str, str], looks: Looks) -> Figure:
     """From the table that `by_dataset` gives."""
-    figure = new_figure(1.8 + 0.4 * len(table))
+    figure = new_figure(1.4 + 0.4 * len(table))
     first, *others = figure.subplots(1, 3, sharey=True, width_ratios=[2, 1, 1])
     table = table.rename(index=plain).rename_axis("dataset")
-    methods = [name for name in table if name not in OF_SPARSE]
+    methods = looks.shown(pd.DataFrame({"method": table.columns.drop([*OF_SPARSE])}))["method"]
     for method in methods:
         first.plot(table[method], table.index, **looks[method] | {"linestyle": "", "markersize": 5})
-    looks.add_legend(figure, methods)
+    looks.add_legend(figure, [*methods])
     first.set(xlabel="Accuracy", ylim=(len(table) - 0.4, -0.6))
     for axes, (column, label) in zip(others, OF_SPARSE.items(), strict=True):
         axes.barh(table.index, table[column].fillna(0), color="0.55", height=0.6)
-        axes.set(xlabel=label, xlim=(0, 1 if column == "coverage" else None))
+        axes.set(
+            xlabel=label.replace("Sparse", looks.name("sparse")),
+            xlim=(0, 1 if column == "coverage" else None),
+        )
     sources = (plain(f"{name}: {credit}.") for name, credit in credits.items() if credit)
-    add_caption(figure, "Means over the folds. Accuracy is with a verdict on every pair.", *sources)
+    shown = (
+        "Accuracy with a verdict on every pair, and the coverage and error of "
+        f"{looks.name('sparse')}, as means over the folds."
+    )
+    add_caption(figure, shown, looks.listing(methods), *sources)
     return figure

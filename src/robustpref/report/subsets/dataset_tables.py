@@ -8,7 +8,7 @@ from robustpref.report.common.text import decimal, escape, to_csv, to_latex
 from robustpref.report.common.variants import apart
 from robustpref.report.subsets.accuracy import OF_SPARSE
 from robustpref.report.subsets.labels import METRICS, method_name
-from robustpref.report.subsets.selections import learned_terms, whole_file
+from robustpref.report.subsets.selections import learned_terms, stuck_on_whole_files, whole_file
 
 
 def dataset_tables(
@@ -18,9 +18,23 @@ def dataset_tables(
     sources = "".join(f" {escape(name)}: {escape(by)}." for name, by in credits.items() if by)
     folds = results["metrics"][results["metrics"]["dataset"].isin(list(credits))]
     means = folds.groupby(["dataset", "method"], sort=False, as_index=False).agg(
-        folds=("replicate", "count"), **{name: (name, "mean") for name in METRICS}
+        folds=("replicate", "count"),
+        failures=("failure", "count"),
+        stuck_chains=("stuck", "sum"),
+        **{
+            name + ending: how
+            for name in METRICS
+            for ending, how in {
+                "": (name, "mean"),
+                "_data_sets": (name, "count"),
+                "_pairs": (f"{name}_pairs", lambda pairs: round(pairs.sum())),
+            }.items()
+        },
     )
-    terms = learned_terms(results["terms"])
+    terms, stuck = learned_terms(results["terms"]), stuck_on_whole_files(results["chains"])
+    terms["stuck_chain"] = [
+        key in stuck for key in zip(terms["dataset"], terms["method"], strict=True)
+    ]
     dropped = ["dataset", "method", "better", "worse", "better_row", "worse_row", "reason"]
     return {
         "datasets.csv": to_csv(apart(means)),
@@ -52,18 +66,19 @@ def _metrics_latex(means: pd.DataFrame, sources: str) -> str:
             escape(row["dataset"]),
             method_name(row["method"], latex=True),
             *(decimal(row[name]) for name in METRICS),
+            f"{row['precision_pairs']:,.0f}",
         ]
         for row in means.to_dict("records")
     ]
     caption = f"Held-out performance, as the mean over folds.{sources}"
-    return to_latex(["Data", "Method", *METRICS.values()], rows, caption, n_labels=2)
+    return to_latex(["Data", "Method", *METRICS.values(), "Verdicts"], rows, caption, n_labels=2)
 
 
 def _terms_latex(terms: pd.DataFrame, sources: str) -> str:
     rows = [
         [
             escape(row.dataset),
-            method_name(row.method, latex=True),
+            method_name(row.method, latex=True) + ("$^1$" if row.stuck_chain else ""),
             escape(row.term),
             decimal(row.weight),
             decimal(row.probability),
@@ -76,7 +91,8 @@ def _terms_latex(terms: pd.DataFrame, sources: str) -> str:
         f"the term, and the number of folds that also select it.{sources}"
     )
     header = ["Data", "Method", "Term", "Weight", "Share", "Folds"]
-    return to_latex(header, rows, caption, n_labels=3)
+    notes = ["Its chain accepted no move."] if terms["stuck_chain"].any() else []
+    return to_latex(header, rows, caption, n_labels=3, notes=notes)
 
 
 def accuracy_tables(table: pd.DataFrame) -> dict[str, str]:

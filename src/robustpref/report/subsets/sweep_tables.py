@@ -3,19 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import nan
+from typing import Any
 
 import pandas as pd
 
-from robustpref.report.common.intervals import half_interval
-from robustpref.report.common.text import decimal, escape, to_csv, to_latex
+from robustpref.report.common.intervals import mean_share
+from robustpref.report.common.text import decimal, escape, footnotes, to_csv, to_latex
 from robustpref.report.common.variants import apart, method_of
 from robustpref.report.subsets import published
 from robustpref.report.subsets.labels import METRICS, describe_setting, method_name
 from robustpref.report.subsets.selections import Grid, on_grid, per_judge
+from robustpref.subsets.experiments.names import COUNTS
 from robustpref.subsets.experiments.parameters import OF_JUDGE, PARAMETERS, SOURCE
 
 _SETTING = [*SOURCE, *OF_JUDGE]
 _EMPTY = "No data set has n_preferences from {} to {}; add such a size to the sweep."
+_STUCK = "On some of these data sets, the chain over the terms accepted no move."
+_FAILED = "The method failed on some of these data sets, which its means leave out."
+_NEW_LINE = r"\\"
 
 
 @dataclass(frozen=True)
@@ -60,35 +65,56 @@ def summarise(metrics: pd.DataFrame, table: PaperTable, paired: bool) -> pd.Data
         printed = table.published.get(method_of(row["method"]), unpublished)
         for (sizes, bounds), values in zip(table.sizes.items(), printed, strict=True):
             inside = runs[runs["n_preferences"].between(*bounds)]
-            inside = per_judge(inside) if paired else inside
-            rows.append({**row, "n_preferences": sizes, "data_sets": len(inside)})
-            for metric, value in zip(table.metrics, values, strict=True):
-                rows[-1] |= {metric: inside[metric].mean(), f"{metric}_published": value}
-                rows[-1][f"{metric}_margin"] = half_interval(inside[metric])
-            if not len(inside):
-                rows[-1]["note"] = _EMPTY.format(*bounds)
+            cells = _cells(inside, dict(zip(table.metrics, values, strict=True)), paired)
+            notes = _notes(row, cells, inside) if len(inside) else [_EMPTY.format(*bounds)]
+            rows.append({**row, "n_preferences": sizes, **cells, "note": " ".join(notes)})
     return pd.DataFrame(rows)
+
+
+def _cells(runs: pd.DataFrame, printed: Mapping[str, float], paired: bool) -> dict[str, Any]:
+    units = per_judge(runs) if paired else runs
+    cells = {"data_sets": len(units), "failures": runs["failure"].count()}
+    cells["stuck_chains"] = runs["stuck"].sum()
+    for metric, value in printed.items():
+        mean, low, high, data_sets, _ = mean_share(units[metric], units[f"{metric}_pairs"])
+        pairs = round(runs[f"{metric}_pairs"].sum())
+        about = {
+            "published": value,
+            "low": low,
+            "high": high,
+            "data_sets": data_sets,
+            "pairs": pairs,
+        }
+        cells |= {metric: mean} | {f"{metric}_{name}": value for name, value in about.items()}
+    return cells
+
+
+def _notes(row: Mapping[str, Any], cells: Mapping[str, Any], runs: pd.DataFrame) -> list[str]:
+    notes = [_FAILED] if cells["failures"] else []
+    if cells["stuck_chains"]:
+        notes.append(_STUCK)
+    counts = runs[list(COUNTS)].sum()
+    return notes + published.differences(method_of(row["method"]), row, cells, counts)
 
 
 def _latex(means: pd.DataFrame, table: PaperTable) -> str:
     varied = [name for name in OF_JUDGE if means[name].nunique() > 1]
     sources, rows = SOURCE if set(means["generator"]) != {"paper"} else ["protocol"], []
+    marks, notes = footnotes(means["note"])
     for (*values, method), ranges in means.groupby([*sources, *varied, "method"], sort=False):
         cells = [(row, metric) for _, row in ranges.iterrows() for metric in table.metrics]
         about = [escape(value) if isinstance(value, str) else f"{value:g}" for value in values]
+        own = ",".join(map(str, sorted(set().union(*marks[ranges.index]))))
         rows.append([*about, method_name(method, latex=True), *(_beside(*each) for each in cells)])
-        if any(margins := [_margin(*each) for each in cells]):
-            rows.append([*[""] * (len(about) + 1), *margins])
+        see = rf"{{\scriptsize Notes: {own}}}" if own else ""
+        rows.append([*[""] * len(about), see, *(_basis(*each) for each in cells)])
     labels = [*map(str.title, sources), *(PARAMETERS[name].symbol for name in varied), "Method"]
     ranges = [rf"${low} \le |R| \le {high}$" for low, high in table.sizes.values()]
     ours = describe_setting({name: means[name] for name in OF_JUDGE})
     caption = (
         f"{table.title} on generated data ({ours}). "
         f"In brackets, the published values ({describe_setting(published.SETTING)}). "
-        r"Below each mean, half of its 95\% interval."
-    )
-    caption += "".join(
-        f" {escape(note)}" for note in pd.Series(means.get("note")).dropna().unique()
+        r"Below each mean are its 95\% interval, and the test pairs / data sets that it rests on."
     )
     return to_latex(
         [*labels, *list(table.metrics.values()) * len(ranges)],
@@ -96,6 +122,7 @@ def _latex(means: pd.DataFrame, table: PaperTable) -> str:
         caption,
         n_labels=len(labels),
         groups=[""] * len(labels) + [sizes for sizes in ranges for _ in table.metrics],
+        notes=[*map(escape, notes)],
     )
 
 
@@ -105,6 +132,11 @@ def _beside(row: pd.Series, metric: str) -> str:
     return f"{decimal(row[metric])} {brackets}"
 
 
-def _margin(row: pd.Series, metric: str) -> str:
-    half = row[f"{metric}_margin"]
-    return "" if pd.isna(half) else rf"{{\scriptsize$\pm {half:.3f}$}} \phantom{{($0.00$)}}"
+def _basis(row: pd.Series, metric: str) -> str:
+    low, high, pairs, sets = (row[f"{metric}_{n}"] for n in ("low", "high", "pairs", "data_sets"))
+    lines = [f"{pairs} / {sets}"] if sets else []
+    if pd.notna(low):
+        lines.insert(0, f"{low:.2f}--{high:.2f}")
+    return (
+        rf"{{\scriptsize\begin{{tabular}}[t]{{@{{}}r@{{}}}}{_NEW_LINE.join(lines)}\end{{tabular}}}}"
+    )

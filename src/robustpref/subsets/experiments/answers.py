@@ -10,6 +10,7 @@ from robustpref.subsets.data.folds import Offers
 from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.experiments.trial import MAX_ERRORS, Trial, Verdicts
 from robustpref.subsets.fitted.protocol import Fitted, LackingError
+from robustpref.subsets.theta.records import Selection
 
 
 def answer(fitted: Fitted, trial: Trial) -> Verdicts:
@@ -20,7 +21,8 @@ def answer(fitted: Fitted, trial: Trial) -> Verdicts:
     parts = [_answers(_model_of(fitted, people[own]), asked.a[own], asked.b[own]) for own in groups]
     found = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
     values, probability, within = (x[..., np.argsort(order)] if x.size else x for x in found)
-    return Verdicts(values, probability, within, shares=_shares(fitted, trial.offers))
+    stuck = any(isinstance(part, Selection) and part.stuck for part in vars(fitted).values())
+    return Verdicts(values, probability, within, shares=_shares(fitted, trial.offers), stuck=stuck)
 
 
 def _told_apart(fitted: Fitted, respondents: Ints, size: int) -> Ints:

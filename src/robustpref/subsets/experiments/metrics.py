@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from math import nan
+from typing import Any
 
 import numpy as np
 
@@ -17,17 +18,23 @@ def confusion(verdicts: Ints, answers: Ints) -> dict[str, int]:
 
 def ratios(counts: Mapping[str, int]) -> dict[str, float]:
     """A ratio with nothing to divide by is NaN."""
+    return {
+        name: part / whole if whole else nan for name, (part, whole) in fractions(counts).items()
+    }
+
+
+def fractions(counts: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
+    """Each ratio's numerator and denominator, from counts or from columns of them."""
     right, wrong = counts["BB"] + counts["WW"], counts["BW"] + counts["WB"]
     made = right + wrong + counts["BU"] + counts["WU"]
     possible = right + wrong + counts["UB"] + counts["UW"]
-    fractions = {
-        "prediction_rate": (made, sum(counts.values())),
+    return {
+        "prediction_rate": (made, sum(counts[name] for name in COUNTS)),
         "correctness": (right, right + wrong),
         "precision": (right, made),
         "recall": (right, possible),
         "f_score": (2 * right, made + possible),
     }
-    return {name: part / whole if whole else nan for name, (part, whole) in fractions.items()}
 
 
 def choice_scores(shares: Floats, sizes: Ints) -> dict[str, float]:

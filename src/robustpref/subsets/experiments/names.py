@@ -8,5 +8,5 @@ RATIOS = ("prediction_rate", "correctness", "precision", "recall", "f_score")
 CHOICE_SCORES = ("hit_rate", "log_loss")
 RESULT_COLUMNS = (
     *("dataset", *SOURCE, *PARAMETERS, "replicate", "n_preferences_actual", "method", "variant"),
-    *(*COUNTS, *RATIOS, *CHOICE_SCORES, "partial"),
+    *(*COUNTS, *RATIOS, *CHOICE_SCORES, "stuck", "failure", "partial"),
 )

@@ -35,6 +35,7 @@ class Verdicts:
     by_max_error: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     warning: str = ""
     shares: Floats = field(default_factory=lambda: np.empty(0))  # Per row of the offers.
+    stuck: bool = False  # They rest on a chain over θ that accepted no move.
 
 
 @dataclass(frozen=True)

@@ -87,6 +87,9 @@ class SelectedDominanceFit(DominanceFit):
     def terms(self) -> Columns:
         return selected_terms(self.preferences, self.selection)
 
+    def _theta_notes(self) -> list[str]:
+        return notes.selection_notes(self.preferences, self.selection) + super()._theta_notes()
+
 
 @dataclass(frozen=True, eq=False)
 class SimplestDominanceFit(DominanceFit):

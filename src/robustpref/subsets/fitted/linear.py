@@ -8,7 +8,7 @@ from robustpref.arrays import Floats, Ints, Rows
 from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.directions import WITHHELD, withheld
-from robustpref.subsets.fitted.notes import degree_notes
+from robustpref.subsets.fitted.notes import degree_notes, selection_notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons, Record
 from robustpref.subsets.fitted.term_tables import linear_terms, selected_terms
 from robustpref.subsets.theta.records import Candidates, Selection
@@ -66,7 +66,11 @@ class SelectedLinearFit(LinearFit):
         return selected_terms(self.preferences, self.selection)
 
     def notes(self) -> list[str]:
-        return self.warnings() + degree_notes(self.preferences, self.candidates)
+        return [
+            *self.warnings(),
+            *degree_notes(self.preferences, self.candidates),
+            *selection_notes(self.preferences, self.selection),
+        ]
 
 
 def classify(

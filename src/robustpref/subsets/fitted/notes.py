@@ -14,7 +14,7 @@ from robustpref.subsets.people.draws import Hierarchy
 from robustpref.subsets.people.respondents import answers_per_person
 from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.records import Fate, Repair
-from robustpref.subsets.theta.records import Candidates, Simplest
+from robustpref.subsets.theta.records import Candidates, Selection, Simplest
 
 _REASONS = {
     Fate.SAME_ALTERNATIVE: "the same items on both sides",
@@ -106,6 +106,15 @@ def degree_notes(preferences: Preferences, candidates: Candidates) -> list[str]:
     if preferences.numbers:
         capped = f"Terms of up to {candidates.degree} attributes cannot fit all the preferences."
     return [capped] * candidates.capped
+
+
+def selection_notes(preferences: Preferences, selection: Selection) -> list[str]:
+    if not selection.stuck:
+        return []
+    return [
+        "The chain over the terms accepted no move after its burn-in, so it says nothing about how "
+        "likely each term is."
+    ]
 
 
 def simplest_notes(preferences: Preferences, simplest: Simplest) -> list[str]:

@@ -7,8 +7,10 @@ from typing import Protocol
 import numpy as np
 
 from robustpref.arrays import Bools, Floats
-from robustpref.subsets.theta.records import Selection
+from robustpref.subsets.theta.records import Selection, Trace
 from robustpref.subsets.utility.weights import Weights
+
+_TRACE_POINTS = 301
 
 
 class ThetaLikelihood(Protocol):
@@ -27,6 +29,7 @@ class Chain:
     best: Bools  # The likeliest state seen, burn-in included.
     inclusion: Floats  # Per term, the share of the steps after burn-in that held it.
     acceptance_rate: float  # After burn-in.
+    trace: Trace
 
 
 def log_prior(theta: Bools, gamma: float) -> Floats:
@@ -44,6 +47,7 @@ def metropolis(
     thresholds = (-rng.standard_exponential(burn_in + steps)).tolist()  # ln U
     best, height, best_height = likelihood.included.copy(), 0.0, 0.0
     held, counted, accepted = np.zeros(len(prior)), 0, 0
+    states = [(-burn_in, len(prior), 0.0)]  # The steps taken, and where they led.
     for step, (term, threshold) in enumerate(zip(proposals, thresholds, strict=True), -burn_in):
         gain = _gain(likelihood, prior, term)
         if gain <= threshold:
@@ -53,10 +57,18 @@ def metropolis(
             counted, accepted = step, accepted + 1
         likelihood.flip(term)
         height += gain
+        states.append((step + 1, states[-1][1] + (1 if likelihood.included[term] else -1), height))
         if height > best_height:
             best, best_height = likelihood.included.copy(), height
     held += (steps - counted) * likelihood.included
-    return Chain(best, held / steps, accepted / steps)
+    return Chain(best, held / steps, accepted / steps, _thinned(states, steps))
+
+
+def _thinned(states: list[tuple[int, int, float]], steps: int) -> Trace:
+    reached, sizes, heights = map(np.array, zip(*states, strict=True))
+    kept = np.unique(np.linspace(reached[0], steps, _TRACE_POINTS).round().astype(np.int64))
+    latest = np.searchsorted(reached, kept, side="right") - 1
+    return Trace(kept, sizes[latest], heights[latest])
 
 
 def climb(likelihood: ThetaLikelihood, prior: Floats, start: Bools) -> Bools:
@@ -83,4 +95,5 @@ def select(weights: Weights, chain: Chain, selected: Bools) -> Selection:
         weights.effects(selected),
         weights.theta[selected],
         chain.acceptance_rate,
+        chain.trace,
     )

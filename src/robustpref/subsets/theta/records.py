@@ -1,6 +1,8 @@
 """What the stages that choose terms hand on. Reading these needs no solver."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from robustpref.arrays import Bools, Floats, Ints
 
@@ -16,6 +18,18 @@ class Candidates:
 
 
 @dataclass(frozen=True)
+class Trace:
+    """A chain's state after evenly spaced numbers of steps. The burn-in ends at step 0."""
+
+    step: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    n_terms: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    log_posterior: Floats = field(default_factory=lambda: np.empty(0))  # Less that of the start.
+
+    def columns(self) -> dict[str, Ints | Floats]:
+        return dict(vars(self))
+
+
+@dataclass(frozen=True)
 class Selection:
     """What either posterior over θ concludes."""
 
@@ -25,6 +39,11 @@ class Selection:
     weights: Floats
     theta: Bools  # θ_map
     acceptance_rate: float
+    trace: Trace = field(default_factory=Trace)
+
+    @property
+    def stuck(self) -> bool:
+        return self.acceptance_rate == 0
 
 
 @dataclass(frozen=True)
