@@ -94,7 +94,9 @@ class Stages:
         """Each candidate term, whether that method's chain `selected` it, and the share of its
         steps that held it, as `probability`. The table's `attrs` hold the `acceptance_rate`."""
         selection = self._record(f"theta_{method}", Selection)
-        table = pd.DataFrame(candidate_terms(self.preferences, selection))
+        columns = candidate_terms(self.preferences, selection)
+        shown = ("term", "size", "selected", "probability", "weight", "evidence")
+        table = pd.DataFrame({name: columns[name] for name in shown})
         table.attrs = {"acceptance_rate": selection.acceptance_rate}
         return table
 
@@ -140,12 +142,12 @@ def stages(folder: str | os.PathLike[str], **coordinates: Any) -> Stages:
         raise InputError(f"{unknown[0]!r} is no coordinate; {suggestion(unknown[0], _COORDINATES)}")
     found = [*_data_sets(Path(folder))]
     for name, value in coordinates.items():
-        taken = _values(found, name)
+        known = _values(found, name)
         if not (found := [each for each in found if _equal(each[0].get(name), value)]):
-            raise InputError(f"no data set has {name}={value} there. Choose from {some(taken, 20)}")
+            raise InputError(f"no data set has {name}={value} there. Choose from {some(known, 20)}")
     if len(found) > 1:
-        open_ = [(name, own) for name in _COORDINATES if len(own := _values(found, name)) > 1]
-        choices = "; ".join(f"{name} ({some(own, 6)})" for name, own in open_)
+        taken = {name: [v for v in _values(found, name) if v != "None"] for name in _COORDINATES}
+        choices = "; ".join(f"{name} ({some(own, 6)})" for name, own in taken.items() if own[1:])
         raise InputError(f"{len(found):,} data sets fit. Also give some of these: {choices}")
     return Stages(*found[0][1:])
 

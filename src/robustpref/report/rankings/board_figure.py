@@ -37,7 +37,7 @@ def board_figure(table: pd.DataFrame, scale: Any, title: str, credit: str) -> Fi
         ranks.barh(places, worst - best + 1, 0.6, best - 0.5, color="#a9d3ec", linewidth=0)
         ranks.plot(places + 1, places, "o", color=_BLUE, markersize=3)
         ranks.set(xlim=(0.5, n + 0.5), xlabel=f"Possible ranks, {confidence} for all")
-        ranks.xaxis.set_major_locator(MaxNLocator(integer=True))
+        ranks.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
         ranks.grid(False, axis="y")
         heading = [
             *[str(group)] * (group is not None),

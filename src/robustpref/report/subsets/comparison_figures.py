@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -60,6 +61,9 @@ def coverage(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid, looks: Loo
         # A tick may fall on 2.5%, so its label is not rounded.
         axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         axes.label_outer()
+    # A method with few results has bars that would flatten every curve.
+    drawn = [y for axes in figure.axes for line in axes.lines for y in np.ravel(line.get_ydata())]
+    figure.axes[0].set_ylim(np.array([-0.04, 1.4]) * np.nanmax([*drawn, 0.001]))
     looks.add_legend(figure, runs["method"].unique())
     key = "Marks are the methods as configured. Lines answer the surest pairs first."
     shown = "Error against coverage.", looks.listing(runs["method"])
@@ -130,7 +134,8 @@ def _pooled(runs: pd.DataFrame) -> pd.DataFrame:
 
 def _panels(runs: pd.DataFrame, height: float) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
     sources = runs.groupby(SOURCE, sort=False)
-    figure, panels = row_or_column(max(len(sources), 1), 1.7, height, sharex=True, sharey=True)
+    inches = 2.2 if len(sources) < 3 else 1.7
+    figure, panels = row_or_column(max(len(sources), 1), inches, height, sharex=True, sharey=True)
     for axes, (source, _) in zip(panels, sources, strict=False):
         axes.set_title(source_name(*source))
     return figure, [(axes, rows) for axes, (_, rows) in zip(panels, sources, strict=False)]

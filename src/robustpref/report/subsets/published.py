@@ -81,7 +81,12 @@ def differences(
 
 
 def _is_published(setting: Mapping[str, Any]) -> bool:
-    usual: dict[str, Any] = {**SETTING, "noise": [0], "judges": [1], "generator": ["paper", "authors"]}
+    usual: dict[str, Any] = {
+        **SETTING,
+        "noise": [0],
+        "judges": [1],
+        "generator": ["paper", "authors"],
+    }
     return all(setting[name] in values for name, values in usual.items())
 
 
