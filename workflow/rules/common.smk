@@ -4,7 +4,7 @@ import sys
 from snakemake.resources import Resources
 from snakemake.settings.types import DeploymentMethod
 
-from robustpref.pipeline.engine.keys import code_key
+from robustpref.pipeline.engine.keys import code_key, snapshot
 from robustpref.pipeline.groups import demands
 from robustpref.pipeline.rankings.plan import TASK
 from robustpref.pipeline.runs import nudge
@@ -37,7 +37,7 @@ def command(script, settings, function="", own_method=None):
     def words(wildcards):
         chosen = settings(wildcards) if callable(settings) else settings
         python = "python" if IN_CONDA else sys.executable
-        code = ["--code", code_key(script, function, own_method)]
+        code = ["--code", code_key(script, function, own_method), "--snapshot", snapshot(script)]
         code += ["--function", function] if function else []
         code += ["--own-method", str(own_method)] if own_method else []
         return [python, "-P", str(script), json.dumps(chosen), *code]

@@ -20,7 +20,7 @@ from typing import Any
 
 from robustpref.errors import InputError, exit_on_refusal
 from robustpref.parallel import in_processes
-from robustpref.pipeline.engine.keys import IN_A_JOB, code_key
+from robustpref.pipeline.engine.keys import IN_A_JOB, code_key, snapshot
 from robustpref.pipeline.engine.store import Failure, save
 from robustpref.pipeline.engine.usage import end_start_up
 
@@ -93,21 +93,24 @@ def run_job(main: Callable[[Job], None]) -> None:
     parser.add_argument("--inputs", type=Path, nargs="*", default=[])
     parser.add_argument("--outputs", type=Path, nargs="+", default=[])
     parser.add_argument("--code", help="the key that the code had when the run was planned")
+    parser.add_argument("--snapshot", help="that code's snapshot")
     parser.add_argument("--function", default="")
     parser.add_argument("--own-method", type=Path)
     parser.add_argument("--only", type=int)
     parser.add_argument("--record-failures", action="store_true")
     parser.add_argument("--partial", default="")
     arguments = vars(parser.parse_args())
-    planned, job = arguments.pop("code"), Job(**arguments)
+    planned, then, script = arguments.pop("code"), arguments.pop("snapshot"), Path(sys.argv[0])
+    job = Job(**arguments)
     # Most jobs are short, and would spend much of their time on collecting garbage among the
     # imports, which hold none: while they start, and again as they end.
     gc.disable()
     atexit.register(gc.freeze)
     with exit_on_refusal():
-        if planned and planned != code_key(Path(sys.argv[0]), job.function, job.own_method):
-            raise InputError("the code changed after the run began. Run again")
         if planned:
+            may_differ = job.own_method or then != snapshot(script)
+            if may_differ and planned != code_key(script, job.function, job.own_method):
+                raise InputError("the code changed after the run began. Run again")
             os.environ[IN_A_JOB] = planned
         if job.function:
             resolve_name(job.function)  # Importing it is a part of starting.

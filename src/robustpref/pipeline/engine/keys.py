@@ -38,8 +38,22 @@ def digest(*parts: object) -> str:
 def code_key(script: Path, function: str = "", own_method: Path | None = None) -> str:
     """A hash of all the code that a job runs: its script, the declared function or the user's
     method that the script calls, and whatever those import, directly or not."""
+    snapshot(script)  # First, so that an edit from now on shows in a job's own.
     files = _reached([script, *_modules(_SOURCE_ROOT, _parts(function.partition(":")[0]))])
     return digest(_key_of(files), *_own_code(own_method)[:2]) if own_method else _key_of(files)
+
+
+@cache
+def snapshot(script: Path) -> str:
+    """A hash of the bytes of that script and of the whole package. It is ten times as quick to get
+    as a key, and while it stays the same, so does every key without a user's code."""
+    return digest(_package_bytes(), hashlib.sha256(script.read_bytes()).hexdigest())
+
+
+@cache
+def _package_bytes() -> str:
+    files = sorted((_SOURCE_ROOT / "robustpref").rglob("*.py"), key=str)
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def watch_imports(own: Path) -> None:

@@ -88,7 +88,7 @@ def to_latex(
     body = [*map(_line, rows), r"\bottomrule"]
     below = [rf"\par\noindent$^{{{k}}}$ {note}" for k, note in enumerate(notes, 1)]
     below = [r"\par\smallskip\raggedright\scriptsize", *below, r"\par"] if notes else []
-    if len(rows) > _ROWS_ON_A_PAGE:
+    if sum(max(cell.count(r"\\") for cell in row) + 1 for row in rows) > _ROWS_ON_A_PAGE:
         begin = [rf"\begin{{longtable}}{{{columns}}}", rf"\caption{{{caption}}} \\"]
         lines = [*begin, *head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}"]
         lines = [r"\begingroup\footnotesize\tabcolsep=3pt", *lines, *below, r"\endgroup"]

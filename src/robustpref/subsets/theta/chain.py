@@ -47,9 +47,10 @@ def metropolis(
     thresholds = (-rng.standard_exponential(burn_in + steps)).tolist()  # ln U
     best, height, best_height = likelihood.included.copy(), 0.0, 0.0
     held, counted, accepted = np.zeros(len(prior)), 0, 0
-    states = [(-burn_in, len(prior), 0.0)]  # The steps taken, and where they led.
+    priors = prior.tolist()  # Python's numbers are quicker than NumPy's, one at a time.
+    reached, sizes, heights = [-burn_in], [len(prior)], [0.0]  # After each move.
     for step, (term, threshold) in enumerate(zip(proposals, thresholds, strict=True), -burn_in):
-        gain = _gain(likelihood, prior, term)
+        gain = _gain(likelihood, priors, term)
         if gain <= threshold:
             continue
         if step >= 0:
@@ -57,18 +58,16 @@ def metropolis(
             counted, accepted = step, accepted + 1
         likelihood.flip(term)
         height += gain
-        states.append((step + 1, states[-1][1] + (1 if likelihood.included[term] else -1), height))
+        reached.append(step + 1)
+        sizes.append(sizes[-1] + (1 if likelihood.included[term] else -1))
+        heights.append(height)
         if height > best_height:
             best, best_height = likelihood.included.copy(), height
     held += (steps - counted) * likelihood.included
-    return Chain(best, held / steps, accepted / steps, _thinned(states, steps))
-
-
-def _thinned(states: list[tuple[int, int, float]], steps: int) -> Trace:
-    reached, sizes, heights = map(np.array, zip(*states, strict=True))
-    kept = np.unique(np.linspace(reached[0], steps, _TRACE_POINTS).round().astype(np.int64))
+    kept = np.unique(np.linspace(-burn_in, steps, _TRACE_POINTS).round().astype(np.int64))
     latest = np.searchsorted(reached, kept, side="right") - 1
-    return Trace(kept, sizes[latest], heights[latest])
+    trace = Trace(kept, np.take(sizes, latest), np.take(heights, latest))
+    return Chain(best, held / steps, accepted / steps, trace)
 
 
 def climb(likelihood: ThetaLikelihood, prior: Floats, start: Bools) -> Bools:
@@ -82,7 +81,7 @@ def climb(likelihood: ThetaLikelihood, prior: Floats, start: Bools) -> Bools:
         likelihood.flip(int(np.argmax(gains)))
 
 
-def _gain(likelihood: ThetaLikelihood, prior: Floats, term: int) -> float:
+def _gain(likelihood: ThetaLikelihood, prior: Floats | list[float], term: int) -> float:
     return likelihood.gain(term) + (-prior[term] if likelihood.included[term] else prior[term])
 
 

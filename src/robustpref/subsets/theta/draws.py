@@ -1,21 +1,16 @@
 """The paper's Monte Carlo sample of weights (§3.3), reduced to which ones are negligible."""
 
-from dataclasses import dataclass
 from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from robustpref.arrays import Floats, Ints
+from robustpref.arrays import Floats
+from robustpref.compiled import compiled
 from robustpref.seeds import generator
-from robustpref.subsets.theta.normals import normal_blocks
+from robustpref.subsets.theta.normals import Singles, normal_blocks
+from robustpref.subsets.theta.records import Draws
 from robustpref.subsets.utility.weights import Weights
-
-
-@dataclass(frozen=True)
-class Draws:
-    masks: NDArray[np.uint8]  # The distinct patterns of |w| ≤ ε, packed into bits, a row each.
-    counts: Ints  # How many draws gave each.
 
 
 def draw_weights(
@@ -40,10 +35,22 @@ def draw_weights(
     fresh = (block @ spread for block in normal_blocks(rng, (weight_draws, n_terms)))
     deviations = repeat(next(fresh)) if shared else fresh
     for centre, masks in zip(centres.astype(np.float32), words.view(np.uint8), strict=True):
-        w = next(deviations) + centre
-        packed = np.packbits(np.abs(w, out=w) <= epsilon, axis=1)
-        masks[:, : packed.shape[1]] = packed
+        _mark_negligible(next(deviations), centre, np.float32(epsilon), masks)
     return _tally(words.reshape(function_draws * weight_draws, -1))
+
+
+@compiled
+def _mark_negligible(
+    deviations: Singles, centre: Singles, epsilon: np.float32, masks: NDArray[np.uint8]
+) -> None:
+    """As np.packbits would set the bits. Most draws have no such weight, which is quick to see."""
+    for draw in range(len(deviations)):
+        own, found = deviations[draw], False
+        for term in range(len(centre)):
+            found |= abs(own[term] + centre[term]) <= epsilon
+        for term in range(len(centre) if found else 0):
+            if abs(own[term] + centre[term]) <= epsilon:
+                masks[draw, term // 8] |= 0x80 >> term % 8
 
 
 def _root(covariance: Floats) -> Floats:
@@ -54,6 +61,8 @@ def _root(covariance: Floats) -> Floats:
 
 def _tally(words: NDArray[np.uint64]) -> Draws:
     """As np.unique(axis=0), which is several times slower on a million rows."""
-    words = words[np.lexsort(words.T)]
+    blank = ~words.any(axis=1)  # Most are, and they come first without being sorted.
+    marked = words[~blank]
+    words = np.vstack([words[blank], marked[np.lexsort(marked.T)]])
     starts = np.flatnonzero(np.append(True, (words[1:] != words[:-1]).any(axis=1)))
     return Draws(words[starts].view(np.uint8), np.diff(starts, append=len(words)))

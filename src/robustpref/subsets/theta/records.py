@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from robustpref.arrays import Bools, Floats, Ints
 
@@ -15,6 +16,12 @@ class Candidates:
     degree: int
     capped: bool  # The true degree is higher, but would bring too many terms.
     order: Ints  # The pairs that survive the breaking of contradictions, likeliest first.
+
+
+@dataclass(frozen=True)
+class Draws:
+    masks: NDArray[np.uint8]  # The distinct patterns of |w| ≤ ε, packed into bits, a row each.
+    counts: Ints  # How many draws gave each.
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ import numpy as np
 from robustpref.arrays import Bools, Ints
 from robustpref.seeds import generator
 from robustpref.subsets.theta.chain import log_prior, metropolis, select
-from robustpref.subsets.theta.draws import Draws
-from robustpref.subsets.theta.records import Selection
+from robustpref.subsets.theta.records import Draws, Selection
 from robustpref.subsets.utility.weights import Weights
 
 
