@@ -26,7 +26,7 @@ subsets:
     noise: [0]                          # The share of answers that are mistaken.
     judges: [1]                         # How many share those preferences, and the test pairs.
     disagreement: [0]                   # At 1, they differ on an item as much as items differ.
-    replicates: 4
+    replicates: 12
     paired: false                       # One judge for all n_preferences, whose preferences are nested.
   test_pairs: 100                       # Per generated data set.
 

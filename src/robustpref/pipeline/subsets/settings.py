@@ -77,7 +77,7 @@ _axes: Any = {
 class Sweep(create_model("Axes", __base__=Section, **_axes)):  # type: ignore[misc]
     model_config = ConfigDict(validate_default=True)
 
-    replicates: Annotated[Count, Field(le=10**6)] = 4
+    replicates: Annotated[Count, Field(le=10**6)] = 12
     paired: bool = False
 
     def values(self, parameter: str, alone: bool = False) -> list[float]:
