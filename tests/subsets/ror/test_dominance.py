@@ -4,7 +4,7 @@ import pytest
 
 import robustpref as rp
 from robustpref.subsets.experiments.metrics import confusion
-from robustpref.subsets.ror import cone, dominance
+from robustpref.subsets.ror import dominance
 from robustpref.subsets.utility.terms import features, terms_up_to
 
 from oracles import programs
@@ -64,13 +64,13 @@ def test_a_faulty_nnls_changes_no_verdict(monkeypatch, fault):
             raise RuntimeError("Maximum number of iterations reached.")
         return np.full(matrix.shape[1], np.nan if fault == "returns NaN" else 0.3), 0.0
 
-    monkeypatch.setattr(cone, "nnls", nnls)
+    monkeypatch.setattr("scipy.optimize.nnls", nnls)
     check_random_cases(seed=9, n_cases=15)
 
 
 def test_a_solver_that_stops_is_an_error_and_no_abstention(monkeypatch):
     order = rp.RobustOrder(stated("a>b", "b>c"), ["a", "b", "c"])
-    monkeypatch.setattr(cone, "nnls", lambda matrix, _: (np.zeros(matrix.shape[1]), 0.0))
+    monkeypatch.setattr("scipy.optimize.nnls", lambda matrix, _: (np.zeros(matrix.shape[1]), 0.0))
     limit = highspy.HighsModelStatus.kIterationLimit
     monkeypatch.setattr(highspy.Highs, "getModelStatus", lambda _: limit)
     with pytest.raises(rp.SolverError, match="Iteration limit"):

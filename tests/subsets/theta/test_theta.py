@@ -110,6 +110,28 @@ def test_the_climb_finishes_what_a_short_chain_began():
     assert (selection.selected == real).all()
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_compiled_chain_and_its_trace_agree_with_a_step_by_step_one(seed):
+    weights, prior, burn_in, steps = random_weights(seed), np.full(6, -2.0), 900, 2_100
+    fast, slow = (BoxLikelihood(weights.mean, weights.covariance, 0.1) for _ in range(2))
+    chain = metropolis(fast, prior, burn_in, steps, np.random.default_rng(seed), BoxLikelihood.walk)
+    rng, states, heights = np.random.default_rng(seed), [slow.included.copy()], [0.0]
+    proposals = rng.integers(6, size=burn_in + steps)
+    for term, limit in zip(proposals, -rng.standard_exponential(len(proposals)), strict=True):
+        gain = slow.gain(term) + prior[term] * (-1 if slow.included[term] else 1)
+        if gain > limit:
+            slow.flip(term)
+        states.append(slow.included.copy())
+        heights.append(heights[-1] + gain * (gain > limit))
+    states, shown = np.array(states), chain.trace.step + burn_in
+    assert 0 < chain.acceptance_rate == np.diff(states[burn_in:], axis=0).any(axis=1).mean()
+    assert chain.best.tolist() == states[np.argmax(heights)].tolist()
+    assert chain.inclusion == pytest.approx(states[burn_in + 1 :].mean(axis=0))
+    assert (shown[0], shown[-1]) == (0, burn_in + steps)
+    assert chain.trace.n_terms.tolist() == states[shown].sum(axis=1).tolist()
+    assert chain.trace.log_posterior == pytest.approx(np.take(heights, shown))
+
+
 def test_burn_in_is_left_out_of_the_frequencies():
     """Each term is dropped when first proposed, and never comes back."""
     likelihood = BoxLikelihood(np.zeros(3), np.eye(3), 0.1)

@@ -5,6 +5,7 @@ Each function reads one block. Columns and types are the same whatever was run.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -117,8 +118,7 @@ def convergence(files: Files, trials: list[Trial]) -> pd.DataFrame:
     return with_coordinates(rows, method="string", quantity="string", **numbers)
 
 
-def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
-    rows = []
+def _term_tables(files: Files, trials: list[Trial]) -> Iterator[tuple[Trial, str, Columns]]:
     record: Any
     for kind, table in _TERM_TABLES.items():
         for trial, method, record in _by_method(files, trials, kind):
@@ -127,7 +127,12 @@ def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
             spread = [name for name in ("weight", "low", "high") if name in columns]
             columns |= {name: columns[name] * columns.get("span", 1) for name in spread}
             columns.setdefault("selected", ~(columns["probability"] <= 0.5))  # The lasso has none.
-            rows += rows_of(trial, columns, method=method)
+            yield trial, method, columns
+
+
+def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
+    tables = _term_tables(files, trials)
+    rows = [row for trial, method, own in tables for row in rows_of(trial, own, method=method)]
     types = {"selected": "bool", "probability": "float64", "weight": "float64", "evidence": "int64"}
     return with_coordinates(
         rows, method="string", term="string", size="int64", **types, low="float64", high="float64"
@@ -136,14 +141,13 @@ def terms(files: Files, trials: list[Trial]) -> pd.DataFrame:
 
 def recovery(files: Files, trials: list[Trial]) -> pd.DataFrame:
     """For generated data: how many interactions are true, how many found, and how many both."""
-    found = terms(files, trials).query("selected and size > 1 and evidence > 0")
-    names = found.groupby(["replicate", "method"])["term"].agg(list)
     rows = []
-    for trial, method, _ in _by_method(files, trials, *_TERM_TABLES):
+    for trial, method, columns in _term_tables(files, trials):
         if len(trial.true_theta) and METHODS[method].selects_interactions:
             interactions = trial.true_theta[trial.true_theta.sum(axis=1) > 1]
             true = {describe_term(term, trial.preferences.attributes) for term in interactions}
-            own = set(names.get((trial.coordinates["replicate"], method), ()))
+            found = columns["selected"] & (columns["size"] > 1) & (columns["evidence"] > 0)
+            own = set(compress(columns["term"], found))
             counts = {"n_true": len(true), "n_found": len(own), "n_right": len(own & true)}
             rows.append({**trial.coordinates, "method": method, **counts})
     return with_coordinates(rows, method="string", n_true="int64", n_found="int64", n_right="int64")
@@ -212,12 +216,10 @@ def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFr
     return {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
 
 
-def _by_method(
-    files: Files, trials: list[Trial], *kinds: type[T]
-) -> Iterator[tuple[Trial, str, T]]:
-    """The records of those kinds, from whichever stages, with their data sets and methods."""
+def _by_method(files: Files, trials: list[Trial], kind: type[T]) -> Iterator[tuple[Trial, str, T]]:
+    """The records of that kind, from whichever stages, with their data sets and methods."""
     for stage, path in files.items():
-        if (kind := _kind_of(path)) in kinds:
+        if _kind_of(path) is kind:
             for trial, record in _beside(trials, path, kind):
                 yield trial, _method_of(stage), record
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from robustpref.arrays import Bools, Floats
 from robustpref.rankings.imprecise.critical import dirichlet_draws, only_among, sampled_critical
-from robustpref.rankings.pl import likelihood, optima
 from robustpref.rankings.rankers.local import LocalModels
 
 
 def exact_doubts(models: LocalModels) -> Floats:
     if not models.covariances.size:
+        from robustpref.rankings.pl import optima  # Only neighbourhoods need Numba.
+
         n = models.ranks.shape[1]
         return np.array([optima.profile(data, n, 0.0) for data in models.neighbourhoods])
     variances = np.einsum("ikk->ik", models.covariances)
@@ -34,6 +35,8 @@ def sampled_doubts(models: LocalModels, draws: int, seed: int) -> Floats:
             if models.covariances.size:
                 logs = _gaussian_log_contours(thetas - theta, models.covariances[row])
             else:
+                from robustpref.rankings.pl import likelihood, optima
+
                 data = next(neighbourhoods)
                 logs = likelihood.log_likelihoods(data, thetas) - optima.supremum(data, n)[2].sum()
             yield sampled_critical(thetas, np.exp(logs))

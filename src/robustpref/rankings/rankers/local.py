@@ -11,7 +11,6 @@ from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import InputError
 from robustpref.rankings.checks import NOTHING_RANKED
 from robustpref.rankings.packed import Packed, pack_ranks
-from robustpref.rankings.pl import likelihood, optima
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,8 @@ class Neighbourhoods:
     weights: Floats = field(default_factory=lambda: np.empty(0))
 
     def __iter__(self) -> Iterator[Packed]:
+        from robustpref.rankings.pl import likelihood  # Reading these records needs no Numba.
+
         packed, labels = pack_ranks(self.rankings), np.arange(self.rankings.shape[1])
         for part in map(slice, self.starts[:-1], self.starts[1:]):
             yield likelihood.select(packed, self.members[part], self.weights[part], labels)
@@ -42,6 +43,8 @@ class LocalModels:
 
     @classmethod
     def around(cls, neighbourhoods: Neighbourhoods, choice: str) -> Self:
+        from robustpref.rankings.pl import optima
+
         ranks, starts = neighbourhoods.rankings, neighbourhoods.starts
         groups = starts, neighbourhoods.members, neighbourhoods.weights
         thetas, orders = optima.estimate_each(pack_ranks(ranks), ranks.shape[1], *groups)

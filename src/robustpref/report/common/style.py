@@ -151,3 +151,4 @@ def _save(figure: Figure, paths: Iterable[Path]) -> None:
                 stream.write(f"{figure.get_label()}\n".encode())
                 continue
             figure.savefig(stream, format=path.suffix[1:], metadata=undated)
+            figure.set_layout_engine("none")  # The other formats keep this layout, and its time.

@@ -1,7 +1,6 @@
 """Is a gap a non-negative combination of consistent preferences? Either answer has a proof."""
 
 import numpy as np
-from scipy.optimize import nnls
 
 from robustpref.arrays import Bools, Floats, Ints
 from robustpref.errors import SolverError
@@ -42,6 +41,8 @@ class Cone:
 
 
 def _combine(rows: Floats, gap: Floats) -> Floats:
+    from scipy.optimize import nnls  # Slow to import, and the compiled solver seldom needs it.
+
     try:
         return nnls(rows.T, gap)[0] if len(rows) else np.zeros(0)
     except RuntimeError:  # Its iteration limit.

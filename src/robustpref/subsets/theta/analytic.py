@@ -9,10 +9,11 @@ from math import log, pi
 
 import numpy as np
 
-from robustpref.arrays import Floats
+from robustpref.arrays import Bools, Floats, Ints
+from robustpref.compiled import compiled, inlined
 from robustpref.errors import SolverError
 from robustpref.seeds import generator
-from robustpref.subsets.theta.chain import climb, log_prior, metropolis, select
+from robustpref.subsets.theta.chain import Moves, climb, log_prior, metropolis, select
 from robustpref.subsets.theta.records import Selection
 from robustpref.subsets.utility.weights import Weights
 
@@ -34,30 +35,75 @@ class BoxLikelihood:
         self._flips = 0
 
     def gain(self, term: int) -> float:
-        pivot, centre = self._swept.item(term, term), self._swept.item(term, -1)
-        if not pivot > 0:
-            raise SolverError("the weights' covariance is singular; try a larger epsilon")
-        if self.included[term]:  # The pivot is the conditional variance...
-            return self._log_width - (log(pivot) + centre**2 / pivot) / 2
-        return -self._log_width - (log(pivot) - centre**2 / pivot) / 2  # ...and here its inverse.
+        return _gain(self._swept, self.included, term, self._log_width)
 
     def flip(self, term: int) -> None:
-        self.included[term] ^= True
         self._flips += 1
-        if self._flips % _FLIPS_BETWEEN_REFRESHES:
-            self._sweep(term)
-        else:
-            self._swept = self._original.copy()
-            for left_out in np.flatnonzero(~self.included):
-                self._sweep(int(left_out))
+        _flip(self._swept, self._original, self.included, term, self._flips)
 
-    def _sweep(self, term: int) -> None:
-        """Its own inverse."""
-        swept, pivot = self._swept, self._swept[term, term]
-        row, column = swept[term] / pivot, swept[:, term].copy()
-        swept -= column[:, None] * row
-        swept[term], swept[:, term] = row, -column / pivot
-        swept[term, term] = 1 / pivot
+    def walk(self, prior: Floats, proposals: Ints, thresholds: Floats) -> Moves:
+        state = self._swept, self._original, self.included, self._log_width, self._flips
+        changes, gains = _walk(*state, prior, proposals, thresholds)
+        self._flips += int(np.count_nonzero(changes))
+        return changes, gains
+
+
+@compiled
+def _walk(
+    swept: Floats,
+    original: Floats,
+    included: Bools,
+    log_width: float,
+    flips: int,
+    prior: Floats,
+    proposals: Ints,
+    thresholds: Floats,
+) -> Moves:
+    changes, gains = np.zeros(len(proposals), np.int64), np.zeros(len(proposals))
+    for step, term in enumerate(proposals):
+        change = -1 if included[term] else 1
+        gain = _gain(swept, included, term, log_width) + change * prior[term]
+        if gain > thresholds[step]:
+            flips += 1
+            _flip(swept, original, included, term, flips)
+            changes[step], gains[step] = change, gain
+    return changes, gains
+
+
+@inlined
+def _gain(swept: Floats, included: Bools, term: int, log_width: float) -> float:
+    pivot, centre = float(swept[term, term]), float(swept[term, -1])
+    if not pivot > 0:
+        raise SolverError("the weights' covariance is singular; try a larger epsilon")
+    if included[term]:  # The pivot is the conditional variance...
+        return log_width - (log(pivot) + centre**2 / pivot) / 2
+    return -log_width - (log(pivot) - centre**2 / pivot) / 2  # ...and here its inverse.
+
+
+@compiled
+def _flip(swept: Floats, original: Floats, included: Bools, term: int, flips: int) -> None:
+    included[term] = not included[term]
+    if flips % _FLIPS_BETWEEN_REFRESHES:
+        _sweep(swept, term)
+        return
+    for row in range(len(swept)):
+        for column in range(swept.shape[1]):
+            swept[row, column] = original[row, column]
+    for left_out in range(len(included)):
+        if not included[left_out]:
+            _sweep(swept, left_out)
+
+
+@inlined
+def _sweep(swept: Floats, term: int) -> None:
+    """Its own inverse."""
+    pivot = swept[term, term]
+    scaled = swept[term] / pivot
+    for row in range(len(swept)):
+        own, factor = swept[row], swept[row, term]
+        for column in range(len(scaled)):
+            own[column] = scaled[column] if row == term else own[column] - factor * scaled[column]
+        own[term] = 1 / pivot if row == term else -factor / pivot
 
 
 def at_fixed_scale(weights: Weights) -> Floats:
@@ -86,5 +132,6 @@ def analytic_theta(
     covariance = at_fixed_scale(weights) if fixed_scale else weights.covariance
     likelihood = BoxLikelihood(weights.mean, covariance, epsilon)
     prior = log_prior(weights.theta, gamma)
-    chain = metropolis(likelihood, prior, burn_in, steps, generator(seed, "theta_analytic"))
+    rng = generator(seed, "theta_analytic")
+    chain = metropolis(likelihood, prior, burn_in, steps, rng, BoxLikelihood.walk)
     return select(weights, chain, climb(likelihood, prior, chain.best))

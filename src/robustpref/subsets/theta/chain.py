@@ -1,14 +1,19 @@
 """Metropolis–Hastings over sets of terms (§3.3 and §3.4)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import comb
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
+from robustpref.arrays import Bools, Floats, Ints
 from robustpref.subsets.theta.records import Selection, Trace
 from robustpref.subsets.utility.weights import Weights
+
+# For each step: +1 if it added its term, −1 if it dropped it, or 0; and what that added to the
+# log-posterior.
+Moves = tuple[Ints, Floats]
 
 _TRACE_POINTS = 301
 
@@ -40,34 +45,40 @@ def log_prior(theta: Bools, gamma: float) -> Floats:
 
 
 def metropolis(
-    likelihood: ThetaLikelihood, prior: Floats, burn_in: int, steps: int, rng: np.random.Generator
+    likelihood: ThetaLikelihood,
+    prior: Floats,
+    burn_in: int,
+    steps: int,
+    rng: np.random.Generator,
+    walk: Callable[[Any, Floats, Ints, Floats], Moves] | None = None,
 ) -> Chain:
-    """Propose one flip at a time, uniformly."""
-    proposals = rng.integers(len(prior), size=burn_in + steps).tolist()
-    thresholds = (-rng.standard_exponential(burn_in + steps)).tolist()  # ln U
-    best, height, best_height = likelihood.included.copy(), 0.0, 0.0
-    held, counted, accepted = np.zeros(len(prior)), 0, 0
-    priors = prior.tolist()  # Python's numbers are quicker than NumPy's, one at a time.
-    reached, sizes, heights = [-burn_in], [len(prior)], [0.0]  # After each move.
-    for step, (term, threshold) in enumerate(zip(proposals, thresholds, strict=True), -burn_in):
-        gain = _gain(likelihood, priors, term)
-        if gain <= threshold:
-            continue
-        if step >= 0:
-            held += (step - counted) * likelihood.included
-            counted, accepted = step, accepted + 1
-        likelihood.flip(term)
-        height += gain
-        reached.append(step + 1)
-        sizes.append(sizes[-1] + (1 if likelihood.included[term] else -1))
-        heights.append(height)
-        if height > best_height:
-            best, best_height = likelihood.included.copy(), height
-    held += (steps - counted) * likelihood.included
+    """Propose one flip at a time, uniformly. `walk` may be a quicker form of `plain_walk`."""
+    proposals = rng.integers(len(prior), size=burn_in + steps)
+    thresholds = -rng.standard_exponential(burn_in + steps)  # ln U
+    changes, gains = (walk or plain_walk)(likelihood, prior, proposals, thresholds)
+    [moved] = changes.nonzero()
+    terms, changes, at = proposals[moved], changes[moved], moved - burn_in
+    heights, sizes = (
+        np.cumsum(np.append(0, gains[moved])),
+        np.cumsum(np.append(len(prior), changes)),
+    )
+    best = np.bincount(terms[: heights.argmax()], minlength=len(prior)) % 2 == 0
+    held = steps + np.bincount(terms, changes * (steps - np.maximum(at, 0)), len(prior))
     kept = np.unique(np.linspace(-burn_in, steps, _TRACE_POINTS).round().astype(np.int64))
-    latest = np.searchsorted(reached, kept, side="right") - 1
-    trace = Trace(kept, np.take(sizes, latest), np.take(heights, latest))
-    return Chain(best, held / steps, accepted / steps, trace)
+    latest = np.searchsorted(at, kept)
+    trace = Trace(kept, sizes[latest], heights[latest])
+    return Chain(best, held / steps, np.count_nonzero(at >= 0) / steps, trace)
+
+
+def plain_walk(
+    likelihood: ThetaLikelihood, prior: Floats, proposals: Ints, thresholds: Floats
+) -> Moves:
+    changes, gains = np.zeros(len(proposals), np.int64), np.zeros(len(proposals))
+    for step, (term, threshold) in enumerate(zip(proposals.tolist(), thresholds, strict=True)):
+        if (gain := _gain(likelihood, prior, term)) > threshold:
+            likelihood.flip(term)
+            changes[step], gains[step] = 1 if likelihood.included[term] else -1, gain
+    return changes, gains
 
 
 def climb(likelihood: ThetaLikelihood, prior: Floats, start: Bools) -> Bools:
@@ -81,7 +92,7 @@ def climb(likelihood: ThetaLikelihood, prior: Floats, start: Bools) -> Bools:
         likelihood.flip(int(np.argmax(gains)))
 
 
-def _gain(likelihood: ThetaLikelihood, prior: Floats | list[float], term: int) -> float:
+def _gain(likelihood: ThetaLikelihood, prior: Floats, term: int) -> float:
     return likelihood.gain(term) + (-prior[term] if likelihood.included[term] else prior[term])
 
 
