@@ -15,7 +15,7 @@ from robustpref.report.subsets.comparison_tables import comparison_tables
 from robustpref.report.subsets.comparisons import questions_needed
 from robustpref.report.subsets.dataset_tables import accuracy_tables, dataset_tables
 from robustpref.report.subsets.labels import METHODS, method_name
-from robustpref.report.subsets.selections import against_sparse, on_grid, with_pairs
+from robustpref.report.subsets.selections import against_sparse, with_pairs
 from robustpref.report.subsets.sweep_tables import sweep_tables
 
 
@@ -26,8 +26,7 @@ def main(job: Job) -> None:
     name = partial(method_name, latex=True)
     texts: dict[str, str] = {}
     if grid := job.settings["grid"]:
-        tables = sweep_tables(metrics, grid, settings["paired"])
-        texts |= with_remarks(tables, caveats(on_grid(metrics, grid), name))
+        texts |= sweep_tables(metrics, grid, settings["paired"])
     if datasets := job.settings["datasets"]:
         credits = {d["name"]: d["credit"] for d in datasets.values()}
         tables = dataset_tables(results | {"metrics": metrics}, credits)

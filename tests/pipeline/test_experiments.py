@@ -1,5 +1,6 @@
 """Where a named experiment writes. test_caching.py runs some."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -31,3 +32,14 @@ def test_a_name_moves_every_summary_and_no_stage_file(tmp_path, monkeypatch):
 def test_a_name_must_suit_a_folder(name):
     with pytest.raises(rp.InputError, match=r"^experiment is .*: should be up to 60 letters"):
         plan(name)
+
+
+@pytest.mark.parametrize(
+    ("done", "drawn"), [([0, 3], []), ([0, 1, 3], ["alpha", "p"]), ([0, 1], ["p"])]
+)
+def test_a_partial_sweep_draws_only_effects_that_it_can_tell_apart(done, drawn):
+    sweep = SWEEP | {"alpha": [0.1, 0.3], "p": [0.1, 0.5]}
+    half = Plan({"subsets": {"sweep": sweep}}, ROOT / "scripts").subsets
+    blocks = [[*half.blocks.values()][place] for place in done]
+    files = [file for summary in half.summarise(blocks, "partial") for file in summary.files]
+    assert re.findall(r"sweep_(\w+)\.png", " ".join(files)) == drawn

@@ -143,6 +143,7 @@ def test_a_second_run_is_refused_but_may_look_at_the_first(folder, hold):
     assert (set(metrics["t"]), len(metrics), metrics["partial"].all()) == ({6}, 4, True)
     for name in ("report.html", "tables/table2.tex", "tables/table2.csv", "manifest.json"):
         assert mark in (partial / name).read_text()
+    assert (partial / "figures/figure1.txt").read_text().startswith(mark)
     assert not results(folder)
 
     (folder / "hold").unlink()
@@ -213,6 +214,9 @@ def test_a_failing_data_set_is_named_and_can_be_rerun_alone(folder):
     lines = failed_workflow(folder, TROUBLED, METRICS).splitlines()
     [place] = [i for i, line in enumerate(lines) if line.startswith("In the data set")]
     assert "t=12, noise=0.0, judges=1, disagreement=0.0, replicate=1" in lines[place]
+    assert lines[-3].startswith("  predict_trouble on dataset=synthetic")
+    assert lines[-3].endswith("t=12, noise=0.0, judges=1, disagreement=0.0, replicate=1")
+    assert "run the target partial" in lines[-1]
     [finished] = folder.glob("**/predict_trouble*.npz")
     assert "_t6_" in finished.parts[-3]
 

@@ -45,15 +45,23 @@ def code_key(script: Path, function: str = "", own_method: Path | None = None) -
 
 @cache
 def snapshot(script: Path) -> str:
-    """A hash of the bytes of that script and of the whole package. It is ten times as quick to get
-    as a key, and while it stays the same, so does every key without a user's code."""
-    return digest(_package_bytes(), hashlib.sha256(script.read_bytes()).hexdigest())
+    """A hash of the sizes and dates of that script and of the package's files. It is far quicker to
+    get than a key, and while it stays the same, so does every key without a user's code."""
+    return digest(_dates_in(_SOURCE_ROOT / "robustpref"), _dates_in(script.parent))
 
 
 @cache
-def _package_bytes() -> str:
-    files = sorted((_SOURCE_ROOT / "robustpref").rglob("*.py"), key=str)
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+def _dates_in(folder: Path | str) -> list[object]:
+    with os.scandir(folder) as entries:
+        return [
+            _dates_in(entry.path) if entry.is_dir() else (entry.name, *_dates(entry.stat()))
+            for entry in sorted(entries, key=lambda entry: entry.name)
+            if entry.name.endswith(".py") or (entry.is_dir() and entry.name != "__pycache__")
+        ]
+
+
+def _dates(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def watch_imports(own: Path) -> None:

@@ -60,6 +60,7 @@ _COORDINATES = {
     "replicate": "Int64",
 }
 _kind_of = cache(kind_of)
+_outcomes: Any = cache(load_outcomes)  # Several tables read the same files of a block.
 
 
 def fits(files: Files, trials: list[Trial]) -> pd.DataFrame:
@@ -210,6 +211,7 @@ def gather(blocks: Iterable[Files], names: Iterable[str]) -> dict[str, pd.DataFr
     tables = {table.__name__: table for table in makers}
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in names}
     for files in blocks:
+        _outcomes.cache_clear()
         trials = load(files["data"], Trial)
         for name, frames in parts.items():
             frames.append(tables[name](files, trials))
@@ -231,7 +233,7 @@ def _method_of(stage: str) -> str:
 
 def _beside(others: list[U], path: Path | None, kind: type[T]) -> Iterable[tuple[U, T]]:
     """Nothing, if no configured method needed the stage, and nothing for where it failed."""
-    both = zip(others, load_outcomes(path, kind), strict=True) if path else ()
+    both = zip(others, _outcomes(path, kind), strict=True) if path else ()
     return [(other, record) for other, record in both if not isinstance(record, Failure)]
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import nan
 from typing import Any
 
 import pandas as pd
 
+from robustpref.report.common.caveats import caveats
 from robustpref.report.common.intervals import mean_share
-from robustpref.report.common.text import decimal, escape, footnotes, to_csv, to_latex
+from robustpref.report.common.text import decimal, escape, footnotes, to_csv, to_latex, with_remarks
 from robustpref.report.common.variants import apart, method_of
 from robustpref.report.subsets import published
 from robustpref.report.subsets.labels import METRICS, describe_setting, method_name
@@ -51,8 +53,11 @@ def sweep_tables(metrics: pd.DataFrame, grid: Grid, paired: bool = False) -> dic
     """The text of each file, by its name."""
     texts: dict[str, str] = {}
     for name, table in TABLES.items():
-        means = summarise(on_grid(metrics, grid), table, paired)
-        texts |= {f"{name}.csv": to_csv(apart(means)), f"{name}.tex": _latex(means, table)}
+        means = summarise(runs := on_grid(metrics, grid), table, paired)
+        own = {f"{name}.csv": to_csv(apart(means)), f"{name}.tex": _latex(means, table)}
+        ends = [end for sizes in table.sizes.values() for end in sizes]
+        shown = runs[runs["n_preferences"].between(min(ends), max(ends))]
+        texts |= with_remarks(own, caveats(shown, partial(method_name, latex=True)))
     return texts
 
 
@@ -105,6 +110,7 @@ def _latex(means: pd.DataFrame, table: PaperTable) -> str:
         cells = [(row, metric) for _, row in ranges.iterrows() for metric in table.metrics]
         about = [escape(value) if isinstance(value, str) else f"{value:g}" for value in values]
         own = ",".join(map(str, sorted(set().union(*marks[ranges.index]))))
+        about[0] = rf"\rule{{0pt}}{{3ex}}{about[0]}"  # Room between the methods.
         rows.append([*about, method_name(method, latex=True), *(_beside(*each) for each in cells)])
         see = rf"{{\scriptsize Notes: {own}}}" if own else ""
         rows.append([*[""] * len(about), see, *(_basis(*each) for each in cells)])

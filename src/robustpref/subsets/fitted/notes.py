@@ -162,9 +162,9 @@ def left_out_columns(preferences: Preferences, repair: Repair) -> Columns:
     fates = repair.fates
     dropped = fates[preferences.strict.stated_pair] != Fate.KEPT
     pairs, rows = preferences.strict.stated_pair[dropped], preferences.strict.stated_rows[dropped]
-    names = np.array(
-        [describe(row, preferences.attributes) for row in preferences.alternatives], object
-    )
+    names = np.empty(len(preferences.alternatives), object)
+    for place in np.unique(preferences.pairs[pairs]):
+        names[place] = describe(preferences.alternatives[place], preferences.attributes)
     return {
         "better": names[preferences.pairs[pairs, 0]],
         "worse": names[preferences.pairs[pairs, 1]],
