@@ -53,6 +53,7 @@ nav:
       - Predict rankings from features: label-ranking.md
       - Experiment in a notebook: notebooks.md
       - Add your own method: own-methods.md
+      - Make figures for a paper: figures.md
       - Look after a long run: long-runs.md
       - Run on a cluster: cluster.md
       - Troubleshooting: troubleshooting.md

@@ -159,7 +159,7 @@ def test_editing_a_metric_reruns_the_summaries_and_no_stage(tmp_path):
     plans = []
     for name in "ab":
         (path := tmp_path / "mine.py").write_text(f"{name} = 1")
-        keys.code_key.cache_clear(), keys._read.cache_clear()
+        keys.code_key.cache_clear(), keys._own_code.cache_clear(), keys._read.cache_clear()
         subsets = {"sweep": SWEEP, "methods": "gp", "own_metrics": [OWN | {"file": str(path)}]}
         plan = Plan({"subsets": subsets, "rankings": None}, ROOT / "scripts")
         plans.append((plan.files(), plan.summaries[0].outputs))

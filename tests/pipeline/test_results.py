@@ -16,11 +16,11 @@ from robustpref.subsets.experiments.names import COUNTS, RATIOS
 from support import QUICK, ROOT, SWEEP, copy_of_the_code, generated, read_metrics, run_workflow
 
 pytestmark = pytest.mark.slow
-FAILING = generated(replicate=1, noise=0.1)
+FAILING = generated(replicate=1, noise=0.2)
 CONFIG = {
     "on_failure": "record",
     "subsets": {
-        "sweep": SWEEP | {"noise": 0.1, "replicates": 3},
+        "sweep": SWEEP | {"noise": 0.2, "replicates": 3},
         "methods": ["ror_analytic", "gp"],
         "analytic_steps": QUICK["analytic_steps"],
         "own_methods": [{"name": "flaky", "file": "flaky.py"}],

@@ -1,5 +1,6 @@
 """Leaderboards for print: a figure of intervals and rank ranges, and tables."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -53,9 +54,9 @@ def _scores(axes: Axes, rows: list[dict[str, Any]], name: str, confidence: str) 
     low, high = axis_range(rows)
     for place, row in enumerate(rows):
         axes.plot([max(row["lower"], low), min(row["upper"], high)], [place] * 2, color=_BLUE)
-        marks = [(row["score"], "o"), *[(low, "<")] * (row["lower"] < low)]
-        for at, mark in [*marks, *[(high, ">")] * (row["upper"] > high)]:
-            axes.plot(at, place, mark, color=_BLUE, markersize=3)
+        marks = {"o": row["score"], "<": low, ">": high}
+        for mark in compress(marks, [True, row["lower"] < low, row["upper"] > high]):
+            axes.plot(marks[mark], place, mark, color=_BLUE, markersize=3)
         if place and row["tier"] != rows[place - 1]["tier"]:
             axes.axhline(place - 0.5, color="0.5", linewidth=0.6, linestyle=":")
     names = [printable(row["label"]) for row in rows]
