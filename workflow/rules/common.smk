@@ -19,14 +19,13 @@ ENVIRONMENT = "robustpref" if IN_CONDA else str(SCRIPTS.parent / "envs/environme
 # How every script is called. Snakemake's own way would rerun on a touch or a reinstall. A
 # summary's arguments go through a pipe, because they are more than a command line holds. A job's
 # threads go to its data sets and not to the linear algebra, whose rounding could depend on them.
-ONE_THREAD = "OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
 RUN_SCRIPT = (
-    ONE_THREAD + " {params.command:q} --outputs {output:q} --inputs {input:q} > {log:q} 2>&1"
+    "OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
+    " {params.command:q} --outputs {output:q} --inputs {input:q} > {log:q} 2>&1"
 )
-RUN_SUMMARY = ONE_THREAD + (
-    " {params.program:q} @<(printf '%s\\n' {params.arguments:q}"
-    " --outputs {output:q} --inputs {input.gathered:q}) > {log:q} 2>&1"
-)
+RUN_SUMMARY = RUN_SCRIPT.replace(
+    "{params.command:q}", "{params.program:q} @<(printf '%s\\n' {params.arguments:q}"
+).replace("{input:q}", "{input.gathered:q})")
 
 BLOCK_LOG = "results/logs/{{block}}/{}.log"
 
