@@ -1,5 +1,5 @@
 # Every setting, at its default. Delete any line to keep the default.
-# This small sweep gives both papers' tables and figures in about five minutes on 2 cores.
+# This small sweep gives both papers' tables and figures in about four minutes on 2 cores.
 
 seed: 0         # Every random draw derives from it.
 data_dir: data  # Where the files under `datasets` are looked for, and downloads are kept.

@@ -101,6 +101,7 @@ def equal(n):
 SCENARIOS = {
     "2 equal labels, 16 votes": (equal(2), partial(votes, size=16)),
     "5 equal labels, 40 votes": (equal(5), partial(votes, size=40)),
+    "8 equal labels, 400 coin flips": (equal(8), partial(votes, size=400)),
     "10 equal labels, 300 votes": (equal(10), partial(votes, size=300)),
     "10 equal labels, 5,000 votes": (equal(10), partial(votes, size=5000)),
     "40 equal labels, 100 votes": (equal(40), partial(votes, size=100)),

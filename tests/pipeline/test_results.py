@@ -174,10 +174,13 @@ def test_a_failure_in_an_early_stage_reaches_every_method_that_rests_on_it(tmp_p
     code = copy_of_the_code(tmp_path / "code")
     with (code / "src/robustpref/subsets/utility/gp.py").open("a") as file:
         file.write("\ndef fit_gp(preferences, noises, kernels): raise SolverError('no mode')\n")
-    subsets = {"sweep": SWEEP, "methods": ["ror_analytic", "gp"], "keep_verdicts": True}
+    with (code / "src/robustpref/subsets/bayes/inference.py").open("a") as file:
+        file.write("\ndef fit_posterior(interactions, chains, sweeps, budget): raise KeyError(1)\n")
+    subsets = {"sweep": SWEEP, "methods": ["ror_analytic", "gp", "sparse"], "keep_verdicts": True}
     config = {"on_failure": "record", "subsets": subsets, "rankings": None}
     run_workflow(tmp_path, config, checkout=code)
-    assert read_metrics(tmp_path)["failure"].tolist() == ["gp: SolverError: no mode"] * 4
+    failures = read_metrics(tmp_path)["failure"].value_counts().to_dict()
+    assert failures == {"gp: SolverError: no mode": 4, "posterior_sparse: KeyError: 1": 2}
     with pytest.raises(rp.InputError, match="failed in the stage gp: SolverError"):
         results.stages(tmp_path / "results", replicate=0).trace("ror_analytic")
 

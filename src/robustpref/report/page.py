@@ -111,7 +111,7 @@ def _read_csv(path: Path) -> pd.DataFrame:
 def _table(frame: pd.DataFrame) -> dict[str, Any]:
     numeric = set(frame.select_dtypes("number"))
     texts = pd.DataFrame({name: _cells(frame[name], name in numeric) for name in frame})
-    texts = _with_bases_beneath(texts)
+    texts = _with_bases_beneath(texts) if len(texts) else texts
     same = [name for name in texts if len(texts) > 1 and texts[name].nunique() == 1]
     varying = texts.drop(columns=same)
     return {

@@ -60,8 +60,8 @@ def wrap_labels(figure: Figure) -> None:
     if room() < PAGE_WIDTH:  # A rough layout will do where there is room to spare.
         figure.draw_without_rendering()
     for axes in figure.axes:
-        _wrap(axes.title, 1.15 * axes.bbox.width, "width")
-        _wrap(axes.xaxis.label, 1.15 * axes.bbox.width, "width")
+        _wrap(axes.title, 1.05 * axes.bbox.width, "width")
+        _wrap(axes.xaxis.label, axes.bbox.width, "width")
         _wrap(axes.yaxis.label, 1.3 * axes.bbox.height, "height")
 
 

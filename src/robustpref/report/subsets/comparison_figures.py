@@ -36,7 +36,7 @@ def paired(metrics: pd.DataFrame, curves: pd.DataFrame, grid: Grid, looks: Looks
         axes.set_yticks(range(len(methods)), names)
         axes.axvline(0, color="0.4", linewidth=0.8)
         axes.set_xscale("symlog", linthresh=0.05)
-        axes.xaxis.set_major_locator(FixedLocator([-0.2, -0.05, 0, 0.05, 0.2, 1]))
+        axes.xaxis.set_major_locator(FixedLocator([-0.5, -0.05, 0, 0.05, 0.5]))
         axes.xaxis.set_major_formatter("{x:g}")
         axes.set(xlabel=lead, ylim=(len(methods), -1))
     key = "Paired 95% intervals. The axis is logarithmic beyond 0.05."

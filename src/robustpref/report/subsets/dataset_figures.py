@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from robustpref.report.common.caveats import caveats
-from robustpref.report.common.fitting import empty_figure, new_figure, room
+from robustpref.report.common.fitting import empty_figure, new_figure, room, side_by_side
 from robustpref.report.common.intervals import mean_share
 from robustpref.report.common.looks import TOO_FEW, Looks
 from robustpref.report.common.style import add_caption
@@ -22,13 +22,15 @@ _MOST_TERMS = 15
 
 def held_out(metrics: pd.DataFrame, credits: Mapping[str, str], looks: Looks) -> Figure:
     shown = ["prediction_rate", "correctness", "f_score"]
-    figure = new_figure(0.7 + (0.8 + 0.18 * metrics["method"].nunique()) * len(credits))
+    shape = (1, len(shown)) if side_by_side(len(shown), 1.5) == len(shown) else (len(shown), 1)
+    height = 0.6 + 0.18 * metrics["method"].nunique()
+    figure = new_figure(0.3 + (0.2 + shape[0] * height) * len(credits))
     rows = figure.subfigures(len(credits), 1, squeeze=False)[:, 0]
     for row, name in zip(rows, credits, strict=True):
         folds = metrics[metrics["dataset"] == name]
         methods = folds.groupby("method", sort=False)
         row.suptitle(plain(name))
-        for axes, metric in zip(row.subplots(1, len(shown), sharey=True), shown, strict=True):
+        for axes, metric in zip(row.subplots(*shape, sharey=True), shown, strict=True):
             for place, (method, own) in enumerate(methods):
                 axes.plot(own[metric], [place] * len(own), "|", color="0.6", markersize=5)
                 if (share := mean_share(own[metric], own[f"{metric}_pairs"])).is_enough:
