@@ -85,7 +85,7 @@ def _manifest(root: Path) -> dict[str, Any]:
     except InputError:
         raise
     except OSError as error:
-        advice = "Name the folder that holds a run's manifest, such as results or results/experiments/NAME"
+        advice = "Name a run's folder, such as results or results/experiments/NAME"
         raise InputError(f"cannot read {path}: {error.strerror}. {advice}") from None
     except (AttributeError, LookupError, TypeError, ValueError):
         pass
