@@ -63,6 +63,7 @@ SAMPLED = Stage(
 ANALYTIC = Stage(
     "theta_ror_analytic",
     "robustpref.subsets.theta.analytic:analytic_theta",
+    "medium",
     weights=WEIGHTS,
     epsilon=EPSILON,
     gamma=GAMMA,
