@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from robustpref.errors import exit_on_refusal
+from robustpref.core.errors import exit_on_refusal
 from robustpref.pipeline import WORKFLOW
 from robustpref.pipeline.engine.config_file import as_written, check_config_file
 from robustpref.pipeline.engine.host import lend_handlers, make_resumable, refuse_moved_paths

@@ -16,7 +16,6 @@ NAMES = (
     "criteria",
     "people",
     "commands",
-    "release",
 )
 
 
@@ -35,7 +34,11 @@ def main() -> None:
         for line in lines:
             ratio, cells = float(line.baseline_seconds / line.seconds), [""] * 4
             if line.baseline:
-                reach = f"{line.reach:g}×{' MISSED' * (ratio < line.reach)}" * bool(line.reach)
+                reach = (
+                    f"{line.reach:g}×{' MISSED' if ratio < line.reach else ''}"
+                    if line.reach
+                    else ""
+                )
                 shown = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2f}×"
                 cells = [line.baseline, _seconds(line.baseline_seconds), shown, reach]
                 missed |= ratio < line.reach

@@ -13,7 +13,7 @@ from joblib import Parallel, delayed
 from scipy.special import expit, ndtri
 
 from robustpref import rankings as rk
-from robustpref.rankings.experiments.polls import poll
+from robustpref.labels.experiments.polls import poll
 
 from polls import SCENARIOS, errors, shuffled
 

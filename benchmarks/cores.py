@@ -15,7 +15,7 @@ _CONFIG = Path(__file__).parents[1] / "workflow/configs/paper.yaml"
 
 def run() -> Iterator[Line]:
     sizes = [int(size) for size in os.environ.get("SIZES", "").split(",") if size]
-    work = "The paper's sweep under `{}`" + f", sizes {sizes}" * bool(sizes) + ", 2 cores"
+    work = "The paper's sweep under `{}`" + (f", sizes {sizes}" if sizes else "") + ", 2 cores"
     _sweep(2, protocol="pairs", n_preferences=[300], replicates=1)  # Compiles, if need be.
     chosen = {"n_preferences": sizes} if sizes else {}
     (two, ours), (one, theirs) = (_sweep(cores, protocol="pairs", **chosen) for cores in (2, 1))

@@ -9,7 +9,7 @@ from scipy.optimize import linprog
 import robustpref as rp
 from benchmarks.measuring import Line, agree, timed
 from benchmarks.settings import paper_trial
-from robustpref.arrays import Bools, Floats
+from robustpref.core.arrays import Bools, Floats
 from robustpref.subsets.experiments.judges import as_rows
 from robustpref.subsets.utility.terms import differences, features, terms_up_to
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.measuring import Line, agree, timed
 from benchmarks.settings import paper_trial
-from robustpref.method_options import Options
+from robustpref.models.options import Options
 from robustpref.subsets.utility.gp import Posterior, fit_gp
 
 from oracles.literal import dense_gp

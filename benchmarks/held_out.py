@@ -23,7 +23,7 @@ def measure(path, noise):
     whole, rows = rp.read_preferences(path, score="score"), []
     scores = whole.block.values
     scores = scores + noise * scores.std() * np.random.default_rng(SEED).normal(size=len(scores))
-    whole = replace(whole, blocks=(replace(whole.block, values=scores),))
+    whole = replace(whole, block=replace(whole.block, values=scores))
     for trial in split(whole, path.stem, folds=3, seed=SEED, training_rows=150)[1:]:
         model = rp.fit(trial.preferences, seed=trial.seed, calibration="held_out")
         asked = trial.questions

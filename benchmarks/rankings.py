@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 
 from benchmarks.measuring import Line, agree, timed
 from robustpref import rankings as rk
-from robustpref.arrays import Floats, Ints
-from robustpref.rankings.rankers.local import LocalModels, Neighbourhoods
+from robustpref.core.arrays import Floats, Ints
+from robustpref.labels.rankers.local import LocalModels, Neighbourhoods
 
 _NEIGHBOURHOODS, _SIZE = 1_000, 15
 _SAMPLE = 100  # Of them, on which choix is timed.

@@ -10,7 +10,7 @@ import robustpref as rp
 from benchmarks.measuring import Line, in_a_new_process, timed
 from benchmarks.settings import paper_trial
 from robustpref import rankings as rk
-from robustpref.rankings.metrics import kendall_tau
+from robustpref.labels.metrics import kendall_tau
 from robustpref.subsets.experiments.metrics import confusion, ratios
 
 _PENDIGITS = Path(__file__).parents[2] / "shared/data/rankings/orderings/pendigits.txt"
@@ -71,7 +71,7 @@ def _fit(method: str, protocol: str, n_items: int) -> tuple[float, str]:
             return "refused"
         verdicts = model.compare(trial.questions.a, trial.questions.b)
         f_score = ratios(confusion(verdicts, trial.questions.answers))["f_score"]
-        return f"F {f_score:.2f}" + ", with a warning" * bool(caught)
+        return f"F {f_score:.2f}" + (", with a warning" if caught else "")
 
     outcome, seconds = timed(work)
     return seconds, outcome

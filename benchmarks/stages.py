@@ -6,8 +6,8 @@ import numpy as np
 
 from benchmarks.measuring import Line, agree, timed
 from benchmarks.settings import paper_trial
-from robustpref.arrays import Bools, Ints
-from robustpref.method_options import Options
+from robustpref.core.arrays import Bools, Ints
+from robustpref.models.options import Options
 from robustpref.subsets.baselines.svc import fit_svc
 from robustpref.subsets.experiments.trial import Trial
 from robustpref.subsets.ror.dominance import Dominance

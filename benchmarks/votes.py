@@ -10,9 +10,9 @@ import pandas as pd
 
 from benchmarks.measuring import Line, agree, in_a_new_process, time_command, timed
 from robustpref import rankings as rk
-from robustpref.rankings.experiments.polls import cast, random_pairs
-from robustpref.rankings.imprecise.critical import ROUNDING, order_at
-from robustpref.rankings.pl import optima
+from robustpref.labels.experiments.polls import cast, random_pairs
+from robustpref.labels.imprecise.critical import ROUNDING, order_at
+from robustpref.labels.pl import optima
 
 _NAMES = np.array([f"model-{k:03}" for k in range(130)], object)
 

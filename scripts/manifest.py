@@ -5,7 +5,7 @@ import platform
 import re
 from importlib.metadata import requires, version
 
-from robustpref.files import write_text
+from robustpref.core.files import write_text
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.store import FORMAT_VERSION
 from robustpref.pipeline.engine.summary import run_summary

@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
-from robustpref.files import write_text
+from robustpref.core.files import write_text
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquet, warnings_of
 from robustpref.pipeline.engine.places import STAMPS
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.report.page import render_page
+from robustpref.pipeline.report.page import render_page
 
 
 def main(job: Job) -> None:

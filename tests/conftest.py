@@ -7,7 +7,7 @@ from contextlib import nullcontext
 import pytest
 from threadpoolctl import threadpool_limits
 
-import robustpref.model  # noqa: F401  Loads the BLAS libraries, so that the limit reaches them.
+import robustpref.models.model  # noqa: F401  Loads the BLAS libraries, so that the limit reaches them.
 from robustpref.cli.main import main
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from robustpref import rankings as rk
-from robustpref.rankings.experiments.polls import cast, random_pairs
-from robustpref.rankings.orders import closure
-from robustpref.rankings.pl.fitting import largest
+from robustpref.labels.experiments.polls import cast, random_pairs
+from robustpref.labels.orders import closure
+from robustpref.labels.pl.fitting import largest
 
 
 def votes(rng, theta, size, ties=0, unevenness=0, voters=0, taste=0, advantage=0):

@@ -19,7 +19,7 @@ import yaml
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.method_options import Options
+from robustpref.models.options import Options
 from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.experiments.synthetic import generate
 from robustpref.subsets.methods import METHODS

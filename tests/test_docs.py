@@ -16,7 +16,7 @@ import yaml
 import robustpref as rp
 from robustpref import rankings as rk
 from robustpref.cli.main import main
-from robustpref.options import validated
+from robustpref.core.options import validated
 from robustpref.pipeline.settings import Settings
 
 from support import ROOT

@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from robustpref.files import write_text
+from robustpref.core.files import write_text
+from robustpref.labels.boards.notes import holds_for
+from robustpref.pages.board.page import render
+from robustpref.pages.board.standings import Standings
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import write_parquet
 from robustpref.pipeline.engine.store import load
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.rankings.boards.notes import holds_for
-from robustpref.report.rankings.board_page import render
-from robustpref.report.rankings.standings import Standings
 
 
 def main(job: Job) -> None:

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from robustpref.lazy import call_by_name
+from robustpref.core.lazy import call_by_name
+from robustpref.labels.experiments.trials import Doubts, Fold
+from robustpref.labels.rankers.local import LocalModels
 from robustpref.pipeline.engine.job import Job, run_job
 from robustpref.pipeline.engine.store import Failure, load, load_outcomes
-from robustpref.rankings.experiments.trials import Doubts, Fold
-from robustpref.rankings.rankers.local import LocalModels
 
 
 def compute(job: Job, fold: Fold, models: LocalModels | Failure) -> Doubts | Failure:

@@ -1,8 +1,8 @@
 """Derive a ranking task from scikit-learn's bundled data."""
 
+from robustpref.labels.experiments.derived import derive
 from robustpref.pipeline.engine.job import Job, run_job
 from robustpref.pipeline.engine.store import save
-from robustpref.rankings.experiments.derived import derive
 
 
 def main(job: Job) -> None:

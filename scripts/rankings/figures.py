@@ -2,22 +2,22 @@
 
 from matplotlib.figure import Figure
 
+from robustpref.pages.style import add_caption, save_figures
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.report.common.caveats import caveats
-from robustpref.report.common.rank_diagram import rank_figure
-from robustpref.report.common.style import add_caption, save_figures
-from robustpref.report.common.variants import first_variants
-from robustpref.report.rankings import figures
-from robustpref.report.rankings.comparisons import (
+from robustpref.pipeline.report.common.caveats import caveats
+from robustpref.pipeline.report.common.rank_diagram import rank_figure
+from robustpref.pipeline.report.common.variants import first_variants
+from robustpref.pipeline.report.rankings import figures
+from robustpref.pipeline.report.rankings.comparisons import (
     across_tasks,
     of_fits,
     per_fold,
     succeeded,
     with_failures_spread,
 )
-from robustpref.report.rankings.contour import contour_figure
+from robustpref.pipeline.report.rankings.contour import contour_figure
 
 
 def main(job: Job) -> list[str]:

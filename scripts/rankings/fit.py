@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from robustpref.lazy import call_by_name
+from robustpref.core.lazy import call_by_name
+from robustpref.labels.experiments.trials import Fold, Task
+from robustpref.labels.rankers.local import Examples
 from robustpref.pipeline.engine.job import Job, run_job
 from robustpref.pipeline.engine.store import load
-from robustpref.rankings.experiments.trials import Fold, Task
-from robustpref.rankings.rankers.local import Examples
 
 
 def compute(job: Job, task: Task, fold: Fold) -> object:

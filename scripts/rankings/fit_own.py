@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from robustpref.labels.experiments.trials import Fold, Task
 from robustpref.pipeline.engine.job import Job, run_job
 from robustpref.pipeline.engine.store import load
 from robustpref.pipeline.own_code import load_function
 from robustpref.pipeline.rankings.own_methods import USAGE, own_predictions
-from robustpref.rankings.experiments.trials import Fold, Task
 
 
 def main(job: Job) -> None:

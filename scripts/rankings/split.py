@@ -1,8 +1,8 @@
 """Split a task into folds, and perturb or thin out their training rows."""
 
+from robustpref.labels.experiments.trials import Task, split
 from robustpref.pipeline.engine.job import Job, run_job
 from robustpref.pipeline.engine.store import load, save
-from robustpref.rankings.experiments.trials import Task, split
 
 
 def main(job: Job) -> None:

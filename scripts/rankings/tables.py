@@ -2,14 +2,14 @@
 
 from functools import partial
 
+from robustpref.pages.text import save_tables, with_remarks
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.report.common.caveats import caveats
-from robustpref.report.common.contests import rank_tables, tests_tables
-from robustpref.report.common.text import save_tables, with_remarks
-from robustpref.report.common.variants import first_variants, named
-from robustpref.report.rankings.comparisons import (
+from robustpref.pipeline.report.common.caveats import caveats
+from robustpref.pipeline.report.common.contests import rank_tables, tests_tables
+from robustpref.pipeline.report.common.variants import first_variants, named
+from robustpref.pipeline.report.rankings.comparisons import (
     RANKERS,
     across_tasks,
     of_fits,
@@ -17,7 +17,7 @@ from robustpref.report.rankings.comparisons import (
     with_failures_spread,
     within_tasks,
 )
-from robustpref.report.rankings.tables import ranking_tables
+from robustpref.pipeline.report.rankings.tables import ranking_tables
 
 
 def main(job: Job) -> None:

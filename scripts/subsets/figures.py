@@ -2,20 +2,25 @@
 
 from matplotlib.figure import Figure
 
+from robustpref.pages.style import add_caption, save_figures
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.report.common.caveats import caveats
-from robustpref.report.common.looks import Looks
-from robustpref.report.common.rank_diagram import rank_figure
-from robustpref.report.common.setting_figure import along, setting_figure
-from robustpref.report.common.style import add_caption, save_figures
-from robustpref.report.common.variants import as_contenders
-from robustpref.report.subsets import comparison_figures, contests, dataset_figures, sweep_figures
-from robustpref.report.subsets.accuracy import by_dataset
-from robustpref.report.subsets.labels import METHODS, METRICS
-from robustpref.report.subsets.selections import against_sparse, with_pairs
-from robustpref.report.subsets.trace_figure import trace_figure
+from robustpref.pipeline.report.common.caveats import caveats
+from robustpref.pipeline.report.common.looks import Looks
+from robustpref.pipeline.report.common.rank_diagram import rank_figure
+from robustpref.pipeline.report.common.setting_figure import along, setting_figure
+from robustpref.pipeline.report.common.variants import as_contenders
+from robustpref.pipeline.report.subsets import (
+    comparison_figures,
+    contests,
+    dataset_figures,
+    sweep_figures,
+)
+from robustpref.pipeline.report.subsets.accuracy import by_dataset
+from robustpref.pipeline.report.subsets.labels import METHODS, METRICS
+from robustpref.pipeline.report.subsets.selections import against_sparse, with_pairs
+from robustpref.pipeline.report.subsets.trace_figure import trace_figure
 
 _OF_A_SETTING = {name: METRICS[name] for name in ("f_score", "correctness", "prediction_rate")}
 # The other figures say for themselves what failed among the data sets that they show.

@@ -2,21 +2,21 @@
 
 from functools import partial
 
+from robustpref.pages.text import save_tables, to_csv, with_remarks
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.parquet import read_parquets
 from robustpref.pipeline.engine.summary import run_summary
-from robustpref.report.common.caveats import caveats
-from robustpref.report.common.contests import rank_tables, tests_tables
-from robustpref.report.common.text import save_tables, to_csv, with_remarks
-from robustpref.report.common.variants import as_contenders
-from robustpref.report.subsets import contests
-from robustpref.report.subsets.accuracy import by_dataset
-from robustpref.report.subsets.comparison_tables import comparison_tables
-from robustpref.report.subsets.comparisons import questions_needed
-from robustpref.report.subsets.dataset_tables import accuracy_tables, dataset_tables
-from robustpref.report.subsets.labels import METHODS, method_name
-from robustpref.report.subsets.selections import against_sparse, with_pairs
-from robustpref.report.subsets.sweep_tables import sweep_tables
+from robustpref.pipeline.report.common.caveats import caveats
+from robustpref.pipeline.report.common.contests import rank_tables, tests_tables
+from robustpref.pipeline.report.common.variants import as_contenders
+from robustpref.pipeline.report.subsets import contests
+from robustpref.pipeline.report.subsets.accuracy import by_dataset
+from robustpref.pipeline.report.subsets.comparison_tables import comparison_tables
+from robustpref.pipeline.report.subsets.comparisons import questions_needed
+from robustpref.pipeline.report.subsets.dataset_tables import accuracy_tables, dataset_tables
+from robustpref.pipeline.report.subsets.labels import METHODS, method_name
+from robustpref.pipeline.report.subsets.selections import against_sparse, with_pairs
+from robustpref.pipeline.report.subsets.sweep_tables import sweep_tables
 
 
 def main(job: Job) -> None:

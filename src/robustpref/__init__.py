@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING
 
 from robustpref import rankings
-from robustpref.errors import InputError, SolverError
-from robustpref.lazy import lazy_exports
+from robustpref.core.errors import InputError, SolverError
+from robustpref.core.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from robustpref.analyst.interview import Interview
-    from robustpref.analyst.page import write_report
-    from robustpref.fitting import fit
-    from robustpref.model import Model, load
-    from robustpref.notebook.estimator import PreferenceLearner
-    from robustpref.notebook.studies import cross_validate, generate, score
+    from robustpref.models.estimator import PreferenceLearner
+    from robustpref.models.fitting import fit
+    from robustpref.models.interview import Interview
+    from robustpref.models.model import Model, load
+    from robustpref.models.studies import cross_validate, generate, score
+    from robustpref.pages.model.page import write_report
     from robustpref.readers.check import check
     from robustpref.readers.subsets.reader import read_preferences
     from robustpref.subsets.data.preferences import Preferences
@@ -42,12 +42,12 @@ __all__ = [
 __getattr__, __dir__ = lazy_exports(
     __name__,
     {
-        "fitting": "fit",
-        "model": "Model load",
-        "analyst.interview": "Interview",
-        "analyst.page": "write_report",
-        "notebook.estimator": "PreferenceLearner",
-        "notebook.studies": "cross_validate generate score",
+        "models.fitting": "fit",
+        "models.model": "Model load",
+        "models.interview": "Interview",
+        "pages.model.page": "write_report",
+        "models.estimator": "PreferenceLearner",
+        "models.studies": "cross_validate generate score",
         "readers.check": "check",
         "readers.subsets.reader": "read_preferences",
         "subsets.theta.degree": "degree",

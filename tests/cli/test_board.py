@@ -9,7 +9,7 @@ import pytest
 from robustpref import rankings as rk
 from robustpref.cli.main import main
 from robustpref.cli.output import width
-from robustpref.rankings.experiments.polls import cast, random_pairs
+from robustpref.labels.experiments.polls import cast, random_pairs
 
 from support import in_a_browser
 

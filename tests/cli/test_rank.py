@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from robustpref.cli.main import main
-from robustpref.rankings.orders import covers
-from robustpref.report.rankings.hasse import hasse_diagram
+from robustpref.labels.orders import covers
+from robustpref.pages.board.hasse import hasse_diagram
 
 from support import robustpref
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import robustpref as rp
-from robustpref.analyst import page, words
+from robustpref.pages.model import page, words
 
 from support import ROOT
 
@@ -114,7 +114,7 @@ def test_a_pipe_is_written_to(command):
     ],
 )
 def test_a_doubt_about_the_chains_follows_the_model(command, line):
-    fitted = (model := rp.load("model.json"))._fitted
+    fitted = (model := rp.load("model.json")).learned.fitted
     rough = replace(fitted, posterior=replace(fitted.posterior, disagreement=1.5))
     (rough := replace(model, _fitted=rough)).save("rough.json")
     assert "chains disagree" not in command(line.format("model.json"))

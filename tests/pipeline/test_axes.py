@@ -6,14 +6,14 @@ from functools import partial
 import pytest
 
 import robustpref as rp
-from robustpref.options import validated
+from robustpref.core.options import validated
+from robustpref.labels.experiments.trials import Task, split
 from robustpref.pipeline.engine import keys
 from robustpref.pipeline.own_code import own_scores
 from robustpref.pipeline.plan import Plan
 from robustpref.pipeline.rankings.own_methods import own_predictions
 from robustpref.pipeline.settings import Settings
 from robustpref.pipeline.subsets.own_generators import own_utility
-from robustpref.rankings.experiments.trials import Task, split
 
 from support import ROOT, SWEEP, generated, ranking_task
 

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 import robustpref as rp
-from robustpref.options import validated
+from robustpref.core.options import validated
 from robustpref.pipeline.settings import Settings
 
 from support import ROOT

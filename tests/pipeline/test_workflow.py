@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 import robustpref as rp
-from robustpref.method_options import Options
-from robustpref.options import validated
+from robustpref.core.options import validated
+from robustpref.models.options import Options
 from robustpref.pipeline.engine.store import load
 from robustpref.pipeline.settings import Settings
 from robustpref.subsets.experiments.metrics import confusion

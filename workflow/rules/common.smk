@@ -9,7 +9,7 @@ from robustpref.pipeline.groups import demands
 from robustpref.pipeline.rankings.plan import TASK
 from robustpref.pipeline.runs import nudge
 from robustpref.pipeline.engine.stages import DATA
-from robustpref.report.common.captions import caption_file
+from robustpref.pipeline.report.common.captions import caption_file
 
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 # With `--sdm conda`, jobs run in the environment that this file has made. Snakemake cannot make it:

@@ -5,15 +5,15 @@ import warnings
 from argparse import Namespace
 from typing import Any
 
-from robustpref.analyst.answers import read_answers
-from robustpref.analyst.attributes import attributes_from
-from robustpref.analyst.interview import Interview
 from robustpref.cli.output import emit
 from robustpref.cli.progress import showing
 from robustpref.cli.quoting import open_model
 from robustpref.cli.saving import check_model_holds_only, check_outputs
-from robustpref.errors import InputError
-from robustpref.names import printable
+from robustpref.core.errors import InputError
+from robustpref.core.names import printable
+from robustpref.models.answers import read_answers
+from robustpref.models.attributes import attributes_from
+from robustpref.models.interview import Interview
 from robustpref.subsets.data.attributes import items_of
 
 _KEYS = {"1": "first", "2": "second", "=": "tie"}
@@ -38,13 +38,13 @@ def run(arguments: Namespace) -> None:
         flags = " and ".join(f"--{name}" for name, value in start.items() if value)
         raise InputError(f"{path} is a model of other items. Give a new name, or leave out {flags}")
     interview = Interview(answers, model, **start)
-    resumed = list(interview._answers)
+    resumed = list(interview.answers)
     if not arguments.force:
         check_model_holds_only(resumed, output)
     _say(f"Each answer is saved to {answers} at once. Type undo, skip or quit at any time.")
     if resumed:
         _say(f"Resuming after {len(resumed)} answers.")
-    for note in model._fitted.doubts() if model else ():
+    for note in model.learned.fitted.doubts() if model else ():
         _say(note)
     n_given = 0
     while n_given != arguments.count and (added := _ask(interview)) is not None:

@@ -9,11 +9,11 @@ from robustpref.cli import orders
 from robustpref.cli.output import COLUMNS, emit, fitted, width, wrapped
 from robustpref.cli.progress import showing
 from robustpref.cli.saving import save_page, save_table
-from robustpref.rankings.boards.board import Leaderboard
-from robustpref.rankings.data import Rankings
-from robustpref.rankings.names import NEXT_VOTES, SCALES
-from robustpref.report.rankings import standings as words
-from robustpref.report.rankings.standings import Standings
+from robustpref.labels.boards.board import Leaderboard
+from robustpref.labels.data import Rankings
+from robustpref.labels.names import NEXT_VOTES, SCALES
+from robustpref.pages.board import standings as words
+from robustpref.pages.board.standings import Standings
 
 
 def show_boards(data: Rankings, arguments: Namespace, max_error: float) -> None:
@@ -28,7 +28,7 @@ def show_boards(data: Rankings, arguments: Namespace, max_error: float) -> None:
         rows = standings.rows(scale)
         save_table(arguments.output, list(rows[0]), (list(map(_finite, r.values())) for r in rows))
     if arguments.report:
-        from robustpref.report.rankings.board_page import render
+        from robustpref.pages.board.page import render
 
         votes = NEXT_VOTES if arguments.next is None else arguments.next
         save_page(arguments.report, render(standings, scale, votes, arguments.file.stem))

@@ -4,9 +4,9 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from robustpref.cli.output import emit
-from robustpref.layout import SubsetsLayout
-from robustpref.options import RankingsLayout
+from robustpref.core.options import RankingsLayout
 from robustpref.readers.check import check
+from robustpref.readers.roles import SubsetsLayout
 
 
 def run(arguments: Namespace) -> None:

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools
 from robustpref.cli import orders
 from robustpref.cli.output import COLUMNS, emit, fitted, width, wrapped
 from robustpref.cli.progress import showing
-from robustpref.names import printable, some
-from robustpref.rankings.data import Rankings
-from robustpref.rankings.imprecise.bounds import bounded_cut
-from robustpref.rankings.pl.fitting import PlackettLuce, check_informative, fit_at
-from robustpref.rankings.pl.summit import Summit, is_within_reach
+from robustpref.core.arrays import Bools
+from robustpref.core.names import printable, some
+from robustpref.labels.data import Rankings
+from robustpref.labels.imprecise.bounds import bounded_cut
+from robustpref.labels.pl.fitting import PlackettLuce, check_informative, fit_at, fit_plackett_luce
+from robustpref.labels.pl.summit import Summit, is_within_reach
 
 _WIDEST_LABEL = 32
 _NO_ERROR_RATE = (
@@ -54,7 +54,7 @@ def _fit_and_cut(data: Rankings, beta: float) -> tuple[PlackettLuce, Bools]:
     check_informative(data)
     if is_within_reach(data):
         return fit_at(summit := Summit(data), data), bounded_cut(summit, beta)
-    from robustpref.rankings import fit_plackett_luce, likelihood_cut
+    from robustpref.labels.imprecise.cuts import likelihood_cut
 
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # The notes say it.
         return fit_plackett_luce(data), likelihood_cut(data, beta)
@@ -85,5 +85,7 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
 
 def _listed(names: Sequence[str], room: int) -> str:
     texts = (some(names, shown) for shown in range(min(len(names), room), 0, -1))
-    shortest = fitted(names[0], room) if len(names) == 1 else f"{len(names)} labels" * bool(names)
+    shortest = (
+        fitted(names[0], room) if len(names) == 1 else (f"{len(names)} labels" if names else "")
+    )
     return next((text for text in texts if width(text) <= room), shortest)

@@ -9,18 +9,18 @@ from typing import Any
 
 import yaml
 
-from robustpref.analyst import words
-from robustpref.analyst.held_out import HeldOut, held_out
 from robustpref.cli.output import emit
 from robustpref.cli.progress import showing
-from robustpref.cli.quoting import open_model
 from robustpref.cli.saving import check_outputs, save_page
-from robustpref.errors import InputError, SolverError
-from robustpref.fitting import check_method, fit
-from robustpref.layout import SubsetsLayout
-from robustpref.method_options import Options
-from robustpref.model import Model
-from robustpref.options import validated
+from robustpref.core.errors import InputError, SolverError
+from robustpref.core.options import validated
+from robustpref.models.fit import Fit
+from robustpref.models.fitting import check_method, fit
+from robustpref.models.held_out import HeldOut, held_out
+from robustpref.models.options import Options
+from robustpref.models.stored.models import read_model
+from robustpref.pages.model import words
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.reader import read_preferences
 from robustpref.subsets.methods import METHODS
 
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> None:
     given = vars(arguments)
     layout = {name: given[name] for name in SubsetsLayout.model_fields if given[name] is not None}
     refits = arguments.file.suffix.lower() == ".json" and not layout
-    saved = open_model(arguments.file) if refits else None
+    saved = read_model(arguments.file) if refits else None
     method, seed, options = _how_to_fit(arguments, saved)
     inputs = arguments.file, arguments.profiles
     check_outputs(inputs, arguments.force, model=arguments.output, page=arguments.report)
@@ -42,23 +42,24 @@ def run(arguments: Namespace) -> None:
     ):
         model = fit(preferences, method, seed=seed, progress=progress, **options)
     model.save(arguments.output)
-    singles, interactions = words.terms_of(model)
+    learned = model.learned
+    singles, interactions = words.terms_of(learned)
     result: dict[str, Any] = {
         "model": str(arguments.output),
         "report": arguments.report and str(arguments.report),
         "method": model.method,
         "items": model.items,
-        "reading": words.reading(model),
+        "reading": words.reading(learned),
         "interactions": list(map(asdict, interactions)),
         "single_items": list(map(asdict, singles)),
-        "numbers": words.slopes_of(model),
-        "promise": model._fitted.promise(),
+        "numbers": words.slopes_of(learned),
+        "promise": learned.fitted.promise(),
         "held_out": None,
-        "convergence": words.convergence(model),
+        "convergence": words.convergence(learned),
         "notes": model.notes,
     }
-    lines = words.summary(model)
-    if arguments.report and (test := _write_report(model, arguments)):
+    lines = words.summary(learned)
+    if arguments.report and (test := _write_report(learned, arguments)):
         result["held_out"] = asdict(test) | ({"error": None} if isnan(test.error) else {})
         lines.append(
             f"On held-out pairs it answered {test.coverage:.0%}, and went against "
@@ -74,10 +75,10 @@ def run(arguments: Namespace) -> None:
     emit(arguments.json, result, [*lines, "", f"Wrote {written}."])
 
 
-def _write_report(model: Model, arguments: Namespace) -> HeldOut | None:
+def _write_report(model: Fit, arguments: Namespace) -> HeldOut | None:
     page, saved = arguments.report, arguments.output
     try:
-        from robustpref.analyst.page import render
+        from robustpref.pages.model.page import render
 
         with showing("Testing on held-out rows") as progress:
             test = held_out(model, progress)
@@ -93,9 +94,9 @@ def _write_report(model: Model, arguments: Namespace) -> HeldOut | None:
     return test
 
 
-def _how_to_fit(arguments: Namespace, saved: Model | None) -> tuple[str, int, dict[str, Any]]:
+def _how_to_fit(arguments: Namespace, saved: Fit | None) -> tuple[str, int, dict[str, Any]]:
     """The method, seed and options of a saved model hold wherever no flag says otherwise."""
-    method, seed, kept = (saved.method, saved._seed, saved._options) if saved else ("sparse", 0, {})
+    method, seed, kept = (saved.method, saved.seed, saved.options) if saved else ("sparse", 0, {})
     method = method if arguments.method is None else arguments.method
     check_method(method)
     asked = _options(arguments)

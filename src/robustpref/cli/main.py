@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from robustpref.cli import file_arguments, rank_arguments, results_arguments, subsets_arguments
-from robustpref.errors import InputError, SolverError, exit_on_refusal
-from robustpref.files import save_text
+from robustpref.core.errors import InputError, SolverError, exit_on_refusal
+from robustpref.core.files import save_text
 from robustpref.pipeline import SNAKEFILE, WORKFLOW
 
 _EXAMPLE = """examples:
@@ -40,7 +40,7 @@ _EXAMPLE_COMMANDS = {
 
 def init(arguments: Namespace) -> None:
     if name := arguments.example:
-        from robustpref.analyst import example
+        from robustpref.cli import examples as example
 
         path, text = Path(f"{name}.csv"), getattr(example, f"{name}_csv")()
         advice = f"It is generated. Try: robustpref {_EXAMPLE_COMMANDS[name]}"

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
 from robustpref.cli.saving import remember
-from robustpref.errors import InputError
-from robustpref.files import refused_if_unwritable
-from robustpref.names import printable
-from robustpref.rankings.orders import covers
+from robustpref.core.arrays import Bools, Floats
+from robustpref.core.errors import InputError
+from robustpref.core.files import refused_if_unwritable
+from robustpref.core.names import printable
+from robustpref.labels.orders import covers
 
 _MAX_DRAWN_LABELS = 100
 
@@ -31,8 +31,8 @@ def draw(
     path: Path, order: Bools, labels: Sequence[Any], strengths: Floats, what: str
 ) -> list[str]:
     """Gives any notes on the picture."""
-    from robustpref.report.common.style import print_style, save_figure
-    from robustpref.report.rankings.hasse import hasse_diagram
+    from robustpref.pages.board.hasse import hasse_diagram
+    from robustpref.pages.style import print_style, save_figure
 
     title = f"{what}, with strengths.\nA label beats all that it leads down to."
     with refused_if_unwritable(path), print_style():

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from unicodedata import combining, east_asian_width
 
-from robustpref.names import printable
+from robustpref.core.names import printable
 
 COLUMNS = 100
 

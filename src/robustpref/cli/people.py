@@ -5,12 +5,12 @@ from argparse import Namespace
 from collections.abc import Sequence
 from itertools import groupby
 
-from robustpref.analyst.words import segment_lines
 from robustpref.cli.output import aligned
 from robustpref.cli.queries import braced, rows_in
 from robustpref.cli.quoting import open_model, quote
 from robustpref.cli.saving import check_outputs, save_table
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
+from robustpref.pages.model.words import segment_lines
 from robustpref.subsets.data.bundles import written
 from robustpref.subsets.fitted.protocol import Record
 
@@ -36,7 +36,8 @@ def shares(arguments: Namespace) -> None:
     lines, notes = ["Shares, with a 95% interval:"], [str(note.message) for note in caught or ()]
     for value, market in groupby(found, lambda each: each.get("value")):
         shown = f"{value:.12g}" if isinstance(value, float) else value
-        lines += [f"With {arguments.sweep}={shown} in row {rows[swept]}:"] * (value is not None)
+        if value is not None:
+            lines.append(f"With {arguments.sweep}={shown} in row {rows[swept]}:")
         lines += aligned([*map(_share_cells, market)])
     if arguments.output:
         cells = (each | {"items": written(each["items"], model.items)} for each in found)
@@ -75,7 +76,9 @@ def people(arguments: Namespace) -> None:
     else:
         lines = table.to_string(index=False, float_format="{:.3g}".format).split("\n")
     if flagged:
-        named = ", ".join(map(str, flagged[:_MOST_NAMED])) + ", …" * (len(flagged) > _MOST_NAMED)
+        named = ", ".join(map(str, flagged[:_MOST_NAMED])) + (
+            ", …" if len(flagged) > _MOST_NAMED else ""
+        )
         lines.append(f"These seem to answer at random: {named}")
     quote(model, arguments, {"people": rows}, lines)
 
@@ -83,9 +86,9 @@ def people(arguments: Namespace) -> None:
 def segments(arguments: Namespace) -> None:
     table = (model := open_model(arguments.model)).segments()
     worths = table.drop(columns=["people", "share", "apart"]).set_index("segment").T
-    head = f"Mean part-worths, in {model._fitted.unit_name}, and for a number per unit:"
+    head = f"Mean part-worths, in {model.learned.fitted.unit_name}, and for a number per unit:"
     lines = [
-        *segment_lines(model),
+        *segment_lines(model.learned),
         "",
         head,
         *worths.to_string(float_format="{:+.3g}".format).split("\n"),

@@ -10,13 +10,12 @@ from robustpref.cli.cut import either
 from robustpref.cli.orders import relation
 from robustpref.cli.output import emit
 from robustpref.cli.progress import showing
-from robustpref.errors import InputError
-from robustpref.rankings.pl.fitting import ignored_notes
-from robustpref.rankings.rankers.label_ranker import LabelRanker
+from robustpref.core.errors import InputError
+from robustpref.labels.pl.fitting import ignored_notes
+from robustpref.models.label_ranker import LabelRanker, read_ranker, write_ranker
 from robustpref.readers.rankings.assembly import RankingsFile
 from robustpref.readers.rankings.features import Encoding
 from robustpref.readers.rankings.reader import read_new_rows
-from robustpref.stored.rankers import read_ranker, write_ranker
 
 
 def learn(file: RankingsFile, arguments: Namespace, beta: float) -> None:

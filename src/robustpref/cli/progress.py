@@ -42,7 +42,7 @@ def showing(activity: str) -> Iterator[Callable[[float], None]]:
 
 def _is_compiling() -> bool:
     """Without importing Numba for a command that does not need it."""
-    return getattr(sys.modules.get("robustpref.compiled"), "is_compiling", bool)()
+    return getattr(sys.modules.get("robustpref.core.compiled"), "is_compiling", bool)()
 
 
 def _show(text: str) -> None:

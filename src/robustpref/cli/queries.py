@@ -7,11 +7,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from robustpref.arrays import Rows
 from robustpref.cli.quoting import open_model, quote
 from robustpref.cli.saving import check_outputs, save_table
-from robustpref.errors import InputError
-from robustpref.model import Model
+from robustpref.core.arrays import Rows
+from robustpref.core.errors import InputError
+from robustpref.models.model import Model
 from robustpref.subsets.bayes.scores import named_tiers
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.bundles import written
@@ -45,15 +45,15 @@ def compare(arguments: Namespace) -> None:
 
 
 def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
-    a, b = model._pairs(arguments.a, arguments.b)
-    [result] = _verdicts(model._for(arguments.respondent), a, b)
+    a, b = model.learned.pairs(arguments.a, arguments.b)
+    [result] = _verdicts(model.learned.of(arguments.respondent), a, b)
     lines = [_sentence(result)]
-    if isinstance(model._fitted, PosteriorFit) and named_tiers(model.preferences):
+    if isinstance(model.learned.fitted, PosteriorFit) and named_tiers(model.preferences):
         result["tiers"] = {}
         for side, bundle in (("a", a), ("b", b)):
-            [(worst, typical, best)] = model._tier_ranges(bundle, 0.1, arguments.respondent)
+            [(worst, typical, best)] = model.learned.tier_ranges(bundle, 0.1, arguments.respondent)
             result["tiers"][side] = {"worst": worst, "typical": typical, "best": best}
-            span = f", or anywhere from {best} to {worst}" * (best != worst)
+            span = f", or anywhere from {best} to {worst}" if best != worst else ""
             lines.append(f"  {braced(result[side])} would be in tier {typical}{span}.")
     return [result], lines + result.get("notes", [])
 
@@ -63,7 +63,7 @@ def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], lis
 
     columns = arguments.first, arguments.second
     rows, a, b = read_pairs(arguments.pairs, columns, arguments.sheet, model.preferences)
-    found = _verdicts(model._for(arguments.respondent), a, b)
+    found = _verdicts(model.learned.of(arguments.respondent), a, b)
     results: list[Result] = [{"row": row, **each} for row, each in zip(rows, found, strict=True)]
     said = ([_sentence(result), *result.get("notes", ())] for result in results)
     return results, [f"Row {row}: {' '.join(own)}" for row, own in zip(rows, said, strict=True)]
@@ -117,7 +117,7 @@ def best(arguments: Namespace) -> None:
     for bundle in bundles:
         bundle.update({"row": rows[bundle["row"]]} if rows else {})
         lines.append(f"{bundle['rank']}. {braced(bundle['items'])}")
-        if remarks := "; ".join(_remarks(bundle, model._fitted.unit_name, bool(costs))):
+        if remarks := "; ".join(_remarks(bundle, model.learned.fitted.unit_name, bool(costs))):
             lines.append(f"   {remarks}")
     if arguments.budget is not None and len(costs) < len(model.items):
         lines.append("Items without a cost count as free.")
@@ -126,7 +126,7 @@ def best(arguments: Namespace) -> None:
 
 
 def rows_in(path: Path, model: Model, arguments: Namespace) -> tuple[Sequence[int], Rows]:
-    from robustpref.options import FileLayout
+    from robustpref.core.options import FileLayout
     from robustpref.readers.subsets.rows import rows_in_file
 
     layout = FileLayout(sheet=arguments.sheet, decimal=arguments.decimal)

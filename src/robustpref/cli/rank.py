@@ -5,12 +5,12 @@ from argparse import Namespace
 from robustpref.cli.orders import check_picture
 from robustpref.cli.progress import showing
 from robustpref.cli.saving import check_outputs
-from robustpref.errors import InputError
-from robustpref.options import RankingsLayout, validated
-from robustpref.rankings.checks import checked_count, checked_max_error, checked_number
-from robustpref.rankings.limits import MAX_NEXT
+from robustpref.core.errors import InputError
+from robustpref.core.options import RankingsLayout, validated
+from robustpref.labels.checks import checked_count, checked_max_error, checked_number
+from robustpref.labels.limits import MAX_NEXT
+from robustpref.models.stored.documents import RANKER, is_document
 from robustpref.readers.rankings.reader import open_rankings
-from robustpref.stored.documents import RANKER, is_document
 
 _OF_A_BOARD = ("max_error", "advantage", "cluster", "by", "scale", "next", "report", "output")
 _OF_A_RANKER = ("predict", "save")

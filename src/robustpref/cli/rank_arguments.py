@@ -4,7 +4,7 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
 from robustpref.cli import file_arguments
-from robustpref.rankings.names import NEXT_VOTES, RANKERS, SCALES
+from robustpref.labels.names import NEXT_VOTES, RANKERS, SCALES
 
 _EXAMPLES = """examples:
   robustpref rank battles.csv --cluster prompt,worker --report board.html

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from robustpref.cli.output import emit, wrapped
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 from robustpref.pipeline.engine.config_file import as_written, check_config_file
 from robustpref.pipeline.engine.job import describe
 from robustpref.results import redraw, stages

@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_state_path
 
-from robustpref.errors import InputError
-from robustpref.files import check_format, is_a_stream, save_bytes
-from robustpref.names import defused
+from robustpref.core.errors import InputError
+from robustpref.core.files import check_format, is_a_stream, save_bytes
+from robustpref.core.names import defused
 
 if TYPE_CHECKING:
-    from robustpref.analyst.answers import Answer
+    from robustpref.models.answers import Answer
 
 _WAYS_OUT = "Give another name, or --force to replace it"
 
@@ -53,19 +53,19 @@ def check_writable(path: Path) -> None:
 
 def check_model_holds_only(kept: Sequence["Answer"], path: Path) -> None:
     """A model or a ranker can be fitted again, but the answers of an interview were typed."""
-    from robustpref.stored.documents import RANKER, is_document
+    from robustpref.models.stored.documents import RANKER, is_document
 
     if not _has_content(path) or is_document(path, RANKER):
         return
-    from robustpref.analyst.answers import split_answers
-    from robustpref.stored.models import read_model
+    from robustpref.models.answers import split_answers
+    from robustpref.models.stored.models import read_model
 
     try:
-        *_, fitted = read_model(path)
+        preferences = read_model(path).preferences
     except InputError as error:
         raise InputError(f"{error}. {_WAYS_OUT}") from None
     known = {answer.key for answer in kept}
-    if lost := sum(answer.key not in known for answer in split_answers(fitted.preferences)[1]):
+    if lost := sum(answer.key not in known for answer in split_answers(preferences)[1]):
         raise InputError(f"{path} holds an interview, and would lose {lost:,} answers. {_WAYS_OUT}")
 
 

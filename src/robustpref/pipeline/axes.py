@@ -9,8 +9,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import PrivateAttr, model_serializer, model_validator
 
-from robustpref.errors import InputError
-from robustpref.options import Section
+from robustpref.core.errors import InputError
+from robustpref.core.options import Section
 from robustpref.pipeline.engine.stages import Stage
 
 Axes = Mapping[str, tuple[Any, ...]]

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from robustpref.errors import InputError
-from robustpref.options import Name, Nullable, Number, Section
+from robustpref.core.errors import InputError
+from robustpref.core.options import Name, Nullable, Number, Section
 from robustpref.pipeline.engine.sections import none_or_more
 
 _WIDTHS = {"column": 3.3, "page": 7.0}  # Inches.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from robustpref.rankings.names import ABSTENTIONS, RANKERS
+from robustpref.labels.names import ABSTENTIONS, RANKERS
 from robustpref.subsets.methods import METHODS
 
 # Megabytes and minutes. They come from each group's largest job in workflow/configs/, which the

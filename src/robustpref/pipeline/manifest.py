@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 from robustpref.pipeline.plan import Plan
 
 _KEYS = "format_version partial settings inputs code summaries drawings report versions"

@@ -16,8 +16,8 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from robustpref.errors import InputError
-from robustpref.options import Listed, Name, Section
+from robustpref.core.errors import InputError
+from robustpref.core.options import Listed, Name, Section
 from robustpref.pipeline.engine.keys import digest, watch_imports
 
 T = TypeVar("T")

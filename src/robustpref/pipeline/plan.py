@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from robustpref.errors import InputError
-from robustpref.options import validated
+from robustpref.core.errors import InputError
+from robustpref.core.options import validated
 from robustpref.pipeline.engine.places import EXPERIMENTS, PARTIAL, RESULTS
 from robustpref.pipeline.engine.stages import Half, Summary
 from robustpref.pipeline.rankings.plan import RankingsPlan
@@ -48,7 +48,7 @@ class Plan:
         for half in self.halves:
             half.check_files()
         if self._style["font"] or self._style["style"]:
-            from robustpref.report.common.style import print_style  # Planning needs no Matplotlib.
+            from robustpref.pages.style import print_style  # Planning needs no Matplotlib.
 
             with print_style(self._style):
                 pass

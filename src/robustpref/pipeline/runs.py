@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
-from robustpref.errors import InputError
-from robustpref.files import write_text
+from robustpref.core.errors import InputError
+from robustpref.core.files import write_text
 from robustpref.pipeline.engine.locks import lock_folder, taking_over
 from robustpref.pipeline.engine.places import (
     CACHE,

@@ -5,12 +5,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, model_validator
 
-from robustpref.errors import suggestion
-from robustpref.options import Integer, Name, Nullable, Section
+from robustpref.core.errors import suggestion
+from robustpref.core.options import Integer, Name, Nullable, Section
+from robustpref.labels.names import ABSTENTIONS, RANKERS
 from robustpref.pipeline.figure_settings import Figures
 from robustpref.pipeline.rankings.settings import RankingsSettings
 from robustpref.pipeline.subsets.settings import Subsets
-from robustpref.rankings.names import ABSTENTIONS, RANKERS
 from robustpref.subsets.methods import METHODS
 
 

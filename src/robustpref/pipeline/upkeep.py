@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from robustpref.errors import InputError
-from robustpref.names import printable
+from robustpref.core.errors import InputError
+from robustpref.core.names import printable
 from robustpref.pipeline.engine.keys import digest
 from robustpref.pipeline.engine.places import CACHE, CURRENT, EXPERIMENTS, LOGS, NEEDS, RESULTS
 from robustpref.pipeline.engine.store import is_intact

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
-from robustpref.names import some
-from robustpref.options import RankingsLayout, validated
+from robustpref.core.errors import InputError
+from robustpref.core.names import some
+from robustpref.core.options import RankingsLayout, validated
 from robustpref.readers.rankings.assembly import RankingsFile
 from robustpref.readers.rankings.reader import open_rankings
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.reader import SubsetsFile, open_preferences
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.notes import trait_notes

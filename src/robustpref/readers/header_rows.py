@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import compress, takewhile, zip_longest
 
-from robustpref.errors import InputError
-from robustpref.names import fold
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold
 from robustpref.readers.formats.grid import Row
 from robustpref.readers.numbers import is_amount
 from robustpref.readers.words import FAULTS, MISSING, is_bit, ordinal

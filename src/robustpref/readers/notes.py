@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
-from robustpref.errors import quoted
-from robustpref.names import fold, some
+from robustpref.core.errors import quoted
+from robustpref.core.names import fold, some
 
 _SHOWN = 8
 _MOST_COLUMNS = 30

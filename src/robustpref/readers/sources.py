@@ -8,9 +8,9 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from robustpref.errors import InputError, suggestion
-from robustpref.names import fold, some
-from robustpref.options import FileLayout
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold, some
+from robustpref.core.options import FileLayout
 from robustpref.readers.formats.arff import Relation, is_arff, read_arff
 from robustpref.readers.formats.frames import frame_rows, parquet_rows
 from robustpref.readers.formats.grid import (

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import islice
 from typing import NoReturn, TypeVar
 
-from robustpref.errors import InputError, quoted, suggestion
-from robustpref.names import fold
+from robustpref.core.errors import InputError, quoted, suggestion
+from robustpref.core.names import fold
 from robustpref.readers.numbers import MARKS, Amount, marks_shown, to_amount
 from robustpref.readers.words import FAULTS
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from robustpref.errors import InputError, quoted
-from robustpref.names import fold, words_in
+from robustpref.core.errors import InputError, quoted
+from robustpref.core.names import fold, words_in
 from robustpref.readers.table import Table
 
 FIRST, SECOND, TIE = range(3)

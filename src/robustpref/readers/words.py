@@ -2,7 +2,8 @@
 
 import re
 
-from robustpref.names import IDENTIFIERS, PEOPLE, fold, words_in
+from robustpref.core.names import IDENTIFIERS, PEOPLE, fold, words_in
+from robustpref.core.names import key_of as key_of
 
 NO_VALUE = "? (missing)"  # ARFF's bare question mark. One in quotes is a value like any other.
 # Cells in which the file itself says that it has no value.
@@ -57,12 +58,6 @@ def ordinal(cell: str) -> int | None:
         return None
     [word] = filter(None, found.groups())
     return int(word) if word.isdigit() else ORDINALS[word]
-
-
-def key_of(cell: str) -> str | int:
-    """Equal for two spellings of one label or code, such as `-99` and `−99.0`."""
-    whole = re.fullmatch(r"([+-]?[0-9]{1,15})([.,]0+)?([eE]\+00)?", cell.replace("−", "-"))
-    return int(whole[1]) if whole else fold(cell)
 
 
 def names_a_count(name: str) -> bool:

@@ -9,15 +9,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from robustpref.errors import InputError
-from robustpref.files import refused_if_unwritable
-from robustpref.options import validated
+from robustpref.core.errors import InputError
+from robustpref.core.files import refused_if_unwritable
+from robustpref.core.options import validated
+from robustpref.pages.style import print_style
 from robustpref.pipeline import WORKFLOW
 from robustpref.pipeline.engine.job import Job
 from robustpref.pipeline.engine.places import STAMPS
 from robustpref.pipeline.manifest import refuse_if_newer
 from robustpref.pipeline.settings import Settings
-from robustpref.report.common.style import print_style
 
 # The folder may come from someone else, so its manifest may name only these.
 _DRAWING = re.compile(r"(subsets|rankings)_(tables|figures)|rankings_board_(tables|figures)")

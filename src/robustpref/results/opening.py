@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from robustpref.errors import InputError, suggestion
-from robustpref.names import some
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import some
 from robustpref.pipeline.engine.job import describe
 from robustpref.pipeline.engine.places import CACHE, NEEDS, RESULTS
 from robustpref.pipeline.engine.store import Failure, load, load_outcomes, read_header

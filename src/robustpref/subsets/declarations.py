@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, Literal, get_type_hints
 
-from robustpref.lazy import call_by_name
+from robustpref.core.lazy import call_by_name
 
 Settings = Mapping[str, Any]  # A value for every option.
 # How much a stage's job asks of a cluster. pipeline/groups.py has each group's figures.

@@ -1,6 +1,6 @@
 import numpy as np
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 from robustpref.pipeline.engine.costs import costs, mixed_versions
 from robustpref.pipeline.engine.places import CACHE
 from robustpref.pipeline.engine.store import is_intact, load, save

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from robustpref.method_options import Options
+from robustpref.models.options import Options
 from robustpref.pipeline.engine import keys
 from robustpref.pipeline.plan import Plan
 from robustpref.subsets.methods import METHODS, OPTIONS
@@ -77,8 +77,8 @@ def test_a_longer_sweep_keeps_its_full_blocks():
         ("src/robustpref/subsets/utility/gp.py", '# A comment.\n"""And a docstring."""', set()),
         ("src/robustpref/subsets/theta/analytic.py", "x = 1", ANALYTIC | SUMMARIES),
         ("src/robustpref/subsets/experiments/synthetic.py", "x = 1", {"data"} | SUMMARIES),
-        ("src/robustpref/report/common/style.py", "x = 1", {"figures"}),
-        ("src/robustpref/model.py", "x = 1", set()),
+        ("src/robustpref/pages/style.py", "x = 1", {"figures"}),
+        ("src/robustpref/models/model.py", "x = 1", set()),
         ("src/robustpref/subsets/methods.py", "x = 1", SUMMARIES - {"costs"}),
         (
             "src/robustpref/subsets/fitted/gaussian.py",

@@ -8,10 +8,10 @@ import pytest
 
 import robustpref as rp
 from robustpref import rankings as rk
+from robustpref.labels.experiments.trials import Task, split
+from robustpref.labels.metrics import precedes, score
+from robustpref.labels.names import ABSTENTIONS, RANKERS
 from robustpref.pipeline.plan import Plan
-from robustpref.rankings.experiments.trials import Task, split
-from robustpref.rankings.metrics import precedes, score
-from robustpref.rankings.names import ABSTENTIONS, RANKERS
 
 from support import ROOT, public_file, ranking_task, run_workflow
 

@@ -130,14 +130,14 @@ def test_a_probability_that_is_none_costs_no_verdict(probability, warning):
     [
         ("mine.py", "# A comment.", False),
         ("unrelated.py", "x = 1", False),
-        ("src/robustpref/report/common/style.py", "x = 1", False),
+        ("src/robustpref/pages/style.py", "x = 1", False),
         ("helper.py", "x = 1", True),
         ("kit/deep.py", "x = 1", True),
         ("kit/inner/__init__.py", "x = 1", True),
         ("kit/inner/sibling.py", "x = 1", True),
         ("kit/above.py", "x = 1", True),
         ("beside.py", "x = 1", True),
-        ("src/robustpref/rankings/rankers/forest.py", "x = 1", True),
+        ("src/robustpref/labels/rankers/forest.py", "x = 1", True),
         ("src/robustpref/subsets/utility/gp.py", "x = 1", True),
     ],
 )

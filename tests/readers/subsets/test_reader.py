@@ -8,8 +8,8 @@ from openpyxl import Workbook
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.layout import SubsetsLayout
 from robustpref.readers.formats import grid
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.reader import read_judgements
 from robustpref.subsets.data.attributes import Category, Flag
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import robustpref as rp
-from robustpref.analyst.words import terms_of
+from robustpref.pages.model.words import terms_of
 
 from support import every_subset, public_file
 
@@ -44,7 +44,9 @@ def test_repeated_ratings_of_pure_noise_decide_next_to_nothing():
 def test_what_the_terms_miss_does_not_average_out():
     plain = 2 + PROFILES @ [3, 1.5, 1]
     quirky = plain + 4 * (PROFILES.sum(axis=1) % 2) - 2
-    blurs = [rp.fit(ratings(m), "additive")._fitted.posterior.blur.mean() for m in (plain, quirky)]
+    blurs = [
+        rp.fit(ratings(m), "additive").learned.fitted.posterior.blur.mean() for m in (plain, quirky)
+    ]
     assert blurs[1] > 3 * blurs[0]
 
 
@@ -113,8 +115,8 @@ def test_people_who_disagree_contradict_nothing():
     pooled = ratings(2 + PROFILES @ [3, 1.5, 1], people=4)
     assert "set above itself" in str(rp.fit(pooled, "gp"))
     block = replace(pooled.block, respondents=np.arange(32) // 8)
-    model = rp.fit(replace(pooled, blocks=(block,), people=(*"pqrs",)), "gp")
+    model = rp.fit(replace(pooled, block=block, people=(*"pqrs",)), "gp")
     assert "set above itself" not in str(model)
     assert model.contradictions().empty
     twice = replace(block, respondents=np.arange(32) // 16)
-    assert len(rp.fit(replace(pooled, blocks=(twice,), people=(*"pq",)), "gp").contradictions())
+    assert len(rp.fit(replace(pooled, block=twice, people=(*"pq",)), "gp").contradictions())

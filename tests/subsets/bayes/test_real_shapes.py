@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import robustpref as rp
-from robustpref.analyst.words import summary
+from robustpref.pages.model.words import summary
 
 from support import every_subset
 
@@ -39,7 +39,7 @@ def test_a_term_may_need_an_absence(model):
 
 
 def test_the_best_bundles_heed_an_absence(model):
-    means = model._fitted.means(SUBSETS)
+    means = model.learned.fitted.means(SUBSETS)
     expected = [tuple(np.compress(row, ITEMS)) for row in SUBSETS[np.argsort(-means)[:6]]]
     assert model.best(6)["items"].tolist() == expected
     assert expected[0] == ("wifi", "spa", "view")
@@ -74,7 +74,9 @@ def test_many_small_interactions_are_used_but_not_listed():
     listed = sparse.terms().query("size > 1 and probability > 0.9")["term"].tolist()
     assert "{item0, item1}" in listed
     assert len(listed) < 12  # Of 45.
-    missed = np.polyfit(sparse._fitted.means(table[120:] > 0), truth[120:], 1, full=True)[1][0]
+    missed = np.polyfit(sparse.learned.fitted.means(table[120:] > 0), truth[120:], 1, full=True)[1][
+        0
+    ]
     assert missed / 580 < small.var() / 2
 
 

@@ -73,7 +73,7 @@ def test_every_draw_keeps_the_directions_within_the_range_and_beyond(noise):
     worse[:, places] += (
         rng.exponential([30, 3, 1], (300, 3)) * [1, -1, -1] * (rng.random((300, 3)) < 0.5)
     )
-    draws = model._fitted.posterior.utilities
+    draws = model.learned.fitted.posterior.utilities
     assert (draws(better) >= draws(worse)).all()
     with pytest.warns(UserWarning, match="beyond the range seen"):
         assert (model.utility(better) >= model.utility(worse)).all()
@@ -200,7 +200,7 @@ def test_verdicts_on_numbers_keep_within_the_error():
     for seed in range(10):
         model = fitted(phones(30, seed, noise=1.5)[0], "sparse")
         table, truth = phones(600, seed + 100)
-        verdicts = model._fitted.verdicts(*np.split(model._table(table, "rows"), 2))
+        verdicts = model.learned.fitted.verdicts(*np.split(model._table(table, "rows"), 2))
         agreement = verdicts * np.sign(np.subtract(*np.split(truth, 2)))
         right, wrong = right + (agreement > 0).sum(), wrong + (agreement < 0).sum()
     assert right > 0.4 * 3_000

@@ -51,7 +51,9 @@ def test_every_kind_of_judgement_shows_the_interaction(kind):
 
 def test_the_noise_is_learned():
     for noise in (0.3, 1.5):
-        posterior = rp.fit(judged("scores", noise=noise), sparse_sweeps=300)._fitted.posterior
+        posterior = rp.fit(
+            judged("scores", noise=noise), sparse_sweeps=300
+        ).learned.fitted.posterior
         assert posterior.noise.mean() * posterior.unit == pytest.approx(noise, rel=0.25)
 
 
@@ -106,7 +108,7 @@ def test_the_error_holds_for_60_alternatives_in_5_tiers():
 
 
 def test_many_pairs_at_once_get_what_each_draw_gives(monkeypatch):
-    posterior = rp.fit(judged("pairs", size=40), sparse_sweeps=60)._fitted.posterior
+    posterior = rp.fit(judged("pairs", size=40), sparse_sweeps=60).learned.fitted.posterior
     a, b = np.random.default_rng(0).random((2, 300, 6)) < 0.5
     expected = posterior.summarise(posterior.utilities(a) - posterior.utilities(b))
     for cells in (2_000_000, 4_000):  # With few, it works in parts.

@@ -47,7 +47,7 @@ def test_pairs_hold_out_whole_comparisons_with_their_counts():
         wins.update({(b, a): lost})
         ties.update({frozenset([a, b]): tied})
     block = Comparisons(np.arange(400), outcomes)
-    counted = rp.Preferences(flags(ITEMS), np.vstack([first, second]), (block,))
+    counted = rp.Preferences(flags(ITEMS), np.vstack([first, second]), block)
     _, *folds = split(counted, "x", 5, seed=0)
     for fold in folds:
         learned = dict(zip(set_pairs(fold.preferences), fold.preferences.counts, strict=True))

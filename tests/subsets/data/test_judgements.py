@@ -13,7 +13,7 @@ from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.experiments.validation import split
 
-from support import block_kinds, every_subset, rows, stated
+from support import block_kinds, every_subset
 
 SIZE = 24
 
@@ -37,7 +37,7 @@ def judged(kind, times=1):
 
 
 def marked(preferences, **fields):
-    return replace(preferences, blocks=(replace(preferences.block, **fields),))
+    return replace(preferences, block=replace(preferences.block, **fields))
 
 
 each_kind = pytest.mark.parametrize("kind", [kind.__name__ for kind in block_kinds()])
@@ -99,34 +99,3 @@ def test_the_reader_keeps_who_judged(tmp_path):
     assert (one.people, one.block.respondents.tolist()) == (("p1",), [0])
     rp.fit(everyone, "gp").save(tmp_path / "model.json")
     np.testing.assert_equal(asdict(rp.load(tmp_path / "model.json").preferences), asdict(everyone))
-
-
-def together(*parts):
-    table = np.vstack([part.table for part in parts])
-    return replace(parts[0], table=table, blocks=tuple(part.block for part in parts))
-
-
-def test_blocks_of_several_kinds_pool_their_pairs(tmp_path):
-    mixed = together(stated("a>b", "ab>ab"), rp.Preferences.from_scores(rows("b", "c"), [2, 1]))
-    assert (len(mixed), mixed.describe()) == (3, "2 comparisons and 2 ratings")
-    rp.fit(mixed, "ror_degree").save(tmp_path / "model.json")
-    model = rp.load(tmp_path / "model.json")
-    assert model.compare("a", "c") == [1]  # It takes both blocks.
-    assert "{a, b} over {a, b} (row 1)" in str(model)
-    with pytest.raises(rp.InputError, match="one block of judgements, not 2 comparisons and 2"):
-        rp.fit(mixed, "sparse")
-
-
-def test_each_block_is_split_into_folds_in_its_own_way():
-    mixed = together(judged("Choices"), judged("Comparisons"), judged("Scores"))
-    folds = split(mixed, "x", 3, seed=0)[1:]
-    sizes = [[len(block) for block in fold.preferences.blocks] for fold in folds]
-    assert np.sum(sizes, axis=0).tolist() == [2 * SIZE] * 3
-    for fold in folds:
-        asked = fold.questions
-        verdicts = rp.fit(fold.preferences, "gp").compare(asked.a, asked.b)
-        right, wrong = (
-            (verdicts[:, None] == [1, -1]) * asked.answers[:, :2],
-            (verdicts[:, None] == [-1, 1]) * asked.answers[:, :2],
-        )
-        assert right.sum() > 3 * wrong.sum()

@@ -75,8 +75,10 @@ def test_the_two_calibrations_bound_different_errors(tmp_path):
     careful, bold = held_out.compare(*new), usual.compare(*new)
     assert np.mean(careful[careful != 0] < 0) <= 0.05 < 0.1 < np.mean(bold[bold != 0] < 0)
     assert np.mean(careful != 0) > 0.2
-    assert "at most 5% of verdicts to go against a new answer" in held_out._fitted.promise()
-    expected = int(usual._fitted.promise().partition("the model expects ")[2].partition("%")[0])
+    assert "at most 5% of verdicts to go against a new answer" in held_out.learned.fitted.promise()
+    expected = int(
+        usual.learned.fitted.promise().partition("the model expects ")[2].partition("%")[0]
+    )
     assert expected / 100 == pytest.approx(np.mean(bold[bold != 0] < 0), abs=0.03)
 
 
@@ -85,7 +87,7 @@ def test_where_no_verdict_is_possible_it_gives_the_lowest_rate_that_is():
     model, pair = fitted(4, calibration="held_out"), ([1] * 5, [0] * 5)
     assert model.compare(*pair) == [0]
     assert "too noisy for any verdict" in str(model.explain(*pair))
-    lowest = float(model._fitted.promise().rpartition(" ")[2].rstrip("."))
+    lowest = float(model.learned.fitted.promise().rpartition(" ")[2].rstrip("."))
     assert fitted(4, calibration="held_out", max_error=lowest).compare(*pair) == [1]
 
 
@@ -93,7 +95,7 @@ def test_people_are_the_units_if_there_are_enough():
     preferences = rp.Preferences.from_pairs(*duels(60, 1, 0))
     for n_people, by_person in [(12, True), (3, False)]:
         block = replace(preferences.block, respondents=np.arange(60) % n_people)
-        units = independent_units(replace(preferences, blocks=(block,)))
+        units = independent_units(replace(preferences, block=block))
         assert (units.tolist() == np.tile(block.respondents, 2).tolist()) == by_person
     with pytest.raises(rp.InputError, match="at least 10 different pairs to hold out"):
         rp.fit(rp.Preferences.from_pairs(*duels(5, 1, 0)), "additive", calibration="held_out")

@@ -46,7 +46,7 @@ def test_bundles_can_be_named(model):
 def test_the_contributions_sum_to_the_lead(model):
     a, b = np.array([[1, 0, 0, 1, 0, 0]], bool), np.array([[0, 1, 0, 0, 0, 0]], bool)
     shares = {term["term"]: term["contribution"] for term in model.explain(a, b).terms}
-    posterior = model._fitted.posterior
+    posterior = model.learned.fitted.posterior
     assert sum(shares.values()) == pytest.approx(posterior.gaps(a, b)[0][0] * posterior.unit)
     assert shares["{x+, a_b}"] == pytest.approx(-4, abs=0.5)
     assert shares["{x-}"] == pytest.approx(2, abs=0.5)
@@ -57,7 +57,7 @@ def test_the_contributions_sum_to_the_lead(model):
 def test_dominance_is_explained_by_a_minimal_proof_or_by_two_utilities(protocol, method):
     trial = generated(protocol=protocol, n_preferences=40)
     given, fitted, seen = trial.preferences, rp.fit(trial.preferences, method), set()
-    orders = fitted._fitted.orders
+    orders = fitted.learned.fitted.orders
 
     def forces(pairs, a, b):
         ends = (
@@ -112,7 +112,7 @@ def test_the_best_bundles_are_those_of_brute_force(model, seed):
     allowed = subsets[
         subsets[:, wanted] & ~subsets[:, banned] & (subsets.sum(1) <= 3) & (subsets @ costs <= 10)
     ]
-    top = allowed[np.argsort(-model._fitted.means(allowed))[:4]]
+    top = allowed[np.argsort(-model.learned.fitted.means(allowed))[:4]]
     assert table["items"].tolist() == [tuple(compress(AWKWARD, bundle)) for bundle in top]
     for rank, tied in enumerate(table["undecided_with"], 1):
         assert {*tied, rank} == {*(np.flatnonzero(model.compare(top[rank - 1], top) == 0) + 1)}
@@ -124,7 +124,7 @@ def test_the_slight_terms_of_a_posterior_need_not_be_searched(monkeypatch):
         every_subset(8),
     )
     monkeypatch.setattr(best, "_MOST_INTERACTIONS", 20)
-    top = subsets[np.argsort(-fitted._fitted.means(subsets))[:3]]
+    top = subsets[np.argsort(-fitted.learned.fitted.means(subsets))[:3]]
     assert fitted.best(3)["items"].tolist() == [tuple(compress(fitted.items, each)) for each in top]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 
 
 def check_config_file(path: str | Path) -> bool:

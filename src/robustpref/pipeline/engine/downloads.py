@@ -7,8 +7,8 @@ from pathlib import Path
 import requests
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 
-from robustpref.errors import InputError
-from robustpref.files import atomic_write
+from robustpref.core.errors import InputError
+from robustpref.core.files import atomic_write
 from robustpref.readers.formats.grid import MAX_BYTES, naming, read_bytes
 
 _TIMEOUT = 30  # Seconds.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 from robustpref.pipeline.engine.places import CACHE, RESULTS, STAMPS
 
 _lent: set[str] = set()

@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from robustpref.files import write_text
+from robustpref.core.files import write_text
 from robustpref.pipeline import WORKFLOW
 from robustpref.pipeline.engine.places import IMPORTS
 

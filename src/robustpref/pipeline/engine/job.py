@@ -18,8 +18,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from robustpref.errors import InputError, exit_on_refusal
-from robustpref.parallel import in_processes
+from robustpref.core.errors import InputError, exit_on_refusal
+from robustpref.core.parallel import in_processes
 from robustpref.pipeline.engine.keys import IN_A_JOB, code_key, snapshot
 from robustpref.pipeline.engine.store import Failure, save
 from robustpref.pipeline.engine.usage import end_start_up

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 from robustpref.pipeline.engine.imports import Watcher, revision
 
 IN_A_JOB = "ROBUSTPREF_JOB"  # A variable, so that a job's worker processes have it too.

@@ -14,8 +14,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from robustpref.errors import InputError
-from robustpref.files import write_text
+from robustpref.core.errors import InputError
+from robustpref.core.files import write_text
 from robustpref.pipeline.engine.places import CURRENT
 
 _TOKEN, _VARIABLE = Path(CURRENT, "token"), "ROBUSTPREF_RUN"

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from robustpref.files import atomic_write
+from robustpref.core.files import atomic_write
 from robustpref.pipeline.engine.store import damaged, provenance
 
 

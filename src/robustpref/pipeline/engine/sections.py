@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
-from robustpref.errors import InputError
-from robustpref.options import Name, Section, checked
+from robustpref.core.errors import InputError
+from robustpref.core.options import Name, Section, checked
 
 
 class UserFile(Section):

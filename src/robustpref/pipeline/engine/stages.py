@@ -61,7 +61,7 @@ class Rule:
 
     @property
     def log(self) -> str:
-        return self.name + "-{key}" * self._swept
+        return self.name + ("-{key}" if self._swept else "")
 
     def stage(self, wildcards: Any) -> Stage:
         return self.stages[wildcards.key] if self._swept else self.first

@@ -11,10 +11,10 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from robustpref.errors import InputError
-from robustpref.files import atomic_write
+from robustpref.core.errors import InputError
+from robustpref.core.files import atomic_write
+from robustpref.core.records import pack, unpack
 from robustpref.pipeline.engine.usage import usage
-from robustpref.records import pack, unpack
 
 T = TypeVar("T")
 

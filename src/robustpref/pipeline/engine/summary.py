@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from robustpref.files import write_text
+from robustpref.core.files import write_text
 from robustpref.pipeline.engine.job import Job, run_job
 from robustpref.pipeline.engine.locks import writing_summary
 from robustpref.pipeline.engine.store import provenance

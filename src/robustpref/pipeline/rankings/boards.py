@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from robustpref.errors import InputError
-from robustpref.options import RankingsLayout, validated
+from robustpref.core.errors import InputError
+from robustpref.core.options import RankingsLayout, validated
+from robustpref.pages.board.standings import Standings
 from robustpref.pipeline.engine.sections import sha256_of
 from robustpref.readers.formats.grid import naming
 from robustpref.readers.rankings.reader import open_rankings
-from robustpref.report.rankings.standings import Standings
 
 
 def load_standings(

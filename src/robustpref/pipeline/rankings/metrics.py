@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from robustpref.labels.experiments.trials import Doubts, Fold, Predictions
+from robustpref.labels.imprecise.critical import order_at
+from robustpref.labels.metrics import kendall_tau, precedes, score
+from robustpref.labels.rankers.local import LocalModels
 from robustpref.pipeline.engine.store import Failure, load, load_outcomes
 from robustpref.pipeline.own_code import own_scores
-from robustpref.rankings.experiments.trials import Doubts, Fold, Predictions
-from robustpref.rankings.imprecise.critical import order_at
-from robustpref.rankings.metrics import kendall_tau, precedes, score
-from robustpref.rankings.rankers.local import LocalModels
 
 _SCORES = ("correctness", "completeness", "concordant", "discordant", "pairs")
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats
+from robustpref.core.errors import InputError
+from robustpref.labels.experiments.trials import Fold, Predictions, Task
 from robustpref.pipeline.own_code import call_with, load_function
-from robustpref.rankings.experiments.trials import Fold, Predictions, Task
 
 USAGE = "fit(features, ranks)"
 

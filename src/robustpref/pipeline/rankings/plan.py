@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from robustpref.labels.names import RANKERS
 from robustpref.pipeline.axes import Run, refuse_too_many
 from robustpref.pipeline.engine.keys import code_key, digest
 from robustpref.pipeline.engine.places import CACHE
@@ -13,7 +14,6 @@ from robustpref.pipeline.engine.stages import Block, Half, Stage, Summary
 from robustpref.pipeline.rankings import catalogue
 from robustpref.pipeline.rankings.settings import RankingsDataset, RankingsSettings
 from robustpref.pipeline.rankings.summaries import of_boards, of_tasks, task_name
-from robustpref.rankings.names import RANKERS
 
 TASK = CACHE + "/rankings/{task}/task.npz"
 REPEATS_A_BLOCK = 5
@@ -111,7 +111,9 @@ class RankingsPlan(Half):
         rankings, planned = self._rankings, dict[str, Stage]()
         for method, how in product(rankings.methods, rankings.abstentions):
             ranker = RANKERS[method]
-            used = ["neighbours"] * ranker.takes_neighbours + ["draws"] * (how == "sampled")
+            used = (["neighbours"] if ranker.takes_neighbours else []) + (
+                ["draws"] if how == "sampled" else []
+            )
             for values in rankings.combinations(used):
                 given = dict(rankings) | values
                 sizes = {"sizes": given["neighbours"]} if ranker.takes_neighbours else {}
@@ -121,7 +123,7 @@ class RankingsPlan(Half):
                     self.scripts / "cut.py",
                     {"draws": given["draws"]} if how == "sampled" else {},
                     [fit],
-                    f"robustpref.rankings.rankers.abstention:{how}_doubts",
+                    f"robustpref.labels.rankers.abstention:{how}_doubts",
                 )
                 yield Run(method, values, [planned.setdefault(fit.output, fit), cut])
         for own in sorted(rankings.own_methods, key=lambda method: method.name):

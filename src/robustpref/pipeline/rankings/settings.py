@@ -12,8 +12,8 @@ from pydantic import (
     model_validator,
 )
 
-from robustpref.errors import suggestion
-from robustpref.options import (
+from robustpref.core.errors import suggestion
+from robustpref.core.options import (
     Count,
     Grid,
     Integer,
@@ -24,12 +24,12 @@ from robustpref.options import (
     RankingsLayout,
     Share,
 )
+from robustpref.labels.limits import MAX_NEXT
+from robustpref.labels.names import ABSTENTIONS, NEIGHBOURS, RANKERS, RESULT_COLUMNS
 from robustpref.pipeline.axes import Swept
 from robustpref.pipeline.engine.sections import UserFile, check_distinct, none_or_more, some_of
 from robustpref.pipeline.own_code import OwnMethod, OwnMetric, Several, check_names
 from robustpref.pipeline.rankings.catalogue import BENCHMARKS, DERIVED
-from robustpref.rankings.limits import MAX_NEXT
-from robustpref.rankings.names import ABSTENTIONS, NEIGHBOURS, RANKERS, RESULT_COLUMNS
 
 _DATASETS: Any = ("derived_wine", "derived_diabetes")
 _BETAS = (

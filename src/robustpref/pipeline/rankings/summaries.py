@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from robustpref.labels.names import NEXT_VOTES
 from robustpref.pipeline.axes import Run, variant_columns, varied_axes
 from robustpref.pipeline.engine.sections import slug
 from robustpref.pipeline.engine.stages import Block, Summary
 from robustpref.pipeline.rankings.settings import Condition, RankingsDataset, RankingsSettings
-from robustpref.rankings.names import NEXT_VOTES
 
 # The slides' figures: a data set, and a perturbation of its training labels.
 SLIDES = [
@@ -40,7 +40,7 @@ def of_boards(
     ]
     files = [f"rankings/{name}.{kind}" for name in shown for kind in ("parquet", "html")]
     inputs, script = [block.files()[0] for block, _ in boards], scripts / "boards.py"
-    assets = sorted((Path(__file__).parents[2] / "report" / "rankings").glob("board.*"))
+    assets = sorted((Path(__file__).parents[2] / "pages" / "board").glob("board.*"))
     gathered = Summary("rankings_boards", script, {"boards": pages}, inputs, files, root, assets)
     return [gathered] + [
         Summary(
@@ -84,7 +84,7 @@ def of_tasks(
         [file for block in blocks if task_name(block.name) in titles for file in block.files()],
         [
             f"rankings/{name}.parquet"
-            for name in ["metrics", *["verdicts"] * rankings.keep_verdicts]
+            for name in ["metrics", *(["verdicts"] if rankings.keep_verdicts else [])]
         ],
         betas=rankings.betas,
         thresholds=rankings.thresholds,
@@ -102,18 +102,23 @@ def of_tasks(
     thinned = {name for name, condition in ran if condition.training_share < 1}
     benchmarks = {(titles.get(name), how) for name, how in ran if name.startswith("fetch")}
     fits = len({run.stages[0] for run in runs})
-    ranked = ["rankers_mean_ranks"] * (fits > 2 and len(titles) > 1)
+    ranked = ["rankers_mean_ranks"] if fits > 2 and len(titles) > 1 else []
     figures = [
         "contour",
-        *["slides"] * (benchmarks.issuperset(SLIDES) and "nearest" in rankings.perturbed()),
-        *["rankers"] * (len(rankings.all_methods) > 1),
+        *(
+            ["slides"]
+            if benchmarks.issuperset(SLIDES) and "nearest" in rankings.perturbed()
+            else []
+        ),
+        *(["rankers"] if len(rankings.all_methods) > 1 else []),
         *ranked,
         *(f"rankers_setting_{axis}" for axis in varied_axes(runs)),
         *(f"tradeoff_{slug(title)}" for title in titles.values()),
         *(f"training_{slug(title)}" for name, title in titles.items() if name in thinned),
     ]
-    tables = ["kendall_tau", *["rankers_tests"] * (fits > 1), *ranked]
-    tables += ["abstention"] * (len(rankings.abstentions) > 1 and bool(rankings.methods))
+    tables = ["kendall_tau", *(["rankers_tests"] if fits > 1 else []), *ranked]
+    if len(rankings.abstentions) > 1 and bool(rankings.methods):
+        tables.append("abstention")
     shown = {
         "datasets": {
             slug(title): {"name": title, "credit": about[name][1]} for name, title in titles.items()

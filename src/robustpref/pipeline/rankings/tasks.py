@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from robustpref.errors import InputError
-from robustpref.options import RankingsLayout, validated
+from robustpref.core.errors import InputError
+from robustpref.core.options import RankingsLayout, validated
+from robustpref.labels.experiments.trials import Task
 from robustpref.pipeline.engine.downloads import read_unchanged
-from robustpref.rankings.experiments.trials import Task
 from robustpref.readers.rankings.reader import open_rankings
 
 

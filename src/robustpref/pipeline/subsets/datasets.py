@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from robustpref.layout import SubsetsLayout
 from robustpref.pipeline.engine.downloads import read_unchanged
 from robustpref.readers.formats.grid import naming
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.reader import SubsetsFile, read_judgements
 from robustpref.subsets.data.preferences import refuse_if_too_large
 from robustpref.subsets.experiments.trial import Trial

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats, Ints
+from robustpref.core.errors import InputError
 from robustpref.pipeline.own_code import call_with, load_function
 from robustpref.subsets.experiments.judges import MOST_LISTED, as_rows
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats, Ints, Rows
+from robustpref.core.errors import InputError
 from robustpref.pipeline.own_code import load_function
 from robustpref.subsets.data.alternatives import for_users
 from robustpref.subsets.experiments.answers import answer

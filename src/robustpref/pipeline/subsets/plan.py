@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from robustpref.method_options import Options
-from robustpref.options import validated
+from robustpref.core.options import validated
+from robustpref.models.options import Options
 from robustpref.pipeline.axes import Run, refuse_too_many
 from robustpref.pipeline.engine.keys import code_key, digest
 from robustpref.pipeline.engine.stages import DATA, Block, Half, Stage, Summary

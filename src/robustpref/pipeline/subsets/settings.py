@@ -14,14 +14,14 @@ from pydantic import (
     model_validator,
 )
 
-from robustpref.errors import suggestion
-from robustpref.layout import SubsetsLayout
-from robustpref.method_options import Options
-from robustpref.options import Count, Grid, Integer, Listed, Name, Nullable, Section, checked
+from robustpref.core.errors import suggestion
+from robustpref.core.options import Count, Grid, Integer, Listed, Name, Nullable, Section, checked
+from robustpref.models.options import Options
 from robustpref.pipeline.axes import Swept
 from robustpref.pipeline.engine.config_file import retyped
 from robustpref.pipeline.engine.sections import UserFile, check_distinct, some_of
 from robustpref.pipeline.own_code import OwnCode, OwnMethod, OwnMetric, Several, check_names
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.subsets.data.limits import MAX_ALTERNATIVES
 from robustpref.subsets.declarations import Method
 from robustpref.subsets.experiments.names import CHOICE_SCORES, RATIOS, RESULT_COLUMNS

@@ -46,7 +46,7 @@ def summaries(
         gathering(
             "metrics",
             [run.stages[-1] for run in runs],
-            ["metrics", *["verdicts"] * subsets.keep_verdicts],
+            ["metrics", *(["verdicts"] if subsets.keep_verdicts else [])],
             "metrics",
             variants={
                 Path(run.stages[-1].output).stem: variant_columns(subsets.all_axes, run.values)

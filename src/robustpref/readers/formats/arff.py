@@ -6,7 +6,7 @@ Neither SciPy's reader nor liac-arff takes that type, a row's weight or a commen
 import re
 from dataclasses import dataclass, field
 
-from robustpref.errors import InputError, quoted
+from robustpref.core.errors import InputError, quoted
 from robustpref.readers.formats.grid import Row, refuse_unpacked
 from robustpref.readers.formats.text import numbered_lines
 from robustpref.readers.words import NO_VALUE

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import compute
 
-from robustpref.arrays import Ints
+from robustpref.core.arrays import Ints
 
 
 @dataclass(frozen=True)

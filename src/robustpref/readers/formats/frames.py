@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.errors import InputError
-from robustpref.names import in_quotes
+from robustpref.core.errors import InputError
+from robustpref.core.names import in_quotes
 from robustpref.readers.formats.grid import Row, refuse_unpacked
 
 _NESTED = (list, tuple, np.ndarray, Set, Mapping)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 
 Row = tuple[int, list[str]]  # With the number that a spreadsheet shows.
 

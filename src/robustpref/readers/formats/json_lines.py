@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 from robustpref.readers.formats.frames import frame_columns
 from robustpref.readers.formats.grid import Row, refuse_unpacked
 

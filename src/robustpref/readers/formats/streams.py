@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Ints
-from robustpref.errors import InputError
+from robustpref.core.arrays import Ints
+from robustpref.core.errors import InputError
 from robustpref.readers.formats import json_lines
 from robustpref.readers.formats.frames import (
     DAMAGED_PARQUET,

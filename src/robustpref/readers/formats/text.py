@@ -8,7 +8,7 @@ from math import inf
 
 from charset_normalizer import from_bytes
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 from robustpref.readers.formats.grid import Grid, Row
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]

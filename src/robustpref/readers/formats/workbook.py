@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from robustpref.errors import InputError, suggestion
+from robustpref.core.errors import InputError, suggestion
 from robustpref.readers.formats.grid import MAX_CELLS, Row, refuse_unpacked
 
 Cells = dict[int, dict[int, str]]  # By row and column, from 1. Only those that hold anything.

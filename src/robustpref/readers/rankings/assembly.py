@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.errors import InputError
-from robustpref.options import RankingsLayout
-from robustpref.rankings.circumstances import NOTHING_KNOWN, Circumstances
-from robustpref.rankings.data import Rankings
-from robustpref.rankings.units import Units
+from robustpref.core.arrays import Floats
+from robustpref.core.errors import InputError
+from robustpref.core.options import RankingsLayout
+from robustpref.labels.circumstances import NOTHING_KNOWN, Circumstances
+from robustpref.labels.data import Rankings
+from robustpref.labels.units import Units
 from robustpref.readers.formats.streams import Stream
 from robustpref.readers.notes import ignored_notes, twin_notes
 from robustpref.readers.rankings import vote_columns

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from robustpref.errors import InputError, quoted
-from robustpref.names import fold
+from robustpref.core.errors import InputError, quoted
+from robustpref.core.names import fold
 from robustpref.readers.numbers import MARKS, to_amount
 from robustpref.readers.rankings.judged import Ordering
 from robustpref.readers.table import Table

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from robustpref.errors import InputError, quoted
-from robustpref.names import fold, words_in
+from robustpref.core.errors import InputError, quoted
+from robustpref.core.names import fold, words_in
 from robustpref.readers.words import BEST, ORDINALS, PLACE, WORST, is_about_the_row, ordinal
 
 LAST = 10**9

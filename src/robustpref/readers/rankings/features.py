@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.errors import InputError, suggestion
-from robustpref.names import fold
+from robustpref.core.arrays import Floats
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold
 from robustpref.readers.numbers import is_amount
 from robustpref.readers.table import Table
 from robustpref.readers.words import FAULTS

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from robustpref.errors import InputError
-from robustpref.names import fold
-from robustpref.options import RankingsLayout
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold
+from robustpref.core.options import RankingsLayout
 from robustpref.readers.formats.grid import Grid, Row
 from robustpref.readers.header_rows import count_header_rows, title_parts
 from robustpref.readers.numbers import is_number

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from robustpref.errors import InputError, quoted
-from robustpref.names import fold
-from robustpref.options import RankingsLayout
+from robustpref.core.errors import InputError, quoted
+from robustpref.core.names import fold
+from robustpref.core.options import RankingsLayout
 from robustpref.readers.notes import rows_named
 from robustpref.readers.numbers import far_off
 from robustpref.readers.rankings.counts import take_counts

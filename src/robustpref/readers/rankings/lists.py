@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from robustpref.errors import InputError
-from robustpref.names import fold, some, split_names, unquoted
-from robustpref.options import RankingsLayout
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, some, split_names, unquoted
+from robustpref.core.options import RankingsLayout
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.labels import blanks, judged_from

@@ -6,7 +6,7 @@ The three totals are the voters, the sum of the counts, and the distinct orders.
 import re
 from itertools import islice
 
-from robustpref.names import unquoted
+from robustpref.core.names import unquoted
 from robustpref.readers.formats.text import numbered_lines
 
 

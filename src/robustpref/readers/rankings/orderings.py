@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robustpref.errors import InputError
-from robustpref.names import fold
-from robustpref.options import RankingsLayout
-from robustpref.rankings.units import noun_of
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold
+from robustpref.core.options import RankingsLayout
+from robustpref.labels.units import noun_of
 from robustpref.readers.header_rows import questions
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.counts import without_count

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from robustpref.errors import InputError
-from robustpref.names import fold
-from robustpref.options import RankingsLayout
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold
+from robustpref.core.options import RankingsLayout
 from robustpref.readers.notes import rows_named
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.judged import Judged

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from robustpref.errors import InputError, quoted
+from robustpref.core.errors import InputError, quoted
 from robustpref.readers.formats.text import numbered_lines
 from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.rankings.old_preflib import is_old_preflib, modernised

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
-from robustpref.errors import InputError
-from robustpref.names import fold, some
-from robustpref.options import RankingsLayout
-from robustpref.rankings.units import noun_of
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, some
+from robustpref.core.options import RankingsLayout
+from robustpref.labels.units import noun_of
 from robustpref.readers.header_rows import questions
 from robustpref.readers.numbers import is_number, to_amount
 from robustpref.readers.rankings.direction import place_in_words, refuse_if_worst_first

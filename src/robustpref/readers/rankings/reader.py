@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from robustpref.arrays import Floats
-from robustpref.errors import InputError
-from robustpref.options import RankingsLayout, validated
-from robustpref.rankings.data import Rankings
+from robustpref.core.arrays import Floats
+from robustpref.core.errors import InputError
+from robustpref.core.options import RankingsLayout, validated
+from robustpref.labels.data import Rankings
 from robustpref.readers.formats.arff import is_arff, read_arff
 from robustpref.readers.formats.streams import stream_of
 from robustpref.readers.rankings import (

@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.errors import InputError
-from robustpref.names import fold, some, words_in
-from robustpref.options import RankingsLayout
-from robustpref.rankings.circumstances import Circumstances, are_survey_weights, surveyed
-from robustpref.rankings.codes import Codes
-from robustpref.rankings.units import Units, noun_of
+from robustpref.core.arrays import Floats
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, some, words_in
+from robustpref.core.options import RankingsLayout
+from robustpref.labels.circumstances import Circumstances, are_survey_weights, surveyed
+from robustpref.labels.codes import Codes
+from robustpref.labels.units import Units, noun_of
 from robustpref.readers.numbers import is_number
 from robustpref.readers.table import Table
 from robustpref.readers.words import names_a_count, names_a_survey_weight

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robustpref.errors import InputError, suggestion
-from robustpref.names import fold
-from robustpref.options import RankingsLayout
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold
+from robustpref.core.options import RankingsLayout
 from robustpref.readers.rankings.headers import BEATS, is_string
 from robustpref.readers.rankings.judged import Judged, Ordering
 from robustpref.readers.rankings.labels import first_mentions, judged_from

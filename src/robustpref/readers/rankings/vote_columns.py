@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from robustpref.errors import InputError
-from robustpref.names import fold, words_in
-from robustpref.options import RankingsLayout
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, words_in
+from robustpref.core.options import RankingsLayout
 from robustpref.readers.numbers import is_number
 from robustpref.readers.rankings.direction import positions
 from robustpref.readers.rankings.pairs import labels_in, share_a_label, the_sides

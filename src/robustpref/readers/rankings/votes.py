@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from pyarrow import compute
 
-from robustpref.arrays import Bools, Signs
-from robustpref.errors import InputError
-from robustpref.options import RankingsLayout
-from robustpref.rankings.circumstances import NOTHING_KNOWN
-from robustpref.rankings.codes import Codes
-from robustpref.rankings.data import Rankings, checked_labels
-from robustpref.rankings.limits import MAX_BOARDS, MAX_LABELS, MAX_VOTES
-from robustpref.rankings.packed import tied_pairs
-from robustpref.rankings.units import Units
-from robustpref.rankings.votes import merge_votes
+from robustpref.core.arrays import Bools, Signs
+from robustpref.core.errors import InputError
+from robustpref.core.options import RankingsLayout
+from robustpref.labels.circumstances import NOTHING_KNOWN
+from robustpref.labels.codes import Codes
+from robustpref.labels.data import Rankings, checked_labels
+from robustpref.labels.limits import MAX_BOARDS, MAX_LABELS, MAX_VOTES
+from robustpref.labels.packed import tied_pairs
+from robustpref.labels.units import Units
+from robustpref.labels.votes import merge_votes
 from robustpref.readers.formats.coded import Coded, encoded, first_places
 from robustpref.readers.formats.streams import Stream
 from robustpref.readers.rankings.judged import Judged

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from robustpref.arrays import Ints
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, words_in
+from robustpref.core.arrays import Ints
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, words_in
+from robustpref.core.survey import are_constant_within
 from robustpref.readers.numbers import is_number
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives, side_columns
 from robustpref.readers.subsets.stated import Stated, answered, labels_in
 from robustpref.readers.table import WEIGHT, Table
 from robustpref.readers.winners import NAMES_THE_WINNER, read_winners
 from robustpref.readers.words import BEST, WORST, names_a_count
 from robustpref.subsets.data.comparisons import Comparisons
-from robustpref.survey import are_constant_within
 
 _COUNTS = {"wins": "the first one's wins", "losses": "its losses", "ties": "the ties"}
 

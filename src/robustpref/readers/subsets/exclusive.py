@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
+from robustpref.core.errors import InputError
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.subsets.data.attributes import standing_alone, with_columns
 from robustpref.subsets.data.bundles import find_item
 from robustpref.subsets.data.exclusions import Group, exclusive_groups, rules_for

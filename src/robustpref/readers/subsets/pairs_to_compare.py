@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from robustpref.arrays import Rows
-from robustpref.errors import InputError
-from robustpref.options import FileLayout
+from robustpref.core.arrays import Rows
+from robustpref.core.errors import InputError
+from robustpref.core.options import FileLayout
 from robustpref.readers.formats.grid import naming, read_bytes
 from robustpref.readers.sources import open_table
 from robustpref.subsets.data.bundles import as_bundle

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robustpref.errors import InputError, quoted, suggestion
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, some, words_in
+from robustpref.core.errors import InputError, quoted, suggestion
+from robustpref.core.names import fold, some, words_in
 from robustpref.readers.formats.grid import naming
 from robustpref.readers.header_rows import questions
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.sources import Source, open_table
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.scores import scores_in

@@ -8,12 +8,13 @@ from typing import Any, cast
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, some
-from robustpref.options import validated
+from robustpref.core.arrays import Floats
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, some
+from robustpref.core.options import validated
+from robustpref.core.survey import are_constant_within, effective
 from robustpref.readers.notes import ignored_notes
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.sources import Source, load, named_in_refusals, open_table
 from robustpref.readers.subsets.bundles.columns import Kind
 from robustpref.readers.subsets.choices.best_worst import with_worst
@@ -27,11 +28,9 @@ from robustpref.readers.subsets.stated import Stated, labels_in
 from robustpref.readers.table import WEIGHT, Table
 from robustpref.readers.words import names_a_count
 from robustpref.subsets.data.alternatives import describe
-from robustpref.subsets.data.judgements import POOLED
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.data.scores import Scores
-from robustpref.survey import are_constant_within, effective
 
 _SURVEY = "a survey weight, which adds no evidence"
 
@@ -84,7 +83,7 @@ def read_judgements(source: Source, layout: SubsetsLayout, profiles: Source = No
     roles = {**found.roles, **stated.roles}
     weights, weighing = _weights(stated, layout, roles)
     block, roles = replace(block, weights=weights), roles | weighing
-    preferences = Preferences(found.attributes, found.table, (block,))
+    preferences = Preferences(found.attributes, found.table, block)
     rules, notes = read_rules(preferences, layout)
     preferences, notes = replace(preferences, rules=rules), [*notes, *stated.notes]
     if person := layout.respondent or (stated.table.has(PERSON) and PERSON):
@@ -189,15 +188,13 @@ def _respondents(
     block, respondents = preferences.block, _per_judgement(stated, column, by_row)
     if only is None:
         block, names = replace(block, respondents=respondents), tuple(cells[r] for r in first_rows)
-        note = POOLED.format(len(people))
-        return replace(preferences, blocks=(block,), people=names), note
+        note = ""
+        return replace(preferences, block=block, people=names), note
     if fold(only) not in labels:
         known = list(dict.fromkeys(cells))
         raise InputError(f"column {column!r} has no respondent {only!r}, only {some(known)}")
     # Their model names nobody else.
-    alone = replace(
-        preferences, blocks=(replace(block, respondents=0 * respondents),), people=(only,)
-    )
+    alone = replace(preferences, block=replace(block, respondents=0 * respondents), people=(only,))
     note = f"Only the respondent {only}, of {len(people):,}."
     return alone.part((people[respondents] == fold(only))[block.owners]), note
 

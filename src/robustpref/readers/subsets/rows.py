@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Rows
-from robustpref.errors import InputError
-from robustpref.options import FileLayout
+from robustpref.core.arrays import Bools, Rows
+from robustpref.core.errors import InputError
+from robustpref.core.options import FileLayout
 from robustpref.readers.formats.frames import frame_columns
 from robustpref.readers.formats.grid import naming, read_bytes
 from robustpref.readers.sources import open_table

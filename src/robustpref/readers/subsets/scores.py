@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from robustpref.errors import InputError, suggestion
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, some, words_in
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold, some, words_in
 from robustpref.readers.numbers import apart_at_an_end, far_off, is_amount
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.bundles.alternatives import read_alternatives
 from robustpref.readers.subsets.stated import Stated, answered
 from robustpref.readers.table import Table

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.core.names import fold
 from robustpref.readers.notes import rows_named
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.bundles.alternatives import Alternatives
 from robustpref.readers.table import Table
 from robustpref.readers.words import MISSING, key_of

@@ -8,9 +8,9 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm._base import _fit_liblinear
 
-from robustpref.arrays import Bools, Floats
-from robustpref.errors import SolverError
-from robustpref.seeds import generator
+from robustpref.core.arrays import Bools, Floats
+from robustpref.core.errors import SolverError
+from robustpref.core.seeds import generator
 from robustpref.subsets.data.preferences import Preferences, refuse_if_too_large
 from robustpref.subsets.utility.linear import Linear
 from robustpref.subsets.utility.terms import count_terms, differences, terms_to_try
@@ -42,7 +42,7 @@ def fit_lasso(preferences: Preferences, max_terms: int, seed: int) -> Linear:
 
 def _folds(preferences: Preferences, rng: np.random.Generator) -> Iterator[tuple[Bools, Bools]]:
     """A pair is held out along with every other that shares its luck, and with its reverse."""
-    sources = preferences.sources(np.sort(preferences.pairs))
+    sources = preferences.block.sources(np.sort(preferences.pairs))
     places = rng.permutation(sources.max() + 1)[sources] % _FOLDS
     for fold in range(_FOLDS):
         if (test := (places == fold).any(axis=1)).any() and not test.all():

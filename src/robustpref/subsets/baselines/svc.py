@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from robustpref.arrays import Bools
-from robustpref.errors import SolverError
+from robustpref.core.arrays import Bools
+from robustpref.core.errors import SolverError
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.utility.linear import Linear
 from robustpref.subsets.utility.terms import differences

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Floats, Rows
+from robustpref.core.arrays import Floats, Rows
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.layout import Observations
 from robustpref.subsets.bayes.diagnostics import effective_size, r_hat

@@ -4,7 +4,7 @@ folding, and localization" (Bayesian Analysis 16, 2021). Values are [chain, draw
 import numpy as np
 from scipy.special import ndtri
 
-from robustpref.arrays import Floats
+from robustpref.core.arrays import Floats
 
 
 def r_hat(values: Floats) -> Floats:

@@ -13,7 +13,7 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse import csr_array
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.bayes.population import logistic_chances
 from robustpref.subsets.bayes.posterior import QUANTUM, Posterior, Trend
 from robustpref.subsets.bayes.scores import scores_of

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows, Signs
-from robustpref.errors import SolverError
-from robustpref.seeds import generator
+from robustpref.core.arrays import Floats, Ints, Rows, Signs
+from robustpref.core.errors import SolverError
+from robustpref.core.seeds import generator
 from robustpref.subsets.bayes import scale
 from robustpref.subsets.bayes.agreement import measure_agreement
 from robustpref.subsets.bayes.chain import layout as at

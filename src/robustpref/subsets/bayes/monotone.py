@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import block_diag
 
-from robustpref.arrays import Floats, Ints, Signs
-from robustpref.compiled import compiled, inlined, vectorised
+from robustpref.core.arrays import Floats, Ints, Signs
+from robustpref.core.compiled import compiled, inlined, vectorised
 from robustpref.subsets.data.attributes import Attribute, Category, numbers_in, with_columns
 from robustpref.subsets.data.grading import Grading
 

@@ -6,8 +6,8 @@ from functools import singledispatch
 import numpy as np
 from scipy.special import ndtri
 
-from robustpref.arrays import Floats, Ints, Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats, Ints, Rows
+from robustpref.core.errors import InputError
 from robustpref.subsets.bayes.chain.layout import (
     BEST,
     CHOICES,

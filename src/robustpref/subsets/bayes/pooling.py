@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from robustpref.arrays import Bools, Floats, Ints, Rows, Signs
+from robustpref.core.arrays import Bools, Floats, Ints, Rows, Signs
 from robustpref.subsets.bayes.chain.sampler import Draw
 from robustpref.subsets.data.grading import Grading, tents
 from robustpref.subsets.data.pairs import distinct

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.data.attributes import Attribute, numbers_in, standing_alone, with_columns
 from robustpref.subsets.data.grading import grading_of
 from robustpref.subsets.data.pairs import distinct

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Rows, Signs
+from robustpref.core.arrays import Bools, Floats, Ints, Rows, Signs
 from robustpref.subsets.data.grading import Grading, tents
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.utility.linear import Curve, Linear

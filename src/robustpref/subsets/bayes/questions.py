@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.bayes.posterior import Posterior
 
 _REACHES = (1, 2, 3, 5, 8, 13, 21, 34, 55)  # How far apart in the mean order a pair may stand.

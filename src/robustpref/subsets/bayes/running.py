@@ -8,7 +8,7 @@ from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from robustpref.parallel import on_threads
+from robustpref.core.parallel import on_threads
 
 Progress = Callable[[float], None]  # Is told the share of the work that is done.
 

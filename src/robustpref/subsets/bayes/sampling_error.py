@@ -16,7 +16,7 @@ from scipy.linalg import solve_triangular
 from scipy.sparse import csr_array
 from scipy.special import chdtri
 
-from robustpref.arrays import Floats, Ints, Signs
+from robustpref.core.arrays import Floats, Ints, Signs
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.layout import Observations
 from robustpref.subsets.bayes.chain.likelihood import log_likelihood, place_cuts

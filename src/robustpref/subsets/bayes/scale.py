@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from robustpref.arrays import Floats
+from robustpref.core.arrays import Floats
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.layout import Observations
 from robustpref.subsets.bayes.chain.likelihood import place_cuts

@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
+from robustpref.core.arrays import Floats, Ints
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.data.scores import Scores
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import block_diag
 
-from robustpref.arrays import Floats
+from robustpref.core.arrays import Floats
 from robustpref.subsets.bayes.chain.layout import Observations
 from robustpref.subsets.bayes.chain.sampler import Draw, Sampler
 from robustpref.subsets.bayes.chain.start import MAX_INTERACTIONS

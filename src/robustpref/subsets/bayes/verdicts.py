@@ -5,7 +5,7 @@ from math import nan
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
+from robustpref.core.arrays import Floats, Ints
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import standardise
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Bools, Rows, Signs
-from robustpref.errors import InputError
+from robustpref.core.arrays import Bools, Rows, Signs
+from robustpref.core.errors import InputError
 from robustpref.subsets.data.attributes import (
     LARGEST_NUMBER,
     Attribute,
@@ -104,7 +104,9 @@ def conditions(term: Bools | Signs, attributes: Sequence[Attribute]) -> list[tup
 
 def describe_term(term: Bools | Signs, attributes: Sequence[Attribute]) -> str:
     asked = sorted(conditions(term, attributes), key=lambda condition: not condition[1])
-    return "{" + ", ".join("without " * (not present) + name for name, present in asked) + "}"
+    return (
+        "{" + ", ".join(("without " if not present else "") + name for name, present in asked) + "}"
+    )
 
 
 def _grid(table: ArrayLike, role: str) -> np.ndarray:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any, ClassVar
 
-from robustpref.arrays import Bools, Rows
-from robustpref.names import DIRECTIONS
+from robustpref.core.arrays import Bools, Rows
+from robustpref.core.names import DIRECTIONS
 
 # Draws whether each alternative holds an item, given that it holds no earlier one of its attribute.
 DrawItem = Callable[[int], Rows]
@@ -134,8 +134,10 @@ class Number(Attribute):
     def conditions(self, signs: Rows) -> list[tuple[str, bool]]:
         """A term grows toward the better end."""
         if self.binary:
-            return [(self.name, self.direction >= 0)] * bool(signs[0])
-        return [(f"{'low' if self.direction < 0 else 'high'} {self.name}", True)] * bool(signs[0])
+            return [(self.name, self.direction >= 0)] if signs[0] else []
+        return (
+            [(f"{'low' if self.direction < 0 else 'high'} {self.name}", True)] if signs[0] else []
+        )
 
     def draw(self, draw_item: DrawItem, held: Rows) -> None:
         held[:, 0] = draw_item(0)

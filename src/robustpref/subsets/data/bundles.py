@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from robustpref.arrays import Bools, Rows
-from robustpref.errors import InputError, quoted, suggestion
-from robustpref.names import NOTHING, QUOTED, fold, in_quotes, split_names, unquoted
+from robustpref.core.arrays import Bools, Rows
+from robustpref.core.errors import InputError, quoted, suggestion
+from robustpref.core.names import NOTHING, QUOTED, fold, in_quotes, split_names, unquoted
 from robustpref.subsets.data.attributes import (
     LARGEST_NUMBER,
     Attribute,
@@ -123,9 +123,8 @@ def _in_ranges(wanted: str, keys: Sequence[str]) -> list[int]:
     for place, (own, _, value) in enumerate(key.rpartition("=") for key in keys):
         with suppress(ValueError):
             ends = value.split("..")
-            found += [place] * (
-                own == name != "" and float(ends[0]) <= float(text) <= float(ends[-1])
-            )
+            if own == name != "" and float(ends[0]) <= float(text) <= float(ends[-1]):
+                found.append(place)
     return found
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints, Rows
+from robustpref.core.arrays import Bools, Ints, Rows
 from robustpref.subsets.data.judgements import OUTCOMES, Answer, Judgements
 
 

@@ -6,7 +6,7 @@ from math import comb, lgamma, log
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
+from robustpref.core.arrays import Bools, Ints
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.rules import AtMostOne, ExactlyOne, OnlyWith, Rule
 
@@ -59,7 +59,8 @@ def _apart(bundles: Bools, times: Ints, items: list[int]) -> Iterator[Group]:
         if apart[pair] and pair not in covered:
             group = list(pair)
             for item in items:
-                group += [item] * bool(apart[item, group].all())
+                if apart[item, group].all():
+                    group.append(item)
             covered |= {*combinations(group, 2), *combinations(group[::-1], 2)}
             # A rare item misses the others by chance.
             whole = sizes[group].sum()

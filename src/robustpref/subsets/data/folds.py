@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints, Rows
+from robustpref.core.arrays import Bools, Ints, Rows
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.data.preferences import Preferences
 
@@ -33,11 +33,8 @@ class Offers:
 
 
 def fold_of_each_row(preferences: Preferences, folds: int, rng: np.random.Generator) -> Ints:
-    labels, places = distinct(preferences.table)[1], []
-    for block, own in preferences.with_entries():
-        units = block.fold_units(labels[own])
-        places.append(rng.permutation(units.max() + 1)[units] % folds)
-    return np.concatenate(places)
+    units = preferences.block.fold_units(distinct(preferences.table)[1])
+    return rng.permutation(units.max() + 1)[units] % folds
 
 
 def all_but(preferences: Preferences, n_rows: int, rng: np.random.Generator) -> Bools:
@@ -52,11 +49,9 @@ def all_but(preferences: Preferences, n_rows: int, rng: np.random.Generator) -> 
 
 def questions_in(preferences: Preferences, held_out: Bools, rng: np.random.Generator) -> Questions:
     """Each held-out pair of distinct alternatives once, with all of its outcomes."""
-    (alternatives, labels), parts = distinct(preferences.table), []
-    for block, own in preferences.with_entries():
-        ends, outcomes = block.test_comparisons(held_out[own], rng)
-        parts.append((labels[own][ends], outcomes))
-    ends, outcomes = map(np.concatenate, zip(*parts, strict=True))
+    alternatives, labels = distinct(preferences.table)
+    entries, outcomes = preferences.block.test_comparisons(held_out, rng)
+    ends = labels[entries]
     telling = (ends[:, 0] != ends[:, 1]) & outcomes.any(axis=1)
     ends, outcomes = ends[telling], outcomes[telling]
     outcomes = np.where(ends[:, :1] < ends[:, 1:], outcomes, outcomes[:, [1, 0, 2]])

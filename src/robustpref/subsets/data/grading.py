@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Rows
+from robustpref.core.arrays import Bools, Floats, Rows
 from robustpref.subsets.data.attributes import Attribute, Number, numbers_in, standing_alone
 
 # Grades are whole multiples of this. A change of units then leaves them the same to the last bit,

@@ -13,13 +13,12 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
-from robustpref.errors import InputError
-from robustpref.names import fold
-from robustpref.survey import are_constant_within, effective
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold
+from robustpref.core.survey import are_constant_within, effective
 
 NOBODY = -1  # The respondent of a judgement that names none.
-POOLED = "Pooled {:,} respondents."  # How a reading says that there are several.
 OUTCOMES = ("first", "second", "tie")
 
 Answer = str | float  # To an interview's question: one of OUTCOMES, a tier's name, or a score.
@@ -76,7 +75,7 @@ class Judgements(ABC):
         return len(self)
 
     def describe(self) -> str:
-        return f"{self.n_stated:,} {self.noun}{'s' * (self.n_stated != 1)}"
+        return f"{self.n_stated:,} {self.noun}{'s' if self.n_stated != 1 else ''}"
 
     @abstractmethod
     def in_words(self, entries: Ints, names: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """The sizes past which the methods refuse to start."""
 
-from robustpref.errors import InputError
+from robustpref.core.errors import InputError
 
 MAX_ITEMS = 100
 MAX_ROWS = 300_000

@@ -7,8 +7,8 @@ from shlex import quote
 
 import numpy as np
 
-from robustpref.arrays import Ints, Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Ints, Rows
+from robustpref.core.errors import InputError
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.data.pairs import distinct
@@ -78,12 +78,11 @@ def self_contradictions(preferences: Preferences) -> Iterator[tuple[Ints, str]]:
 
     Two people who rate it differently contradict nothing.
     """
-    labels = distinct(preferences.table)[1]
-    for block, own in preferences.with_entries():
-        people = block.respondents[block.owners] - NOBODY
-        found = block.above_themselves(labels[own] + people * len(labels))
-        for ends in found[np.argsort(found.min(axis=1))]:
-            yield own.start + ends, block.describe_conflict(ends)
+    labels, block = distinct(preferences.table)[1], preferences.block
+    people = block.respondents[block.owners] - NOBODY
+    found = block.above_themselves(labels + people * len(labels))
+    for ends in found[np.argsort(found.min(axis=1))]:
+        yield ends, block.describe_conflict(ends)
 
 
 def find_cycle(pairs: Ints) -> list[int]:

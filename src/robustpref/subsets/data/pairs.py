@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.core.arrays import Floats, Ints, Rows
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What the user stated about subsets of items: comparisons, choices, tiers or scores."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustpref.arrays import Bools, Ints, Rows
-from robustpref.errors import InputError, suggestion
+from robustpref.core.arrays import Bools, Ints, Rows
+from robustpref.core.errors import InputError, suggestion
 from robustpref.subsets.data.alternatives import as_alternatives, for_users, item_names
 from robustpref.subsets.data.attributes import Attribute, Number, flags, items_of, numbers_in
 from robustpref.subsets.data.choices import BestWorst, Choices
@@ -48,8 +48,8 @@ class Preferences:
     """
 
     attributes: tuple[Attribute, ...]
-    table: Rows  # A row for each entry of each block in turn, and a column per item.
-    blocks: tuple[Judgements, ...]
+    table: Rows  # A row for each entry of the block, and a column per item.
+    block: Judgements
     people: tuple[str, ...] = ()  # The respondents, as the user names them.
     reading: tuple[str, ...] = ()  # How the file was read.
     rules: tuple[Rule, ...] = ()  # Which items go together, beyond what the attributes say.
@@ -57,7 +57,7 @@ class Preferences:
 
     def __post_init__(self) -> None:
         refuse_past(MAX_ITEMS, len(self.items), "items")
-        refuse_past(MAX_ROWS, sum(block.n_rows for block in self.blocks), "rows")
+        refuse_past(MAX_ROWS, self.block.n_rows, "rows")
         if len(self) == 0:
             raise InputError(f"{_NOTHING}: nothing beats anything else")
         if not self.varying().any():
@@ -97,7 +97,7 @@ class Preferences:
         ties = np.zeros(len(rows), bool) if tied is None else _marks(tied, len(rows), "tied")
         outcomes = np.column_stack([~ties, np.zeros_like(rows), ties]).astype(np.int64)
         block = Comparisons(np.tile(rows, 2), outcomes)
-        return cls(flags(names), np.vstack([winners, losers]), (block,))
+        return cls(flags(names), np.vstack([winners, losers]), block)
 
     @classmethod
     def from_scores(
@@ -128,7 +128,7 @@ class Preferences:
         _check_length(values, len(table), "scores")
         if not np.isfinite(values).all():
             raise InputError(f"the score in row {np.argmin(np.isfinite(values))} is not a number")
-        return cls(flags(names), table, (Scores(np.arange(len(table)), values),))
+        return cls(flags(names), table, Scores(np.arange(len(table)), values))
 
     @classmethod
     def from_tiers(
@@ -163,7 +163,7 @@ class Preferences:
             raise InputError(f"order lacks {unknown[0]!r}; {suggestion(unknown[0], rising)}")
         values = np.array([rising.index(tier) for tier in given], dtype=float)
         _check_length(values, len(table), "tiers")
-        return cls(flags(names), table, (Scores(np.arange(len(table)), values, rising),))
+        return cls(flags(names), table, Scores(np.arange(len(table)), values, rising))
 
     @classmethod
     def from_choices(
@@ -203,11 +203,11 @@ class Preferences:
                 raise InputError(f"group {label} has {count:g} chosen rows, where 1 is expected")
         rows = np.arange(len(table))
         if worst is None:
-            return cls(flags(names), table, (Choices(rows, numbers, taken),))
+            return cls(flags(names), table, Choices(rows, numbers, taken))
         last = _marks(worst, len(table), "worst")
         if (wrong := np.bincount(numbers, last * (1 + taken)) > 1).any():
             raise InputError(f"group {labels[wrong.argmax()]} may have one worst, and not its best")
-        return cls(flags(names), table, (BestWorst(rows, numbers, taken, last),))
+        return cls(flags(names), table, BestWorst(rows, numbers, taken, last))
 
     def to_pairs(self) -> tuple[Rows, Rows, Ints]:
         """Each distinct preference's better and worse alternative, and how often it was stated."""
@@ -233,50 +233,30 @@ class Preferences:
         """The table without the option of none."""
         return self.table[self.scaled.bundles(self.table)]
 
-    @cached_property
+    @property
     def rows(self) -> Ints:
         """The user's row for each of the table's."""
-        return np.concatenate([block.rows for block in self.blocks])
-
-    @property
-    def block(self) -> Judgements:
-        """For work that takes one kind of judgement at a time."""
-        if len(self.blocks) > 1:
-            raise InputError(f"this takes one block of judgements, not {self.describe()}")
-        return self.blocks[0]
-
-    def with_entries(self) -> Iterator[tuple[Judgements, slice]]:
-        """Each block, and its rows of the table."""
-        start = 0
-        for block in self.blocks:
-            yield block, slice(start, start := start + len(block.rows))
+        return self.block.rows
 
     def part(self, kept: Bools) -> "Preferences":
         """The judgements in those rows of the table, which must make up whole ones."""
-        blocks = (block.part(kept[own]) for block, own in self.with_entries() if kept[own].any())
-        return replace(self, table=self.table[kept], blocks=tuple(blocks))
+        if not kept.any():
+            raise InputError(f"{_NOTHING}: nothing beats anything else")
+        return replace(self, table=self.table[kept], block=self.block.part(kept))
 
     def describe(self) -> str:
-        return " and ".join(block.describe() for block in self.blocks)
+        return self.block.describe()
 
     def varying(self) -> Bools:
         """Per item, whether it differs between two alternatives of which one beats the other."""
-        return np.any([block.varying(self.table[own]) for block, own in self.with_entries()], 0)
-
-    def sources(self, pairs: Ints) -> Ints:
-        """See `Judgements.sources`. The block that ties pairs together most decides."""
-        return max((block.sources(pairs) for block in self.blocks), key=np.size)
+        return self.block.varying(self.table)
 
     @cached_property
     def strict(self) -> Pairs:
         """For the methods that learn from wins alone."""
-        parts = []
-        for block, own in self.with_entries():
-            ends, outcomes = block.comparisons()
-            parts.append((own.start + ends, outcomes, block.pair_weights(ends)))
-        return merge_comparisons(
-            self.table, self.rows, *map(np.concatenate, zip(*parts, strict=True))
-        )
+        ends, outcomes = self.block.comparisons()
+        weights = self.block.pair_weights(ends)
+        return merge_comparisons(self.table, self.rows, ends, outcomes, weights)
 
     @property
     def alternatives(self) -> Rows:
@@ -293,7 +273,7 @@ class Preferences:
     @property
     def shape(self) -> tuple[int]:
         """The number of judgements, as scikit-learn's splitters ask for it."""
-        return (sum(map(len, self.blocks)),)
+        return (len(self.block),)
 
     def __getitem__(self, chosen: Any) -> "Preferences":
         """The judgements that a slice, a mask or a list of places picks, in their present order."""
@@ -305,15 +285,13 @@ class Preferences:
             raise InputError("pick judgements by a slice, a mask, or a list of distinct places")
         if not len(places):
             raise InputError(f"{_NOTHING}: no judgement was picked")
-        firsts = np.cumsum([0, *map(len, self.blocks)])
-        owners = [first + block.owners for first, block in zip(firsts, self.blocks, strict=False)]
-        return self.part(np.isin(np.concatenate(owners), places))
+        return self.part(np.isin(self.block.owners, places))
 
     __iter__ = None  # Python would otherwise count through `__getitem__`.
 
     def __len__(self) -> int:
         """The number of strict preferences stated or implied, repeats included."""
-        return sum(block.n_preferences() for block in self.blocks)
+        return self.block.n_preferences()
 
     def __repr__(self) -> str:
         return (

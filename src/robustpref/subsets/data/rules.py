@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Rows
+from robustpref.core.arrays import Bools, Rows
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.errors import InputError
 from robustpref.subsets.data.comparisons import outcomes_of
 from robustpref.subsets.data.judgements import Answer, Judgements
 from robustpref.subsets.data.limits import MAX_SCORED_ROWS, USE_SPARSE, refuse_past

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.core.arrays import Floats, Ints, Rows
 from robustpref.subsets.data.folds import Offers
 from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.experiments.trial import MAX_ERRORS, Trial, Verdicts

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from robustpref.arrays import Ints
+from robustpref.core.arrays import Ints
 from robustpref.subsets.data.comparisons import outcomes_of
 from robustpref.subsets.data.folds import Questions
 from robustpref.subsets.experiments.judges import MOST_LISTED, MOST_TRIES, Judge, as_rows

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
+from robustpref.core.arrays import Floats, Ints
 from robustpref.subsets.experiments.trial import MAX_ERRORS, Verdicts
 from robustpref.subsets.utility.linear import past_threshold
 

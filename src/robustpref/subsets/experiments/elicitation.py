@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from robustpref.arrays import Ints
-from robustpref.errors import InputError
-from robustpref.seeds import generator
+from robustpref.core.arrays import Ints
+from robustpref.core.errors import InputError
+from robustpref.core.seeds import generator
 from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.questions import choose_questions

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.data.attributes import flags
 from robustpref.subsets.data.comparisons import Comparisons, outcomes_of
 from robustpref.subsets.data.judgements import Judgements
@@ -61,7 +61,7 @@ class Judge:
     def _preferences(self, block: Judgements) -> Preferences:
         """An alternative's "row" is the subset itself."""
         items = flags(f"a{i + 1}" for i in range(self.n_items))
-        return Preferences(items, as_rows(block.rows, self.n_items), (block,))
+        return Preferences(items, as_rows(block.rows, self.n_items), block)
 
 
 def as_printed(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
+from robustpref.core.arrays import Floats, Ints
 from robustpref.subsets.experiments.names import CHOICE_SCORES, COUNTS
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Bools, Ints
+from robustpref.core.arrays import Bools, Ints
 from robustpref.subsets.data.folds import Offers, Questions
 from robustpref.subsets.data.judgements import NOBODY, Judgements
 from robustpref.subsets.data.preferences import Preferences
@@ -78,4 +78,4 @@ def as_survey(stated: list[Preferences], asked: list[Questions]) -> tuple[Prefer
     table, block = joined([own.table for own in stated]), replace(first.block, **fields)
     a, b, answers = map(np.concatenate, zip(*((q.a, q.b, q.answers) for q in asked), strict=True))
     whose = np.repeat(np.arange(len(asked)), [len(own.a) for own in asked])
-    return Preferences(first.attributes, table, (block,), names), Questions(a, b, answers, whose)
+    return Preferences(first.attributes, table, block, names), Questions(a, b, answers, whose)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from robustpref import seeds
-from robustpref.seeds import derive_seed
+from robustpref.core import seeds
+from robustpref.core.seeds import derive_seed
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.experiments.asking import draw_pairs, draw_questions, draw_tier_list
 from robustpref.subsets.experiments.judges import (
@@ -50,7 +50,9 @@ def generate(
     }
     seeded = cell | {"n_preferences": 0} if paired else cell
     in_seed = [seeded[name] for name, each in PARAMETERS.items() if each.in_seed]
-    seed = derive_seed(seed, protocol, *in_seed, replicate, *[generator] * (generator != "paper"))
+    seed = derive_seed(
+        seed, protocol, *in_seed, replicate, *([generator] if generator != "paper" else [])
+    )
     stream = partial(seeds.generator, seed)
     rng, draw = stream("generate"), own_utility or _UTILITIES[generator]
     judge = judge_of(place, *draw(cell["n_items"], cell["alpha"], cell["p"], rng))

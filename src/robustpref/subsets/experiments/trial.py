@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.data.folds import Offers, Questions
 from robustpref.subsets.data.preferences import Preferences
 

@@ -1,6 +1,6 @@
 """Dominance under the generator's own θ, which shows what choosing θ costs the other methods."""
 
-from robustpref.arrays import Bools
+from robustpref.core.arrays import Bools
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.dominance import DominanceFit
 from robustpref.subsets.ror.repair import repair

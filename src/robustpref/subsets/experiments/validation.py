@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools
-from robustpref.errors import InputError
-from robustpref.seeds import derive_seed, generator
+from robustpref.core.arrays import Bools
+from robustpref.core.errors import InputError
+from robustpref.core.seeds import derive_seed, generator
 from robustpref.subsets.data.folds import Offers, all_but, fold_of_each_row, questions_in
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.experiments.surveys import asked_of_people, fold_of_each_entry, last_of_each

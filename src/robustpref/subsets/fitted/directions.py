@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Ints, Rows
+from robustpref.core.arrays import Ints, Rows
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.attributes import Number
 from robustpref.subsets.data.grading import no_better
@@ -44,7 +44,7 @@ def regression_notes(preferences: Preferences) -> list[str]:
     weighted = rows * preferences.counts[:, None]
     inverse = np.linalg.pinv(weighted.T @ rows, rtol=1e-10, hermitian=True)
     slopes = inverse @ weighted.sum(axis=0)
-    sources = preferences.sources(np.sort(preferences.pairs))
+    sources = preferences.block.sources(np.sort(preferences.pairs))
     pulls = np.zeros((sources.max() + 1, len(slopes)))
     np.add.at(pulls, sources, (weighted * (1 - rows @ slopes)[:, None])[:, None])
     errors = np.linalg.norm(pulls @ inverse, axis=0) + 1e-9

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints, Rows
+from robustpref.core.arrays import Bools, Ints, Rows
 from robustpref.subsets.fitted import notes
 from robustpref.subsets.fitted.protocol import Columns, Fitted, Reasons
 from robustpref.subsets.fitted.term_tables import selected_terms, simplest_terms
@@ -55,7 +55,7 @@ class DominanceFit(Fitted):
         ):
             return Reasons("No selected term tells them apart.")
         utilities = [witness(self.orders, a, b, sign) for sign in (1, -1)]
-        but = f", but for up to {self.mistakes} mistakes," * bool(self.mistakes)
+        but = f", but for up to {self.mistakes} mistakes," if self.mistakes else ""
         reason = f"These two utilities fit all the preferences that were kept{but} and disagree:"
         return Reasons(reason, utilities=utilities)
 

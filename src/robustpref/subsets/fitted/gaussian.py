@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.core.arrays import Floats, Ints, Rows
 from robustpref.subsets.fitted.directions import withheld
 from robustpref.subsets.fitted.protocol import Fitted
 from robustpref.subsets.utility.gp import GaussianProcess, Posterior
@@ -31,6 +31,6 @@ class GaussianFit(Fitted):
     def _posterior(self) -> Posterior:
         known = self.preferences
         if self.survey_as_counts:  # Without respondents, no weight is a survey weight.
-            blocks = (replace(own, respondents=own.respondents[:0]) for own in known.blocks)
-            known = replace(known, blocks=tuple(blocks))
+            block = replace(known.block, respondents=known.block.respondents[:0])
+            known = replace(known, block=block)
         return Posterior(known, self.process)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.core.arrays import Floats, Ints, Rows
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import choice_noise, scores_of
 from robustpref.subsets.bayes.verdicts import noticeable_gap
-from robustpref.subsets.data.judgements import POOLED
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.linear import contributions
 from robustpref.subsets.fitted.new_answers import ErrorCurve, OutOfFoldPeople, error_curve
@@ -70,8 +69,7 @@ class HierarchicalFit(PosteriorFit):
 
     @property
     def reading(self) -> tuple[str, ...]:
-        pooled = POOLED.format(len(self.preferences.people))
-        return tuple(note for note in self.preferences.reading if note != pooled)
+        return self.preferences.reading
 
     def promise(self) -> str:
         asked, tested = f"{100 * self.max_error:g}%", len(self.curve.cutoffs)

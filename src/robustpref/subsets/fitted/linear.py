@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.core.arrays import Floats, Ints, Rows
 from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.directions import WITHHELD, withheld

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
+from robustpref.core.arrays import Floats, Ints
 from robustpref.subsets.bayes.verdicts import Rule, sureness
 
 NO_VERDICTS = 2.0  # A cut-off that no probability reaches.

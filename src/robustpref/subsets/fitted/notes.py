@@ -56,9 +56,11 @@ def posterior_notes(preferences: Preferences, posterior: Posterior) -> list[str]
         "typical steps, and changes the score by more at some levels than at others."
     )
     notes = (
-        [skewed] if is_skewed(scores_of(preferences)) else [bent] * (posterior.bend > _STRONG_BEND)
+        [skewed]
+        if is_skewed(scores_of(preferences))
+        else ([bent] if posterior.bend > _STRONG_BEND else [])
     )
-    return notes + [guessed] * many
+    return notes + ([guessed] if many else [])
 
 
 def pooled_notes(preferences: Preferences, posterior: Posterior) -> list[str]:
@@ -72,7 +74,7 @@ def pooled_notes(preferences: Preferences, posterior: Posterior) -> list[str]:
             "Intervals and verdicts hold for new people: they allow for answers being alike within "
             f"each of {np.count_nonzero(answers_per_person(preferences)):,} respondents."
         )
-    return notes + [differ] * people_differ(preferences, posterior)
+    return notes + ([differ] if people_differ(preferences, posterior) else [])
 
 
 def hierarchy_notes(preferences: Preferences, found: Hierarchy) -> list[str]:
@@ -105,7 +107,7 @@ def degree_notes(preferences: Preferences, candidates: Candidates) -> list[str]:
     capped = f"The degree is above {candidates.degree}, but max_terms stops it there."
     if preferences.numbers:
         capped = f"Terms of up to {candidates.degree} attributes cannot fit all the preferences."
-    return [capped] * candidates.capped
+    return [capped] if candidates.capped else []
 
 
 def selection_notes(preferences: Preferences, selection: Selection) -> list[str]:

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.fitted.protocol import Record, records
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from robustpref.arrays import Ints
-from robustpref.errors import InputError
-from robustpref.seeds import derive_seed, generator
+from robustpref.core.arrays import Ints
+from robustpref.core.errors import InputError
+from robustpref.core.seeds import derive_seed, generator
 from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.data.judgements import NOBODY
 from robustpref.subsets.data.pairs import distinct

@@ -6,7 +6,7 @@ from math import ceil, isnan
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.core.arrays import Floats, Ints, Rows
 from robustpref.subsets.bayes.posterior import Posterior, logit_shares
 from robustpref.subsets.bayes.scores import choice_noise, scores_of, unit_name
 from robustpref.subsets.bayes.verdicts import Calibration, Rule, expected_errors, noticeable_gap
@@ -79,7 +79,7 @@ class PosteriorFit(Fitted):
             return (
                 f"No verdict can keep within {asked} of new answers, since these are too noisy or "
                 "too few. "
-                + (f"The lowest max_error that allows any is {lowest:g}." * (lowest <= 0.5))
+                + (f"The lowest max_error that allows any is {lowest:g}." if lowest <= 0.5 else "")
             ).strip()
         settled, new = expected_errors(self.posterior, self.rule, rated)
         coverage, gap = self.rule.expected_coverage, self.rule.width * self.posterior.unit
@@ -103,7 +103,7 @@ class PosteriorFit(Fitted):
                 "bounds that error instead. "
             )
             small = f"A gap under {gap:.2g} {self.unit_name} counts as too small to notice."
-        return said + other * (not isnan(new)) + small
+        return said + (other if not isnan(new) else "") + small
 
     def doubts(self) -> list[str]:
         return chain_notes(self.posterior, "sparse_sweeps")

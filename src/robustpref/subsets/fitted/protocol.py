@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats, Ints, Rows
+from robustpref.core.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.directions import regression_notes
@@ -107,7 +107,9 @@ class Fitted(ABC):
 
     @property
     def reading(self) -> tuple[str, ...]:
-        """How the file was read."""
+        """How the file was read, and what became of its respondents."""
+        if (size := len(self.preferences.people)) > 1:
+            return (*self.preferences.reading, f"Pooled {size:,} respondents.")
         return self.preferences.reading
 
     def left_out(self) -> Columns | None:

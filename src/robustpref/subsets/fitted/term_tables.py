@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Signs
+from robustpref.core.arrays import Bools, Floats, Ints, Signs
 from robustpref.subsets.bayes.posterior import LEAST_INCLUSION, Posterior
 from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.attributes import Category, with_columns
@@ -78,8 +78,7 @@ def _table(
     """Unless it is given, a term's `evidence` is the number of judgements that bear on it."""
     if "evidence" not in columns:
         held = features(preferences.scaled(preferences.table), theta)
-        by_block = [block.evidence(held[own]) for block, own in preferences.with_entries()]
-        columns["evidence"] = np.sum(by_block, axis=0)
+        columns["evidence"] = preferences.block.evidence(held)
     columns |= _per_unit(preferences, theta, columns)
     if "sign" in columns:
         columns["sign"] = np.sign(columns["weight"]).astype(np.int64)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import block_diag, helmert
 
-from robustpref.arrays import Bools, Floats, Rows, Signs
+from robustpref.core.arrays import Bools, Floats, Rows, Signs
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import scores_of
 from robustpref.subsets.bayes.shapes import departures
@@ -39,7 +39,7 @@ def choose_basis(
     scales, inner = {scale.place: scale for scale in grading.scales}, len(terms)
     rows = preferences.bundles[:: 1 + len(preferences.bundles) // _ROWS_FOR_SPREADS]
     # Per block of weights: its part of the change, its axes, and the item that it is a slope of.
-    blocks = [(units[:, :1], np.eye(1) / _OF_RATINGS, -1)] * rated
+    blocks = [(units[:, :1], np.eye(1) / _OF_RATINGS, -1)] if rated else []
     if drifts and any(standing_alone(preferences.attributes)):
         blocks.insert(0, (0 * units[:, :1], _MINOR * np.eye(1), -1))
     for attribute, own in with_columns(preferences.attributes):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Rows, Signs
+from robustpref.core.arrays import Bools, Floats, Rows, Signs
 from robustpref.subsets.data.grading import Grading, tents
 from robustpref.subsets.utility.terms import features
 

@@ -6,7 +6,7 @@ pull that person's weights the same way. This is a score test of that.
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
+from robustpref.core.arrays import Floats, Ints
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import scores_of, standardise
 from robustpref.subsets.data.judgements import NOBODY

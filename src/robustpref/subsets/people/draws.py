@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Rows, Shorts
+from robustpref.core.arrays import Bools, Floats, Ints, Rows, Shorts
 from robustpref.subsets.bayes.posterior import QUANTUM, Posterior, logit_shares
 from robustpref.subsets.people.basis import GRAIN, Basis
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from robustpref.arrays import Floats
-from robustpref.seeds import derive_seed, generator
+from robustpref.core.arrays import Floats
+from robustpref.core.seeds import derive_seed, generator
 from robustpref.subsets.bayes.agreement import PROBES, agreement_on
 from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.posterior import MOST_DISAGREEMENT, Agreement

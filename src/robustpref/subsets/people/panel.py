@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from robustpref.arrays import Floats
+from robustpref.core.arrays import Floats
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.bayes.posterior import Posterior

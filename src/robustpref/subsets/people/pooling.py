@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import gammainccinv
 
-from robustpref.arrays import Bools, Floats, Ints, Shorts
+from robustpref.core.arrays import Bools, Floats, Ints, Shorts
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.inference import LEAST_BLUR
 from robustpref.subsets.bayes.posterior import Agreement, Posterior

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats, Ints
+from robustpref.core.errors import InputError
 from robustpref.subsets.data.judgements import NOBODY, Judgements
 from robustpref.subsets.data.preferences import Preferences
 
@@ -37,7 +37,7 @@ def without_survey_weights(preferences: Preferences) -> tuple[Preferences, Float
         return preferences, (counts > 0).astype(float)
     weights = np.zeros(len(counts))
     weights[block.respondents] = block.weights
-    return replace(preferences, blocks=(replace(block, weights=np.ones(len(block))),)), weights
+    return replace(preferences, block=replace(block, weights=np.ones(len(block)))), weights
 
 
 def earliness(block: Judgements) -> Floats:

@@ -7,7 +7,7 @@ only how often two people share a part is read from it.
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Floats, Ints
+from robustpref.core.arrays import Floats, Ints
 
 _MOST_SEGMENTS, _MOST_DRAWS = 8, 40
 _STARTS, _STEPS = 5, 12  # Of k-means.

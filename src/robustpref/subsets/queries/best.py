@@ -8,8 +8,8 @@ from itertools import islice
 import numpy as np
 import pulp
 
-from robustpref.arrays import Floats, Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats, Rows
+from robustpref.core.errors import InputError
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import Attribute, with_columns
 from robustpref.subsets.data.preferences import Preferences
@@ -80,7 +80,8 @@ def _search(fitted: Fitted, limits: Constraints, n: int) -> Rows:
     ):  # The user asks for what the file never has, and knows best.
         kept: list[Rule] = []
         for rule in preferences.rules:
-            kept += [rule] * (next(descending([*kept, rule]), None) is not None)
+            if next(descending([*kept, rule]), None) is not None:
+                kept.append(rule)
         found = list(islice(descending(kept), n))
     return np.array(found, preferences.table.dtype).reshape(-1, len(preferences.items))
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from robustpref.arrays import Floats, Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats, Rows
+from robustpref.core.errors import InputError
 from robustpref.subsets.data.attributes import Attribute, items_of, numbers_in
 from robustpref.subsets.data.bundles import find_item, find_values
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints, Rows
+from robustpref.core.arrays import Floats, Ints, Rows
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.judgements import NOBODY, Judgements
 from robustpref.subsets.data.notes import find_cycle, self_contradictions
@@ -44,18 +44,15 @@ def _searched(fitted: Fitted) -> Iterator[Finding]:
     for ends, conflict in islice(self_contradictions(preferences), _MOST):
         name = describe(preferences.table[ends[0]], preferences.attributes)
         yield Finding(preferences.rows[ends].tolist(), f"{name} {conflict}.")
+    block, table = preferences.block, preferences.table
     if len(preferences.people) > 1:  # The rest would be ordinary disagreement.
-        for block, own in preferences.with_entries():
-            if not isinstance(block, Scores):
-                yield from _changed_minds(preferences, block, preferences.table[own])
-        return
-    if not all(isinstance(block, Scores) for block in preferences.blocks):
+        if not isinstance(block, Scores):
+            yield from _changed_minds(preferences, block, table)
+    elif isinstance(block, Scores):
+        yield from _surprising_scores(fitted, block, table)
+    else:
         yield from _one_cycle(preferences)
-    for block, own in preferences.with_entries():
-        if isinstance(block, Scores):
-            yield from _surprising_scores(fitted, block, preferences.table[own])
-        else:
-            yield from _overruled(fitted, block, preferences.table[own])
+        yield from _overruled(fitted, block, table)
 
 
 def _changed_minds(preferences: Preferences, block: Judgements, table: Rows) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from robustpref.arrays import Rows
+from robustpref.core.arrays import Rows
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.notes import describe_rows, range_notes
 from robustpref.subsets.fitted.protocol import Fitted, Record

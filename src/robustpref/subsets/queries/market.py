@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Rows
-from robustpref.errors import InputError, suggestion
-from robustpref.names import fold
+from robustpref.core.arrays import Rows
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold
 from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import (

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from robustpref.arrays import Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Rows
+from robustpref.core.errors import InputError
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.questions import choose_questions
 from robustpref.subsets.data.attributes import Attribute, Category, Number, with_columns

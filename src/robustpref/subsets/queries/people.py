@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from robustpref.arrays import Floats, Ints
-from robustpref.errors import InputError
+from robustpref.core.arrays import Floats, Ints
+from robustpref.core.errors import InputError
 from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.attributes import Category, standing_alone
@@ -109,7 +109,7 @@ def _traits(preferences: Preferences, names: list[str], gaps: Floats) -> Iterato
         if (number := numbers.get(name)) and number.direction:
             yield f"cares {'more' if gap * number.direction > 0 else 'less'} about {name}"
         else:
-            yield f"likes {'high ' * bool(number)}{name} {'more' if gap > 0 else 'less'}"
+            yield f"likes {'high ' if number else ''}{name} {'more' if gap > 0 else 'less'}"
 
 
 def _in_order(preferences: Preferences) -> Ints:

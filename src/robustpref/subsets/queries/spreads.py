@@ -9,7 +9,7 @@ from math import inf, nan
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
+from robustpref.core.arrays import Bools, Floats
 from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.fitted.protocol import Columns, Fitted

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
-from robustpref.errors import InputError, suggestion
-from robustpref.names import fold
+from robustpref.core.arrays import Bools, Floats
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold
 from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import ENDS, Posterior
 from robustpref.subsets.data.attributes import Attribute, Category, with_columns

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.ror.cone import REFUTATION_MARGIN
 
 _AT_ONCE = 128

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
-from robustpref.errors import SolverError
+from robustpref.core.arrays import Bools, Floats, Ints
+from robustpref.core.errors import SolverError
 from robustpref.subsets.ror.feasibility import Feasibility
 
 Rows = frozenset[int]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import highspy
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
-from robustpref.errors import SolverError
+from robustpref.core.arrays import Bools, Ints
+from robustpref.core.errors import SolverError
 
 _STATUS = highspy.HighsModelStatus
 _OPTIONS: dict[str, bool | float | str] = {

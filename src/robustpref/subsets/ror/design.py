@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
 from robustpref.subsets.data.alternatives import describe_term
 from robustpref.subsets.data.preferences import Preferences, refuse_many_steps
 from robustpref.subsets.utility.linear import Curve, Linear

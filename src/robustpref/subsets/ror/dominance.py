@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
-from robustpref.errors import InputError
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.errors import InputError
 from robustpref.subsets.data.alternatives import as_alternatives, as_pairs
 from robustpref.subsets.data.grading import STEP, no_better
 from robustpref.subsets.data.limits import MAX_MISTAKES

@@ -5,8 +5,8 @@ from contextlib import suppress
 import highspy
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
-from robustpref.errors import SolverError
+from robustpref.core.arrays import Bools, Floats, Ints
+from robustpref.core.errors import SolverError
 
 # The program asks for a margin of 1, and its optimum is either 0 or above 2/3. Cutting both at a
 # half keeps the solver's tolerances out of the answer.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from robustpref.arrays import Bools, Rows
+from robustpref.core.arrays import Bools, Rows
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.ror.dominance import Dominance
@@ -16,7 +16,7 @@ def forcing_rows(
 ) -> list[dict[str, Any]]:
     """Start from one proof for each θ, and drop each row that the rest can do without."""
     kept = orders[0].pairs
-    units = preferences.sources(preferences.pairs[kept])
+    units = preferences.block.sources(preferences.pairs[kept])
 
     def proofs(usable: Bools) -> list[int] | None:
         found = set[int]()

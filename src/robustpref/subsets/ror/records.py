@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from robustpref.arrays import Bools, Ints
+from robustpref.core.arrays import Bools, Ints
 
 
 class Fate(IntEnum):

@@ -4,7 +4,7 @@ from time import monotonic
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.data.grading import no_better
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.ror.cover import Cover

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from robustpref.arrays import Bools, Floats, Ints, Rows
-from robustpref.compiled import compiled, inlined, vectorised
+from robustpref.core.arrays import Bools, Floats, Ints, Rows
+from robustpref.core.compiled import compiled, inlined, vectorised
 from robustpref.subsets.ror.cone import COMBINATION_TOLERANCE, REFUTATION_MARGIN
 
 Signs = NDArray[np.float32]

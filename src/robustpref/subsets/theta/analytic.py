@@ -9,10 +9,10 @@ from math import log, pi
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
-from robustpref.compiled import compiled, inlined
-from robustpref.errors import SolverError
-from robustpref.seeds import generator
+from robustpref.core.arrays import Bools, Floats, Ints
+from robustpref.core.compiled import compiled, inlined
+from robustpref.core.errors import SolverError
+from robustpref.core.seeds import generator
 from robustpref.subsets.theta.chain import Moves, climb, log_prior, metropolis, select
 from robustpref.subsets.theta.records import Selection
 from robustpref.subsets.utility.weights import Weights

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.theta.records import Selection, Trace
 from robustpref.subsets.utility.weights import Weights
 

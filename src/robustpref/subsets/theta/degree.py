@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robustpref.arrays import Ints
-from robustpref.errors import InputError
+from robustpref.core.arrays import Ints
+from robustpref.core.errors import InputError
 from robustpref.subsets.data.grading import no_better
 from robustpref.subsets.data.notes import refuse_contradictions
 from robustpref.subsets.data.preferences import Preferences

@@ -1,14 +1,13 @@
 """The paper's Monte Carlo sample of weights (§3.3), reduced to which ones are negligible."""
 
-from itertools import repeat
+from itertools import count, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from robustpref.arrays import Floats
-from robustpref.compiled import compiled
-from robustpref.seeds import generator
-from robustpref.subsets.theta.normals import Singles, normal_blocks
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import compiled
+from robustpref.core.seeds import generator
 from robustpref.subsets.theta.records import Draws
 from robustpref.subsets.utility.weights import Weights
 
@@ -32,7 +31,7 @@ def draw_weights(
     centres = weights.mean + rng.standard_normal((function_draws, n_terms)) @ _root(weights.between)
     spread = _root(weights.within).astype(np.float32)
     words = np.zeros((function_draws, weight_draws, -(-n_terms // 64)), dtype=np.uint64)
-    fresh = (block @ spread for block in normal_blocks(rng, (weight_draws, n_terms)))
+    fresh = (rng.standard_normal((weight_draws, n_terms), np.float32) @ spread for _ in count())
     deviations = repeat(next(fresh)) if shared else fresh
     for centre, masks in zip(centres.astype(np.float32), words.view(np.uint8), strict=True):
         _mark_negligible(next(deviations), centre, np.float32(epsilon), masks)
@@ -41,7 +40,10 @@ def draw_weights(
 
 @compiled
 def _mark_negligible(
-    deviations: Singles, centre: Singles, epsilon: np.float32, masks: NDArray[np.uint8]
+    deviations: NDArray[np.float32],
+    centre: NDArray[np.float32],
+    epsilon: np.float32,
+    masks: NDArray[np.uint8],
 ) -> None:
     """As np.packbits would set the bits. Most draws have no such weight, which is quick to see."""
     for draw in range(len(deviations)):

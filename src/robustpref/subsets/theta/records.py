@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from math import inf, log
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
-from robustpref.seeds import generator
+from robustpref.core.arrays import Bools, Ints
+from robustpref.core.seeds import generator
 from robustpref.subsets.theta.chain import log_prior, metropolis, select
 from robustpref.subsets.theta.records import Draws, Selection
 from robustpref.subsets.utility.weights import Weights

@@ -6,7 +6,7 @@ could help, and every θ that fits must hold one of those.
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
+from robustpref.core.arrays import Bools, Floats
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.ror.cover import Cover
 from robustpref.subsets.ror.design import ALWAYS, Design

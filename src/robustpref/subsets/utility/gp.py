@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse, special
 
-from robustpref.arrays import Floats, Ints, Rows
-from robustpref.errors import SolverError
+from robustpref.core.arrays import Floats, Ints, Rows
+from robustpref.core.errors import SolverError
 from robustpref.subsets.data.preferences import Preferences, refuse_if_too_large
 
 _MAX_NEWTON_STEPS = 200

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints, Rows, Signs
+from robustpref.core.arrays import Bools, Floats, Ints, Rows, Signs
 from robustpref.subsets.data.grading import Grading
 from robustpref.subsets.utility.terms import features
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pulp
 
-from robustpref.arrays import Floats, Rows
-from robustpref.errors import SolverError
+from robustpref.core.arrays import Floats, Rows
+from robustpref.core.errors import SolverError
 from robustpref.subsets.utility.linear import Linear
 
 _SECONDS = 120

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Rows
+from robustpref.core.arrays import Bools, Floats, Rows
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.utility.gp import GaussianProcess, Posterior
 from robustpref.subsets.utility.terms import features

@@ -10,8 +10,8 @@ from math import comb
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Rows, Signs
-from robustpref.errors import InputError, suggestion
+from robustpref.core.arrays import Bools, Floats, Rows, Signs
+from robustpref.core.errors import InputError, suggestion
 from robustpref.subsets.data.preferences import Preferences
 
 Term = Iterable[str | int] | str | int

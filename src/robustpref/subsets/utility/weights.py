@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
+from robustpref.core.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)

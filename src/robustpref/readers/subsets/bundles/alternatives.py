@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustpref.arrays import Rows
-from robustpref.errors import InputError, suggestion
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.core.arrays import Rows
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold
 from robustpref.readers.numbers import is_number
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.bundles import attributes
 from robustpref.readers.subsets.bundles.attributes import Items
 from robustpref.readers.subsets.bundles.columns import Kind, detect, kind_of

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Rows
-from robustpref.errors import InputError, suggestion
-from robustpref.names import DIRECTIONS, fold, some
+from robustpref.core.arrays import Bools, Floats, Rows
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import DIRECTIONS, fold, some
 from robustpref.readers.notes import twin_notes
 from robustpref.readers.numbers import is_number, to_amount
 from robustpref.readers.subsets.bundles.lists import Exact, separator_in, split_list

@@ -7,10 +7,10 @@ from enum import Enum
 from itertools import pairwise
 from typing import Any
 
-from robustpref.errors import InputError, quoted
-from robustpref.layout import SubsetsLayout
-from robustpref.names import PEOPLE, fold, words_in
+from robustpref.core.errors import InputError, quoted
+from robustpref.core.names import PEOPLE, fold, words_in
 from robustpref.readers.numbers import is_amount, is_code, is_number
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.bundles.attributes import is_ticked
 from robustpref.readers.subsets.bundles.lists import are_phrases, bit_strings_in, split_list
 from robustpref.readers.subsets.bundles.traits import traits_among

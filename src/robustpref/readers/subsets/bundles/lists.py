@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from robustpref.errors import InputError
-from robustpref.names import NOTHING, QUOTED, fold, split_names, unquoted
+from robustpref.core.errors import InputError
+from robustpref.core.names import NOTHING, QUOTED, fold, split_names, unquoted
 from robustpref.readers.table import Table
 
 # A plus parts two items only if it stands between them: `x+` is a name.

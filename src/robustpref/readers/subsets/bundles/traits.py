@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from math import log
 
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.core.names import fold
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.table import Table
 from robustpref.readers.words import names_a_person
 

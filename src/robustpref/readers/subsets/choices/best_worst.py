@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from robustpref.arrays import Bools
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, words_in
+from robustpref.core.arrays import Bools
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, words_in
 from robustpref.readers.notes import rows_named
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.choices.marks import Marks, answers_in, is_unmarked, read_marks
 from robustpref.readers.subsets.choices.option_names import Tasks
 from robustpref.readers.table import Table

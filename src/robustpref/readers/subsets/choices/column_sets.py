@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, some
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, some
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.choices.option_names import (
     OPTION_WORDS,
     Key,

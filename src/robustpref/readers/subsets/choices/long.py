@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools, Ints
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.core.arrays import Bools, Ints
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold
 from robustpref.readers.notes import rows_named
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.bundles.alternatives import Alternatives, read_alternatives
 from robustpref.readers.subsets.bundles.columns import Kind, kind_of
 from robustpref.readers.subsets.bundles.traits import traits_among

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold
+from robustpref.core.arrays import Bools
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold
 from robustpref.readers.notes import rows_named
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.choices.option_names import (
     Tasks,
     find_options,

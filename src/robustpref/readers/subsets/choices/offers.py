@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools
-from robustpref.errors import InputError, suggestion
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, words_in
+from robustpref.core.arrays import Bools
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold, words_in
 from robustpref.readers.numbers import is_amount
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.bundles.attributes import bits
 from robustpref.readers.subsets.bundles.columns import Kind, blank_is_a_value, kind_of
 from robustpref.readers.subsets.choices.option_names import Tasks, means_none, numbers_options

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from robustpref.errors import InputError, quoted
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, words_in
+from robustpref.core.errors import InputError, quoted
+from robustpref.core.names import fold, words_in
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.table import Table
 from robustpref.readers.words import key_of
 

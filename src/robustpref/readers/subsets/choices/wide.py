@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robustpref.errors import InputError
-from robustpref.layout import SubsetsLayout
-from robustpref.names import fold, some
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold, some
 from robustpref.readers.numbers import is_amount
+from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.bundles.columns import Kind, blank_is_a_value
 from robustpref.readers.subsets.choices.column_sets import Sets, find_sets
 from robustpref.readers.subsets.choices.long import read_choices, tasks_in

@@ -4,8 +4,8 @@ from math import sqrt
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.compiled import inlined, vectorised
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import inlined, vectorised
 from robustpref.subsets.bayes.chain.layout import Grades
 
 

@@ -4,8 +4,8 @@ from math import log
 
 from numpy.random import Generator
 
-from robustpref.arrays import Floats
-from robustpref.compiled import inlined
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import inlined
 
 
 @inlined

@@ -10,8 +10,8 @@ from math import exp, log
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Bools, Floats, Signs
-from robustpref.compiled import inlined
+from robustpref.core.arrays import Bools, Floats, Signs
+from robustpref.core.compiled import inlined
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.chance import pick
 from robustpref.subsets.bayes.chain.layout import Law

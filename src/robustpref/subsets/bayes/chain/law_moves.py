@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Floats
-from robustpref.compiled import inlined
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import inlined
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.chance import accepted, below, pick
 from robustpref.subsets.bayes.chain.law import (

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from robustpref.arrays import Bools, Floats, Ints, Signs
+from robustpref.core.arrays import Bools, Floats, Ints, Signs
 
 # Bytes of 0 and 1, or single precision where there are numbers. Each kind is compiled on its own.
 Grades = NDArray[Any]

@@ -8,8 +8,8 @@ from math import exp, expm1, inf, log, sqrt
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.compiled import compiled, inlined, vectorised
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import compiled, inlined, vectorised
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.algebra import quick_exp
 from robustpref.subsets.bayes.chain.layout import Observations

@@ -7,8 +7,8 @@ from math import exp, sqrt
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.compiled import compiled, inlined
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import compiled, inlined
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.layout import Observations
 

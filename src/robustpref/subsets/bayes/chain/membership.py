@@ -1,7 +1,7 @@
 """Terms enter and leave a chain, and its matrices follow."""
 
-from robustpref.arrays import Floats
-from robustpref.compiled import inlined
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import inlined
 from robustpref.subsets.bayes.chain.algebra import add_outer, copy, dot, multiply, project
 from robustpref.subsets.bayes.chain.layout import Chain, Observations
 from robustpref.subsets.bayes.chain.likelihood import contrast

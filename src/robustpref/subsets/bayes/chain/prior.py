@@ -4,8 +4,8 @@ from math import exp, inf, log, sqrt
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.compiled import inlined
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import inlined
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.layout import Chain, Law, Observations
 from robustpref.subsets.bayes.chain.likelihood import (

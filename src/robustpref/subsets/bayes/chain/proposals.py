@@ -5,8 +5,8 @@ from math import inf, log
 
 from numpy.random import Generator
 
-from robustpref.arrays import Floats, Signs
-from robustpref.compiled import inlined
+from robustpref.core.arrays import Floats, Signs
+from robustpref.core.compiled import inlined
 from robustpref.subsets.bayes.chain.algebra import copy
 from robustpref.subsets.bayes.chain.chance import below
 from robustpref.subsets.bayes.chain.law import (

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Bools, Floats, Ints, Signs
-from robustpref.compiled import compiled
+from robustpref.core.arrays import Bools, Floats, Ints, Signs
+from robustpref.core.compiled import compiled
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.law import new_law
 from robustpref.subsets.bayes.chain.law_moves import draw_class, move_law
@@ -88,8 +88,12 @@ class Sampler:
 def _order_of_moves(data: Observations) -> Ints:
     """The weights' move renews the covariance, which the link's moves and the terms' need."""
     judge = [at.RESCALE, at.SHARPEN, at.LAPSE, at.TIE_WIDTH]
-    link = [at.BEND_SCALE, at.STRETCH_BENDS, at.FIRST_BEND, at.FIRST_BEND] * (len(data.knots) > 2)
-    evening = [at.EVENING, at.TRADE_EVENING] * bool(data.evening.any())
+    link = (
+        [at.BEND_SCALE, at.STRETCH_BENDS, at.FIRST_BEND, at.FIRST_BEND]
+        if len(data.knots) > 2
+        else []
+    )
+    evening = [at.EVENING, at.TRADE_EVENING] if data.evening.any() else []
     return np.array([*judge, at.LEAPFROG, *link, *evening])
 
 

@@ -12,8 +12,8 @@ from math import exp, log
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Floats
-from robustpref.compiled import inlined
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import inlined
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.algebra import (
     combine,

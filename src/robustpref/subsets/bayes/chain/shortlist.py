@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.arrays import Floats, Signs
+from robustpref.core.arrays import Floats, Signs
 from robustpref.subsets.bayes.chain.layout import Chain, Law, Observations, Proposals
 
 _SCOUTED = 60

@@ -17,8 +17,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Floats
-from robustpref.compiled import inlined
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import inlined
 from robustpref.subsets.bayes.chain.algebra import combine, copy, dot, project
 from robustpref.subsets.bayes.chain.chance import accepted, below
 from robustpref.subsets.bayes.chain.layout import Chain, Law, Observations, Proposals

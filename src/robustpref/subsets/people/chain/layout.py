@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.chain.layout import Grades, Observations
 
 
@@ -42,7 +42,7 @@ class Judging(NamedTuple):
     learning: float  # The logarithm of a task's noise rises by this times its earliness.
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """A point of a Hamiltonian path, or a momentum. The population is along a `Frame`'s axes."""
 
     standings: Floats  # [axis and then consistency, person]. They are standard normal in the prior.
@@ -52,8 +52,8 @@ class Place(NamedTuple):
     spread: Floats  # Of the consistencies, as its only entry.
 
 
-class Terrain(NamedTuple):
-    """What stays the same along a path."""
+class Conditioning(NamedTuple):
+    """What the target density is conditional on, which stays the same along a trajectory."""
 
     judging: Judging
     segments: Ints

@@ -7,8 +7,8 @@ from math import exp, expm1, sqrt
 
 import numpy as np
 
-from robustpref.arrays import Bools, Floats
-from robustpref.compiled import compiled, inlined, vectorised
+from robustpref.core.arrays import Bools, Floats
+from robustpref.core.compiled import compiled, inlined, vectorised
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.algebra import quick_exp
 from robustpref.subsets.bayes.chain.likelihood import answer_chances, summed_logs

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.chain.chance import accepted
 from robustpref.subsets.people.chain.layout import Panel, Persons
 from robustpref.subsets.people.chain.likelihood import fits_of, likelihood
@@ -21,9 +21,9 @@ _FARTHEST_HABIT = 20
 def move_together(target: Target, step: float, n_steps: int, rng: Generator) -> float:
     """Hamiltonian Monte Carlo on everything at once. A long path crosses the ridges along which the
     population's means and spreads trade against each other. Gives its chance of acceptance."""
-    before = target.energy(target.now, momentum := target.kicked())
+    before = target.energy(target.now, momentum := target.fresh_momentum())
     own_steps = np.full(len(target.now.persons.fits), step)
-    if (end := target.travel(target.now, momentum, own_steps, step, n_steps)) is None:
+    if (end := target.leapfrog(target.now, momentum, own_steps, step, n_steps)) is None:
         return 0.0
     if accepted(gain := before - target.energy(end, momentum), rng):
         target.now = end
@@ -32,8 +32,8 @@ def move_together(target: Target, step: float, n_steps: int, rng: Generator) -> 
 
 def move_each(target: Target, steps: Floats, rng: Generator) -> Bools:
     """The same on each person's standing alone, so that a few people cannot hold up the rest."""
-    before = target.own_energies(target.now, momentum := target.kicked())
-    if (end := target.travel(target.now, momentum, steps, 0.0, _OWN_LEAPFROGS)) is None:
+    before = target.own_energies(target.now, momentum := target.fresh_momentum())
+    if (end := target.leapfrog(target.now, momentum, steps, 0.0, _OWN_LEAPFROGS)) is None:
         return np.zeros(len(steps), bool)
     return _try(target, end, before - target.own_energies(end, momentum), rng)
 
@@ -42,8 +42,8 @@ def switch_segments(target: Target, log_shares: Floats, rng: Generator) -> None:
     """Each tries one that would suit them, if their likelihood were normal. Their weights follow
     its mean as far as their answers leave them free to: with fixed weights, what nobody knows about
     them would keep them where they are."""
-    (place, persons), everyone = target.now, np.arange(len(target.now.persons.fits))
-    offsets, free = np.c_[place.offsets, np.zeros(len(log_shares))], target.frame.of_own
+    (position, persons), everyone = target.now, np.arange(len(target.now.persons.fits))
+    offsets, free = np.c_[position.offsets, np.zeros(len(log_shares))], target.frame.of_own
     squares = (offsets[:, :, None] * offsets[:, None]).reshape(len(offsets), -1)
     costs = (offsets**2).sum(axis=1)[:, None] - squares @ free.reshape(squares.shape[1], -1)
 
@@ -54,16 +54,16 @@ def switch_segments(target: Target, log_shares: Floats, rng: Generator) -> None:
         leanings -= leanings.max(axis=0)
         return leanings - np.log(np.exp(leanings).sum(axis=0))
 
-    forward = log_chances(place.standings, persons.segments, target.visit(place.standings)[1])
+    forward = log_chances(position.standings, persons.segments, target.visit(position.standings)[1])
     others = drawn_from(forward, rng)
     shifts = (offsets[others] - offsets[persons.segments]).T
-    standings = place.standings + (times(free, shifts) - shifts) * persons.attentive
+    standings = position.standings + (times(free, shifts) - shifts) * persons.attentive
     end, forces = target.visit(standings, segments=others)
     if end is not None:
         gains = log_chances(standings, others, forces)[persons.segments, everyone]
         gains += log_shares[others] - log_shares[persons.segments] - forward[others, everyone]
         gains += (
-            end.persons.fits - persons.fits + (place.standings**2 - standings**2).sum(axis=0) / 2
+            end.persons.fits - persons.fits + (position.standings**2 - standings**2).sum(axis=0) / 2
         )
         _try(target, end, gains, rng)
 
@@ -72,13 +72,16 @@ def switch_attention(target: Target, guessing: float, rng: Generator) -> None:
     """Between guessing and paying attention, after Carlin and Chib, "Bayesian model choice via
     Markov chain Monte Carlo methods" (1995). A guesser's standing is drawn from the prior, and
     anyone else's from a normal law near their posterior: a Newton step from their anchor."""
-    (place, persons), frame, was = target.now, target.frame, target.now.persons.attentive
-    typical = persons._replace(weights=frame.anchors, scales=frame.ranks * abs(place.spread))
-    anchors, kicks = target.standings_of(typical, place), rng.standard_normal(place.standings.shape)
+    (position, persons), frame, was = target.now, target.frame, target.now.persons.attentive
+    typical = persons._replace(weights=frame.anchors, scales=frame.ranks * abs(position.spread))
+    anchors, kicks = (
+        target.standings_of(typical, position),
+        rng.standard_normal(position.standings.shape),
+    )
     centres = anchors + times(frame.of_own, target.visit(anchors, attentive=np.ones_like(was))[1])
     drawn = np.where(was, kicks, centres + times(frame.of_own, times(frame.factors, kicks)))
     if (end := target.visit(drawn, attentive=~was)[0]) is not None:
-        attending = np.where(was, place.standings, drawn)
+        attending = np.where(was, position.standings, drawn)
         offsets = times(frame.factors.swapaxes(0, 1), attending - centres)
         odds = (offsets**2 - attending**2).sum(axis=0) / 2 - guessing
         odds -= np.log(np.diagonal(frame.factors)).sum(axis=1)
@@ -88,8 +91,8 @@ def switch_attention(target: Target, guessing: float, rng: Generator) -> None:
 def _try(target: Target, tried: State, gains: Floats, rng: Generator) -> Bools:
     """Person by person."""
     persons, moved = _adopted(target.now.persons, tried.persons, gains, rng)
-    standings = np.where(moved, tried.place.standings, target.now.place.standings)
-    target.now = State(tried.place._replace(standings=standings), persons)
+    standings = np.where(moved, tried.position.standings, target.now.position.standings)
+    target.now = State(tried.position._replace(standings=standings), persons)
     return moved
 
 

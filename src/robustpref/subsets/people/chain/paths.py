@@ -1,9 +1,11 @@
-"""Hamiltonian paths through the places of `standings.py`, by leapfrog steps."""
+"""Hamiltonian trajectories through the positions of `standings.py`, by leapfrog steps. After Neal,
+"MCMC using Hamiltonian dynamics" (Handbook of Markov Chain Monte Carlo, 2011).
+"""
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.compiled import compiled, vectorised
+from robustpref.core.arrays import Floats
+from robustpref.core.compiled import compiled, vectorised
 from robustpref.subsets.bayes.chain.algebra import (
     combine,
     copy,
@@ -15,71 +17,78 @@ from robustpref.subsets.bayes.chain.algebra import (
     solve_lower,
     solve_upper,
 )
-from robustpref.subsets.people.chain.layout import Panel, Place, Terrain
+from robustpref.subsets.people.chain.layout import Conditioning, Panel, Position
 from robustpref.subsets.people.chain.likelihood import evaluate
 
 
 @compiled
-def travel(
+def leapfrog(
     panel: Panel,
-    terrain: Terrain,
-    lightness: Place,
-    place: Place,
-    momentum: Place,
+    given: Conditioning,
+    inverse_mass: Position,
+    position: Position,
+    momentum: Position,
     own_steps: Floats,
     step: float,
     n_steps: int,
 ) -> tuple[Floats, Floats]:
-    """Moves the place and the momentum, and gives the weights and the answers' chances at the end.
+    """Moves the position and the momentum. Gives the weights and the answers' chances there.
 
-    `lightness` is the inverse of each part's mass. Each person has a step of their own, and `step`
-    is the population's. Without any steps, the momentum gains half a step of the force.
+    Each person has a step size of their own, and `step` is the population's. Without any steps,
+    the momentum gains half a step of the force.
     """
-    size, n = len(place.centre), len(own_steps)
+    size, n = len(position.centre), len(own_steps)
     placed, weights, forces = np.empty((size, n)), np.empty((size, n)), np.empty((size, n))
     chances, sizes = np.empty(len(panel.answers.counts)), np.empty(n)
     for leap in range(n_steps + 1):
         loadings = np.empty((size, size))
         for j in range(size):
-            combine(place.root, size, terrain.axes[j], loadings[j])
-        _place_weights(terrain, place, loadings, placed, sizes, weights)
-        evaluate(panel, weights, terrain.judging, chances, forces)
+            combine(position.root, size, given.axes[j], loadings[j])
+        _weights_at(given, position, loadings, placed, sizes, weights)
+        evaluate(panel, weights, given.judging, chances, forces)
         share = 1.0 if 0 < leap < n_steps else 0.5
-        stretching = _unscale(terrain, sizes, weights, forces)
-        _kick_people(terrain, place, momentum, loadings, forces, stretching, own_steps, step, share)
+        stretching = _unscale(given, sizes, weights, forces)
+        _kick_people(
+            given, position, momentum, loadings, forces, stretching, own_steps, step, share
+        )
         if step:
-            _kick_population(terrain, place, momentum, placed, forces, stretching, share * step)
+            _kick_population(given, position, momentum, placed, forces, stretching, share * step)
         if leap < n_steps:
-            _drift(lightness, place, momentum, own_steps, step)
+            _drift(inverse_mass, position, momentum, own_steps, step)
     return weights, chances
 
 
 @vectorised
-def _place_weights(
-    terrain: Terrain, place: Place, loadings: Floats, placed: Floats, sizes: Floats, weights: Floats
+def _weights_at(
+    given: Conditioning,
+    position: Position,
+    loadings: Floats,
+    placed: Floats,
+    sizes: Floats,
+    weights: Floats,
 ) -> None:
     standings, offsets, segments, size = (
-        place.standings,
-        place.offsets,
-        terrain.segments,
+        position.standings,
+        position.offsets,
+        given.segments,
         len(placed),
     )
     for i in range(len(sizes)):
-        sizes[i] = 2 / (1 + quick_exp(-2 * place.spread[0] * standings[size, i]))
+        sizes[i] = 2 / (1 + quick_exp(-2 * position.spread[0] * standings[size, i]))
     for j in range(size):
         for i in range(len(sizes)):
             placed[j, i] = standings[j, i] + offsets[segments[i], j]
     for j in range(size):
         combine(placed, size, loadings[j], weights[j])
-        centre = dot(terrain.axes[j], place.centre, size)
+        centre = dot(given.axes[j], position.centre, size)
         for i in range(len(sizes)):
             weights[j, i] = (weights[j, i] + centre) * sizes[i]
 
 
 @vectorised
-def _unscale(terrain: Terrain, sizes: Floats, weights: Floats, forces: Floats) -> Floats:
+def _unscale(given: Conditioning, sizes: Floats, weights: Floats, forces: Floats) -> Floats:
     """The forces become those on the weights before the consistency. Gives those on its scale."""
-    stretching, attentive = np.zeros(len(sizes)), terrain.attentive
+    stretching, attentive = np.zeros(len(sizes)), given.attentive
     for j in range(len(forces)):
         for i in range(len(sizes)):
             stretching[i] += forces[j, i] * attentive[i] * weights[j, i] * (2 - sizes[i])
@@ -89,9 +98,9 @@ def _unscale(terrain: Terrain, sizes: Floats, weights: Floats, forces: Floats) -
 
 @vectorised
 def _kick_people(
-    terrain: Terrain,
-    place: Place,
-    momentum: Place,
+    given: Conditioning,
+    position: Position,
+    momentum: Position,
     loadings: Floats,
     forces: Floats,
     stretching: Floats,
@@ -102,10 +111,10 @@ def _kick_people(
     """And their segments."""
     size, pulls, column = len(forces), np.empty(len(own_steps)), np.empty(len(forces))
     standings, pushed, offsets, segments = (
-        place.standings,
+        position.standings,
         momentum.standings,
         momentum.offsets,
-        terrain.segments,
+        given.segments,
     )
     for j in range(size):
         copy(loadings[:, j], column)
@@ -115,24 +124,24 @@ def _kick_people(
         for i in range(len(pulls) * (step > 0)):
             offsets[segments[i], j] += share * step * pulls[i]
         for k in range(len(offsets)):
-            offsets[k, j] -= share * step * terrain.offset_precision * place.offsets[k, j]
+            offsets[k, j] -= share * step * given.offset_precision * position.offsets[k, j]
     for i in range(len(pulls)):
         pushed[size, i] += (
-            share * own_steps[i] * (place.spread[0] * stretching[i] - standings[size, i])
+            share * own_steps[i] * (position.spread[0] * stretching[i] - standings[size, i])
         )
 
 
 @vectorised
 def _kick_population(
-    terrain: Terrain,
-    place: Place,
-    momentum: Place,
+    given: Conditioning,
+    position: Position,
+    momentum: Position,
     placed: Floats,
     forces: Floats,
     stretching: Floats,
     step: float,
 ) -> None:
-    size, root, axes = len(forces), place.root, terrain.axes
+    size, root, axes = len(forces), position.root, given.axes
     row, widened = np.empty(size), np.empty((size, size))
     for j in range(size):
         project(placed, size, forces[j], row)
@@ -144,36 +153,40 @@ def _kick_population(
             for k in range(axis + 1):
                 momentum.root[axis, k] += step * axes[j, axis] * row[k]
         multiply(root, size, root[j], widened[j])
-        widened[j, j] += terrain.reach
+        widened[j, j] += given.reach
     factorise(widened)
     for j in range(size):
         copy(root[:, j], row)
         solve_lower(widened, row)
         solve_upper(widened, row)
         for axis in range(j, size):
-            momentum.root[axis, j] -= step * terrain.freedom * row[axis]
-        momentum.root[j, j] += step * terrain.powers[j] / root[j, j]
-        momentum.centre[j] -= step * dot(terrain.centre_precision[j], place.centre, size)
-    pull = dot(stretching, place.standings[size], len(stretching))
-    momentum.spread[0] += step * (pull - terrain.spread_precision * place.spread[0])
+            momentum.root[axis, j] -= step * given.freedom * row[axis]
+        momentum.root[j, j] += step * given.powers[j] / root[j, j]
+        momentum.centre[j] -= step * dot(given.centre_precision[j], position.centre, size)
+    pull = dot(stretching, position.standings[size], len(stretching))
+    momentum.spread[0] += step * (pull - given.spread_precision * position.spread[0])
 
 
 @vectorised
-def _drift(lightness: Place, place: Place, momentum: Place, own_steps: Floats, step: float) -> None:
+def _drift(
+    inverse_mass: Position, position: Position, momentum: Position, own_steps: Floats, step: float
+) -> None:
     size, standings, pushed, own = (
-        len(place.centre),
-        place.standings,
+        len(position.centre),
+        position.standings,
         momentum.standings,
-        lightness.standings,
+        inverse_mass.standings,
     )
     for j in range(size + 1):
         for k in range(size + 1):
             for i in range(len(own_steps)):
                 standings[j, i] += own_steps[i] * own[j, k, i] * pushed[k, i]
     for j in range(size * (step > 0)):
-        place.centre[j] += step * dot(lightness.centre[j], momentum.centre, size)
-        for k in range(len(place.offsets)):
-            place.offsets[k, j] += step * dot(lightness.offsets[k, j], momentum.offsets[k], size)
+        position.centre[j] += step * dot(inverse_mass.centre[j], momentum.centre, size)
+        for k in range(len(position.offsets)):
+            position.offsets[k, j] += step * dot(
+                inverse_mass.offsets[k, j], momentum.offsets[k], size
+            )
         for k in range(j + 1):
-            place.root[j, k] += step * lightness.root[j, k] * momentum.root[j, k]
-    place.spread[0] += step * lightness.spread[0] * momentum.spread[0]
+            position.root[j, k] += step * inverse_mass.root[j, k] * momentum.root[j, k]
+    position.spread[0] += step * inverse_mass.spread[0] * momentum.spread[0]

@@ -10,7 +10,7 @@ from math import log, sqrt
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Bools, Floats, Ints
+from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.chain.chance import accepted
 from robustpref.subsets.bayes.chain.likelihood import lapse_rate
 from robustpref.subsets.people.axes import Axes
@@ -40,7 +40,9 @@ class Population:
         self.size = n if correlated else 1  # ...and the size of the blocks that they form.
         self.freedoms = self.size + _FREEDOMS[0], self.size + _FREEDOMS[1]
         self._unit = (_FREEDOMS[1] + 1) / self.freedoms[0]  # The reach of a typical variance of 1.
-        self.powers = self.freedoms[0] - 1 - np.arange(n, dtype=float) % self.size  # See `Terrain`.
+        self.powers = (
+            self.freedoms[0] - 1 - np.arange(n, dtype=float) % self.size
+        )  # See `Conditioning`.
 
         self.centre, self.factor, self.reach = np.zeros(n), np.eye(n), self._unit
         self.faint: Bools = np.zeros(n, bool)  # Per axis: whether the centre is near 0.
@@ -144,7 +146,7 @@ class Population:
     def _draw_covariance(self, tastes: Floats, segments: Ints, whiten: Floats) -> None:
         """It is inverse Wishart, given a scale matrix. That is Wishart, given it and the reach."""
         gaps, (low, high) = tastes - self.centre - self.offsets[segments], self.freedoms
-        gaps = np.vstack([gaps, *[self.offsets / sqrt(APART)] * (len(self.offsets) > 1)])
+        gaps = np.vstack([gaps, *([self.offsets / sqrt(APART)] if len(self.offsets) > 1 else [])])
         scale = self._wishart(low + high, whiten.T @ whiten + np.eye(len(whiten)) / self.reach)
         self.reach = (_VARIANCE * self._unit + scale.trace() / 2) / self.rng.gamma(
             1 + low * len(scale) / 2

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from robustpref.arrays import Bools, Floats, Shorts, Signs
+from robustpref.core.arrays import Bools, Floats, Shorts, Signs
 from robustpref.subsets.people.axes import Axes
 from robustpref.subsets.people.basis import GRAIN
 from robustpref.subsets.people.chain import moves
@@ -54,8 +54,11 @@ class Sampler:
             np.zeros(n),
         )
         self._anchors, self._curvatures = np.zeros((n, size)), np.zeros((n, size, size))
-        settings = ["lapse"] * correlated + ["learning"] * (len(panel.earliness) > 0)
-        settings += ["habit_mean", "habit_spread"] * (panel.habit >= 0)
+        settings = (["lapse"] if correlated else []) + (
+            ["learning"] if len(panel.earliness) > 0 else []
+        )
+        if panel.habit >= 0:
+            settings += ["habit_mean", "habit_spread"]
         self._steps = {name: _LONGEST_STEPS[name] / 4 for name in settings}
         self._turns = cycle(settings)
         self._step, self._own_steps = 0.1, np.full(n, 0.5)
@@ -121,7 +124,7 @@ class Sampler:
         population, sizes = self.population, consistencies(self.persons.scales)
         self._measure(1.0)
         turn, judging = self.frame.turn, population.judging(self.persons)
-        precision = turn @ self.frame.told @ turn.T + np.eye(len(turn))
+        precision = turn @ self.frame.information @ turn.T + np.eye(len(turn))
         for _ in range(8):
             pull = (
                 likelihood(self.panel, self.persons.weights.T, judging)[1] @ sizes @ population.axes
@@ -149,6 +152,6 @@ class Sampler:
         """Segments that start alike would take very long to find each other's differences."""
         if self._n_segments > 1:
             tastes, frame = self.population.tastes(self.persons), self.frame
-            told = tastes @ frame.turn * np.sqrt(np.maximum(np.diag(frame.told), 0))
-            self.persons.segments[:] = clusters(told, self._n_segments, self.rng, starts=1)
+            whitened = tastes @ frame.turn * np.sqrt(np.maximum(np.diag(frame.information), 0))
+            self.persons.segments[:] = clusters(whitened, self._n_segments, self.rng, starts=1)
             self.population.divide(self.persons, self._n_segments)

@@ -10,18 +10,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from robustpref.arrays import Floats
-from robustpref.subsets.people.chain.layout import Panel, Persons, Place, Terrain, consistencies
+from robustpref.core.arrays import Floats
+from robustpref.subsets.people.chain.layout import (
+    Conditioning,
+    Panel,
+    Persons,
+    Position,
+    consistencies,
+)
 from robustpref.subsets.people.chain.likelihood import fits_of
-from robustpref.subsets.people.chain.paths import travel
+from robustpref.subsets.people.chain.paths import leapfrog
 from robustpref.subsets.people.chain.population import APART, SCALE_SPREAD, Population
 
 _FARTHEST = 1e6  # A path that gets this far has diverged.
 
 
 class Frame:
-    """Axes on which answers bear independently, and roughly how far each part of a place can move.
-    It shapes proposals, and nothing else.
+    """Axes on which answers bear independently, and roughly how far each part of a position can
+    move. It shapes proposals, and nothing else.
 
     `anchors` are people's typical weights, and `curvatures` those of their log-likelihoods.
     """
@@ -30,11 +36,11 @@ class Frame:
         self, population: Population, persons: Persons, anchors: Floats, curvatures: Floats
     ) -> None:
         sizes, n = consistencies(persons.scales), anchors.shape[1]
-        told = np.tensordot(sizes**2 * persons.attentive, curvatures, 1)
-        told = population.axes.T @ told @ population.axes
-        self.turn = np.linalg.eigh(-told)[1] if population.size > 1 else np.eye(n)
+        information = np.tensordot(sizes**2 * persons.attentive, curvatures, 1)
+        information = population.axes.T @ information @ population.axes
+        self.turn = np.linalg.eigh(-information)[1] if population.size > 1 else np.eye(n)
         self.axes, self.free = population.axes @ self.turn, np.tril(population.free)
-        self.told = self.turn.T @ told @ self.turn  # The curvature along the centre.
+        self.information = self.turn.T @ information @ self.turn  # The curvature along the centre.
         root, spread = self.root_of(population), population.scale_spread
         on_scale = spread * (2 - sizes)[:, None] * anchors
         effects = np.dstack([sizes[:, None, None] * (self.axes @ root), on_scale])
@@ -50,7 +56,7 @@ class Frame:
         prior = prior + np.diag((population.powers + 1) / np.diag(root) ** 2)
         offsets = np.linalg.solve(root, (population.offsets[persons.segments] @ self.turn).T)
         self.of_root = self.free / (
-            np.outer(np.diag(self.told), 1 + (offsets**2).mean(axis=1)) + prior
+            np.outer(np.diag(self.information), 1 + (offsets**2).mean(axis=1)) + prior
         )
         self.of_spread = np.array(
             [1 / (2 * self.own[:, n, n].sum() / spread**2 + SCALE_SPREAD**-2)]
@@ -62,12 +68,12 @@ class Frame:
 
 
 class State(NamedTuple):
-    place: Place
+    position: Position
     persons: Persons
 
 
 class Target:
-    """The posterior over places, for one sweep. It keeps the chain's state as `now`."""
+    """The target density over positions, for one sweep. It keeps the chain's state as `now`."""
 
     def __init__(
         self, panel: Panel, persons: Persons, population: Population, frame: Frame
@@ -75,11 +81,11 @@ class Target:
         self._panel, self._population, self.frame = panel, population, frame
         root, turn, n = frame.root_of(population), frame.turn, len(frame.turn)
         whiten, spread = turn @ np.linalg.inv(root).T, np.array([population.scale_spread])
-        shared = Place(
+        shared = Position(
             np.empty(0), population.offsets @ whiten, population.centre @ turn, root, spread
         )
         self.now = State(shared._replace(standings=self.standings_of(persons, shared)), persons)
-        self._terrain = Terrain(
+        self._conditioning = Conditioning(
             population.judging(persons),
             persons.segments,
             persons.attentive,
@@ -93,23 +99,26 @@ class Target:
         )
         members = np.eye(len(shared.offsets))[persons.segments].T
         of_segments = np.tensordot(members, frame.own, 1)[:, :n, :n] + np.eye(n) / APART
-        self._masses = of_segments, frame.told + precision
+        self._masses = of_segments, frame.information + precision
         of_segments, of_centre = map(np.linalg.inv, self._masses)
         parts = of_segments * (len(members) > 1), of_centre, frame.of_root
-        self._lightness = Place(frame.of_own, *parts, frame.of_spread * population.varies)
+        self._inverse_mass = Position(frame.of_own, *parts, frame.of_spread * population.varies)
 
-    def standings_of(self, persons: Persons, place: Place) -> Floats:
-        whiten, sizes = np.linalg.inv(self.frame.axes @ place.root), consistencies(persons.scales)
-        means = place.offsets + np.linalg.solve(place.root, place.centre)
+    def standings_of(self, persons: Persons, position: Position) -> Floats:
+        whiten, sizes = (
+            np.linalg.inv(self.frame.axes @ position.root),
+            consistencies(persons.scales),
+        )
+        means = position.offsets + np.linalg.solve(position.root, position.centre)
         own = whiten @ persons.weights.T / sizes - means[persons.segments].T
-        return np.ascontiguousarray(np.vstack([own, persons.scales / place.spread]))
+        return np.ascontiguousarray(np.vstack([own, persons.scales / position.spread]))
 
-    def kicked(self) -> Place:
+    def fresh_momentum(self) -> Position:
         """A random momentum."""
         frame, rng = self.frame, self._population.rng
-        kicks = Place(*(rng.standard_normal(part.shape) for part in self.now.place))
+        kicks = Position(*(rng.standard_normal(part.shape) for part in self.now.position))
         of_segments, of_centre = map(np.linalg.cholesky, self._masses)
-        return Place(
+        return Position(
             times(frame.factors, kicks.standings),
             np.einsum("kij,kj->ki", of_segments, kicks.offsets),
             of_centre @ kicks.centre,
@@ -117,57 +126,63 @@ class Target:
             kicks.spread / np.sqrt(frame.of_spread),
         )
 
-    def travel(self, start: State, momentum: Place, *steps: Any) -> State | None:
-        """Changes the momentum. The `steps` are as in `paths.travel`. None if the path diverges."""
-        place, persons = Place(*(part.copy() for part in start.place)), start.persons
-        terrain = self._terrain._replace(segments=persons.segments, attentive=persons.attentive)
-        weights, chances = travel(self._panel, terrain, self._lightness, place, momentum, *steps)
+    def leapfrog(self, start: State, momentum: Position, *steps: Any) -> State | None:
+        """Changes the momentum. The `steps` are as in `paths.leapfrog`. None if it diverges."""
+        position, persons = Position(*(part.copy() for part in start.position)), start.persons
+        given = self._conditioning._replace(segments=persons.segments, attentive=persons.attentive)
+        weights, chances = leapfrog(
+            self._panel, given, self._inverse_mass, position, momentum, *steps
+        )
         if not np.abs(weights).max() + np.abs(momentum.standings).max() < _FARTHEST:
             return None
         fits, scales = (
             fits_of(self._panel, chances, persons.attentive),
-            place.spread * place.standings[-1],
+            position.spread * position.standings[-1],
         )
-        return State(place, persons._replace(weights=weights.T, scales=scales, fits=fits))
+        return State(position, persons._replace(weights=weights.T, scales=scales, fits=fits))
 
     def visit(self, standings: Floats, **changes: Any) -> tuple[State | None, Floats]:
         """The state with other standings and those changes to the persons, and the force there."""
         start = State(
-            self.now.place._replace(standings=standings), self.now.persons._replace(**changes)
+            self.now.position._replace(standings=standings), self.now.persons._replace(**changes)
         )
-        forces = Place(*map(np.zeros_like, start.place))
-        return self.travel(
+        forces = Position(*map(np.zeros_like, start.position))
+        return self.leapfrog(
             start, forces, np.full(standings.shape[1], 2.0), 0.0, 0
         ), forces.standings
 
-    def own_energies(self, state: State, momentum: Place) -> Floats:
-        velocities = times(self._lightness.standings, momentum.standings)
-        squares = velocities * momentum.standings + state.place.standings**2
+    def own_energies(self, state: State, momentum: Position) -> Floats:
+        velocities = times(self._inverse_mass.standings, momentum.standings)
+        squares = velocities * momentum.standings + state.position.standings**2
         return squares.sum(axis=0) / 2 - state.persons.fits
 
-    def energy(self, state: State, momentum: Place) -> float:
-        terrain, light, place, root = self._terrain, self._lightness, state.place, state.place.root
-        squares = (
-            np.einsum("ki,kij,kj", momentum.offsets, light.offsets, momentum.offsets)
-            + momentum.centre @ light.centre @ momentum.centre
-            + (light.root * momentum.root**2).sum()
-            + light.spread @ momentum.spread**2
-            + terrain.offset_precision * (place.offsets**2).sum()
-            + place.centre @ terrain.centre_precision @ place.centre
-            + terrain.spread_precision * place.spread @ place.spread
-            + terrain.freedom
-            * np.linalg.slogdet(root @ root.T + terrain.reach * np.eye(len(root)))[1]
+    def energy(self, state: State, momentum: Position) -> float:
+        given, inverse_mass, position, root = (
+            self._conditioning,
+            self._inverse_mass,
+            state.position,
+            state.position.root,
         )
-        shared = squares / 2 - terrain.powers @ np.log(np.abs(np.diag(root)))
+        squares = (
+            np.einsum("ki,kij,kj", momentum.offsets, inverse_mass.offsets, momentum.offsets)
+            + momentum.centre @ inverse_mass.centre @ momentum.centre
+            + (inverse_mass.root * momentum.root**2).sum()
+            + inverse_mass.spread @ momentum.spread**2
+            + given.offset_precision * (position.offsets**2).sum()
+            + position.centre @ given.centre_precision @ position.centre
+            + given.spread_precision * position.spread @ position.spread
+            + given.freedom * np.linalg.slogdet(root @ root.T + given.reach * np.eye(len(root)))[1]
+        )
+        shared = squares / 2 - given.powers @ np.log(np.abs(np.diag(root)))
         return float(shared + self.own_energies(state, momentum).sum())
 
     def close(self) -> Persons:
         """Writes the state back into the population, and gives the persons."""
-        (place, persons), population, turn = self.now, self._population, self.frame.turn
-        root = turn @ place.root
-        population.centre, population.offsets = turn @ place.centre, place.offsets @ root.T
+        (position, persons), population, turn = self.now, self._population, self.frame.turn
+        root = turn @ position.root
+        population.centre, population.offsets = turn @ position.centre, position.offsets @ root.T
         population.factor = np.linalg.cholesky(root @ root.T)
-        population.scale_spread = abs(place.spread[0])
+        population.scale_spread = abs(position.spread[0])
         return persons
 
 

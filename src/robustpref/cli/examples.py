@@ -1,0 +1,132 @@
+"""The tutorials' generated examples."""
+
+from math import exp, log
+from random import Random
+
+_WORTH = {
+    "wifi": 3.0,
+    "breakfast": 2.0,
+    "pool": 1.0,
+    "spa": 0.5,
+    "gym": 1.0,
+    "parking": 2.5,
+    "shuttle": 2.5,
+    "balcony": 0.5,
+    "sea view": 1.5,
+    "minibar": 0.0,
+    "late checkout": 1.0,
+    "pets": -1.0,
+}
+_TOGETHER = {("pool", "spa"): 5.0, ("balcony", "sea view"): 4.0, ("parking", "shuttle"): -4.0}
+_NOISE = 0.5  # At most, either way.
+
+_BRANDS = {"Alto": 0, "Bass": 25, "Coda": -15}  # In money, as is all that a headphone is worth.
+_CANCELLING, _PER_DOUBLED_BATTERY = 40, 30
+_SHOPPERS_NOISE = 25
+
+_CHATBOTS = {  # Log-strengths.
+    "Atlas": 1.3,
+    "Birch": 0.6,
+    "Comet": 0.5,
+    "Dune": 0.1,
+    "Ember": -0.3,
+    "Fjord": -0.4,
+    "Gale": -0.5,
+    "Heron": -1.3,
+}
+
+
+def bundles_csv() -> str:
+    """60 hotel packages of 12 features, rated in five tiers."""
+    draw = Random(0).random  # The one stream that Python keeps the same in every version.
+    bundles = [{item for item in _WORTH if draw() < 0.5} for _ in range(60)]
+    worths = [
+        sum(worth for item, worth in _WORTH.items() if item in bundle)
+        + sum(worth for pair, worth in _TOGETHER.items() if bundle.issuperset(pair))
+        + _NOISE * (2 * draw() - 1)
+        for bundle in bundles
+    ]
+    lines = ["A generated example: nobody rated these", ",".join(["Package", *_WORTH, "Tier"])]
+    for number, (bundle, worth) in enumerate(zip(bundles, worths, strict=True), 1):
+        tier = "SABCD"[sum(other > worth for other in worths) // 12]
+        lines.append(
+            ",".join([f"P{number}", *("x" if item in bundle else "" for item in _WORTH), tier])
+        )
+    return "\n".join(lines) + "\n"
+
+
+def headphones_csv() -> str:
+    """400 choices among three headphones with prices, by a multinomial logit."""
+    draw = Random(0).random
+    lines = [
+        "A generated example: nobody made these choices",
+        "task,brand,price,battery,noise cancelling,chosen",
+    ]
+    for task in range(1, 401):
+        offers = [
+            (
+                [*_BRANDS][int(3 * draw())],
+                59 + 10 * int(15 * draw()),
+                10 + 5 * int(11 * draw()),
+                draw() < 0.5,
+            )
+            for _ in range(3)
+        ]
+        worths = [
+            _BRANDS[brand]
+            - price
+            + _PER_DOUBLED_BATTERY * log(hours, 2)
+            + _CANCELLING * cancels
+            - _SHOPPERS_NOISE * log(-log(draw()))
+            for brand, price, hours, cancels in offers
+        ]
+        lines += [
+            f"{task},{brand},{price},{hours},{cancels:d},{worth == max(worths):d}"
+            for (brand, price, hours, cancels), worth in zip(offers, worths, strict=True)
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def survey_csv() -> str:
+    """150 people with ten choices each, among three headphones and none. Commuters pay for noise
+    cancelling and students mind the price, and each has their own view of the brands. Every
+    fifteenth person answers at random."""
+    draw = Random(0).random
+    lines = [
+        "A generated example: nobody made these choices",
+        "person,task,brand,price,noise cancelling,wireless,chosen",
+    ]
+    for person in range(1, 151):
+        cancelling, thrift = (200, 1.0) if draw() < 0.4 else (10, 1.5)
+        brands = {brand: worth + 120 * (draw() - 0.5) for brand, worth in _BRANDS.items()}
+        wireless, noise = 80 * draw(), _SHOPPERS_NOISE * (1e6 if person % 15 == 0 else 1)
+        for task in range(1, 11):
+            offers = [(b, 59 + 30 * int(5 * draw()), draw() < 0.5, draw() < 0.5) for b in brands]
+            worths = [
+                brands[brand] + thrift * (120 - price) + cancelling * cancels + wireless * untied
+                for brand, price, cancels, untied in offers
+            ]
+            worths = [worth - noise * log(-log(draw())) for worth in [*worths, 50]]
+            cells = [*("{},{},{:d},{:d}".format(*offer) for offer in offers), "none,,,"]
+            lines += [
+                f"{person},{task},{own},{worth == max(worths):d}"
+                for own, worth in zip(cells, worths, strict=True)
+            ]
+    return "\n".join(lines) + "\n"
+
+
+def votes_csv() -> str:
+    """2,000 votes by 80 voters between eight chatbots, on two topics. Each voter has tastes of
+    their own, Dune is better at code than at writing, and a tenth of the votes are ties."""
+    draw = Random(0).random
+    lines = ["A generated example: nobody cast these votes", "model_a,model_b,winner,voter,topic"]
+    for voter in range(1, 81):
+        tastes = {name: strength + 1.5 * (draw() - 0.5) for name, strength in _CHATBOTS.items()}
+        for _ in range(25):
+            first, second = sorted(_CHATBOTS, key=lambda _: draw())[:2]
+            topic = "code" if draw() < 0.5 else "writing"
+            own = tastes | {"Dune": tastes["Dune"] + (1 if topic == "code" else -1)}
+            won = draw() < 1 / (1 + exp(own[second] - own[first]))
+            winner = "tie" if draw() < 0.1 else "model_a" if won else "model_b"
+            lines.append(f"{first},{second},{winner},v{voter},{topic}")
+    return "\n".join(lines) + "\n"

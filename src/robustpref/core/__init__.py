@@ -1,0 +1,1 @@
+"""What every part needs: errors, files, names, seeds, records, options, threads and compiling."""

@@ -1,0 +1,1 @@
+"""Plackett–Luce models, precise and imprecise, leaderboards and label rankers."""

@@ -1,0 +1,1 @@
+"""What users fit and keep: `Model`, the estimators, interviews, and their stored files."""

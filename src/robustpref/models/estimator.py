@@ -1,0 +1,97 @@
+"""The subsets methods as one scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from robustpref.core.arrays import Floats, Ints
+from robustpref.core.errors import InputError, suggestion
+from robustpref.models.fitting import fit
+from robustpref.subsets.data.folds import questions_in
+from robustpref.subsets.data.preferences import Preferences
+from robustpref.subsets.experiments.metrics import confusion, ratios
+from robustpref.subsets.experiments.names import RATIOS
+from robustpref.subsets.methods import OPTIONS
+
+_OWN = ("method", "metric", "seed")
+
+
+class PreferenceLearner(BaseEstimator):  # type: ignore[misc]
+    """`fit` as an estimator, for `GridSearchCV` and `cross_val_score`.
+
+    `X` is `Preferences`, which the splitters part by judgement; or a 0/1 table of bundles, with
+    their scores as `y`. After a fit, `model_` is the `Model`.
+
+    Parameters
+    ----------
+    method, seed, **options
+        As for `fit`. Each option is a parameter that a search can set.
+    metric
+        What `score` gives: `f_score`, `correctness`, `precision`, `recall` or `prediction_rate`.
+
+    Examples
+    --------
+    >>> from sklearn.model_selection import GridSearchCV
+    >>> import robustpref as rp
+    >>> prefs = rp.generate(n_items=4, n_preferences=40).preferences
+    >>> search = GridSearchCV(PreferenceLearner("gp"), {"gp_threshold": [0.5, 0.99]}, cv=2)
+    >>> search.fit(prefs).best_params_
+    {'gp_threshold': 0.5}
+    """
+
+    def __init__(
+        self, method: str = "sparse", *, metric: str = "f_score", seed: int = 0, **options: Any
+    ) -> None:
+        self.method, self.metric, self.seed = method, metric, seed
+        self.set_params(**options)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Of the options, those that were set."""
+        return {name: value for name, value in vars(self).items() if name in (*_OWN, *OPTIONS)}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := [name for name in params if name not in (*_OWN, *OPTIONS)]:
+            hint = suggestion(unknown[0], [*_OWN, *OPTIONS])
+            raise InputError(f"unknown setting {unknown[0]}; {hint}")
+        self.__dict__.update(params)
+        return self
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        if self.metric not in RATIOS:
+            raise InputError(f"metric is {self.metric!r}; {suggestion(str(self.metric), RATIOS)}")
+        options = {name: value for name, value in self.get_params().items() if name in OPTIONS}
+        self.model_ = fit(_preferences(X, y), self.method, seed=self.seed, **options)
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        """The utility of each row of a table of bundles."""
+        check_is_fitted(self)
+        return self.model_.utility(X)
+
+    def compare(self, a: Any, b: Any) -> Ints:
+        """Per row: +1 if a is better, −1 if worse, 0 if undecided."""
+        check_is_fitted(self)
+        return self.model_.compare(a, b)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The metric, over the pairs that these judgements order or tie."""
+        check_is_fitted(self)
+        held_out = _preferences(X, y)
+        if sorted(held_out.items) != sorted(self.model_.items):
+            raise InputError(f"the items must be those of the fit: {', '.join(self.model_.items)}")
+        everything = np.ones(len(held_out.table), bool)
+        asked = questions_in(held_out, everything, np.random.default_rng(0))
+        columns = list(map(held_out.items.index, self.model_.items))
+        verdicts = self.model_.learned.fitted.verdicts(asked.a[:, columns], asked.b[:, columns])
+        return ratios(confusion(verdicts, asked.answers))[self.metric]
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        return f"PreferenceLearner({', '.join(f'{k}={v!r}' for k, v in self.get_params().items())})"
+
+
+def _preferences(X: Any, y: Any) -> Preferences:
+    if isinstance(X, Preferences) != (y is None):
+        raise InputError("give Preferences alone, or else a table of bundles and their scores")
+    return X if y is None else Preferences.from_scores(X, y)

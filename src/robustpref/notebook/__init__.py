@@ -1,1 +1,0 @@
-"""The pipeline's experiments as plain functions, and a scikit-learn estimator."""

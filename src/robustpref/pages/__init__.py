@@ -1,0 +1,1 @@
+"""What people read: a model's report, a leaderboard's page, and the style of figures."""

@@ -1,0 +1,1 @@
+"""A leaderboard in words, its page, and its picture."""
