@@ -20,6 +20,8 @@ import yaml
 import robustpref as rp
 from robustpref import rankings as rk
 from robustpref.models.options import Options
+from robustpref.readers import of_labels, table
+from robustpref.readers.formats import batches, frames, text
 from robustpref.subsets.data.judgements import Judgements
 from robustpref.subsets.experiments.synthetic import generate
 from robustpref.subsets.methods import METHODS
@@ -216,3 +218,13 @@ def phones(size, seed=0, noise=0.5):
     utility = -table.price / 50 + 2 * np.log(table.battery) - (table["size"] - 5.5) ** 2
     utility += table.waterproof + (table.brand == "bolt") * 1.5 + table.stylus * table.battery / 15
     return table.assign(score=utility + rng.normal(0, noise, size)), utility.to_numpy()
+
+
+def in_small_batches(monkeypatch):
+    """So that a file of a hundred rows is read as one of millions is."""
+    monkeypatch.setattr(of_labels, "_MANY_ROWS", 0)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 1_000)
+    monkeypatch.setattr(text, "_ROWS_AT_ONCE", 20)
+    monkeypatch.setattr(table, "_FEW_TEXTS", 30)
+    for name in ("_FIRST_ROWS", "_ROWS_AT_ONCE"):
+        monkeypatch.setattr(frames, name, 30)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from robustpref.models.studies import cross_validate, generate, score
     from robustpref.pages.model.page import write_report
     from robustpref.readers.check import check
-    from robustpref.readers.subsets.reader import read_preferences
+    from robustpref.readers.of_bundles import read_preferences
     from robustpref.subsets.data.preferences import Preferences
     from robustpref.subsets.ror.dominance import RobustOrder
     from robustpref.subsets.theta.degree import degree
@@ -49,7 +49,7 @@ __getattr__, __dir__ = lazy_exports(
         "models.estimator": "PreferenceLearner",
         "models.studies": "cross_validate generate score",
         "readers.check": "check",
-        "readers.subsets.reader": "read_preferences",
+        "readers.of_bundles": "read_preferences",
         "subsets.theta.degree": "degree",
         "subsets.ror.dominance": "RobustOrder",
         "subsets.data.preferences": "Preferences",

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from robustpref.models.label_ranker import LabelRanker
     from robustpref.models.scoring import abstention_scorer
     from robustpref.pages.board.page import write_report
-    from robustpref.readers.rankings.reader import read_rankings
+    from robustpref.readers.of_labels import read_rankings
 
 __all__ = [
     "LabelRanker",
@@ -58,6 +58,6 @@ __getattr__, __dir__ = lazy_exports(
         "labels.pl.distribution": "ranking_probability sample_orderings",
         "models.scoring": "abstention_scorer",
         "pages.board.page": "write_report",
-        "readers.rankings.reader": "read_rankings",
+        "readers.of_labels": "read_rankings",
     },
 )

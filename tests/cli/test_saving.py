@@ -116,16 +116,16 @@ def test_a_pipe_is_written_to(command):
 def test_a_doubt_about_the_chains_follows_the_model(command, line):
     fitted = (model := rp.load("model.json")).learned.fitted
     rough = replace(fitted, posterior=replace(fitted.posterior, disagreement=1.5))
-    (rough := replace(model, _fitted=rough)).save("rough.json")
+    (rough := rp.Model(replace(model.learned, fitted=rough))).save("rough.json")
     assert "chains disagree" not in command(line.format("model.json"))
     assert "chains disagree (R-hat 1.50)" in command(line := line.format("rough.json"))
     assert "chains disagree" in json.loads(command(f"{line} --json"))["notes"][-1]
-    assert "chains disagree" in page.render(rough, None).partition("<h2>")[0]
+    assert "chains disagree" in page.render(rough.learned, None).partition("<h2>")[0]
     with pytest.warns(UserWarning, match="chains disagree"):
         rp.load("rough.json")
 
 
 def test_an_interaction_of_absences_alone_has_words():
     term = words.Term(("wifi", "pool", "spa"), 0.9, 1.5, 1, 2, absent=("wifi", "pool", "spa"))
-    said = words.interaction(term, rp.load("model.json"))
+    said = words.interaction(term, rp.load("model.json").learned)
     assert said.startswith("Bundles without wifi, pool or spa are worth more")

@@ -10,7 +10,8 @@ from openpyxl import load_workbook
 import robustpref as rp
 from robustpref.cli import queries
 from robustpref.cli.saving import save_table
-from robustpref.readers.subsets.pairs_to_compare import read_pairs
+from robustpref.readers.of_bundles import pairs_in_file
+from robustpref.readers.roles import FileLayout
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import flags
 from robustpref.subsets.data.bundles import find_items, written
@@ -61,7 +62,9 @@ def test_a_form_can_be_filled_in_compared_and_fitted(model, name, tmp_path):
         Namespace(a=None, b=None, pairs=form, output=verdicts, sheet=None, **sides, **shared)
     )
     for path in (form, verdicts):
-        _, *found = read_pairs(path, ("first", "second"), None, model.preferences)
+        _, *found = pairs_in_file(
+            path, FileLayout(), ("first", "second"), model.preferences.attributes
+        )
         assert np.stack(found, axis=1).tolist() == asked.tolist()
     assert load_workbook(verdicts).active["D2"].value == pytest.approx(model.probability(*asked[0]))
 

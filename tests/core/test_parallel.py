@@ -49,7 +49,7 @@ def test_the_held_out_test_does_not_depend_on_the_threads(method, options, eager
     for allowed in "14":
         monkeypatch.setenv("OMP_NUM_THREADS", allowed)
         shares = []
-        found.append(held_out(model, shares.append))
+        found.append(held_out(model.learned, shares.append))
         assert (np.diff(shares) >= -0.01).all()
         assert shares[-1] == 1
     assert found[0] == found[1]

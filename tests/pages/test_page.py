@@ -78,8 +78,8 @@ def test_typing_numbers_agrees_with_compare(method, tmp_path):
             method,
             **quick(method),
         )
-    (tmp_path / "report.html").write_text(text := page.render(model, None))
-    rng, a = np.random.default_rng(0), model._table(phones(200, seed=1)[0], "a")
+    (tmp_path / "report.html").write_text(text := page.render(model.learned, None))
+    rng, a = np.random.default_rng(0), model.learned.table(phones(200, seed=1)[0], "a")
     b = np.where(rng.random((200, 1)) < 0.5, a, a[::-1])
     b[:, 3:6] += rng.normal(0, [40, 5, 0.4], (200, 3)).round(2) * (rng.random((200, 3)) < 0.5)
     typed = [
@@ -104,7 +104,7 @@ def test_typing_numbers_agrees_with_compare(method, tmp_path):
 @pytest.mark.slow
 def test_ticking_none_sets_the_other_items_aside(tmp_path):
     model = rp.load(ROOT / "tests/samples/model-2/none-and-rules-sparse.json")
-    (tmp_path / "report.html").write_text(page.render(model, None))
+    (tmp_path / "report.html").write_text(page.render(model.learned, None))
     seen = in_a_browser(tmp_path, PROBE.replace("PAIRS", "[[[0, 2], [1, 2, 3]]]"))
     assert model.items == ("petrol", "electric", "roof", "None")
     shown = float(seen["shown"][0]["probability"])
@@ -123,7 +123,7 @@ def test_the_held_out_test_cannot_see_the_answers():
     """Scores that are pure noise can be fitted, but not predicted."""
     rng = np.random.default_rng(0)
     preferences = rp.Preferences.from_scores(rng.integers(2, size=(60, 30)), rng.normal(size=60))
-    test = held_out(rp.fit(preferences, "gp", gp_threshold=0.5))
+    test = held_out(rp.fit(preferences, "gp", gp_threshold=0.5).learned)
     assert (test.folds, test.pairs) == (5, 5 * 66)
     assert 0.35 < test.error < 0.65
 
@@ -146,7 +146,9 @@ onload = () => {
 @pytest.mark.slow
 def test_restored_fields_are_judged_and_a_decimal_comma_is_read(tmp_path):
     preferences = rp.read_preferences(phones(60)[0], score="score", numbers=PHONES)
-    (tmp_path / "report.html").write_text(page.render(rp.fit(preferences, "additive"), None))
+    (tmp_path / "report.html").write_text(
+        page.render(rp.fit(preferences, "additive").learned, None)
+    )
     point, comma, doubtful, word = in_a_browser(tmp_path, RESTORING)
     assert point == comma
     assert len(json.loads(comma[2])) == 3
@@ -162,4 +164,4 @@ def test_one_persons_two_answers_to_a_question_are_named(second):
     sides = {"first": "left", "second": "right", "winner": "winner", "respondent": "who"}
     model = rp.fit(rp.read_preferences(table, **sides), "gp")
     assert model.contradictions()["rows"].tolist() == ([] if second == "first" else [(0, 3)])
-    assert ("Nobody goes against" in page.render(model, None)) == (second == "first")
+    assert ("Nobody goes against" in page.render(model.learned, None)) == (second == "first")

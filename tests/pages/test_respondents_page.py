@@ -62,7 +62,7 @@ def test_the_simulator_and_the_comparer_give_the_librarys_numbers(method, tmp_pa
     if personal := method == "hierarchical":
         rp.write_report(model, tmp_path / "report.html")
     else:
-        (tmp_path / "report.html").write_text(page.render(model, None))
+        (tmp_path / "report.html").write_text(page.render(model.learned, None))
     offered, a, b = (
         products(rng, 4),
         products(rng, 40).assign(view="sea"),
@@ -87,4 +87,4 @@ def test_the_simulator_and_the_comparer_give_the_librarys_numbers(method, tmp_pa
         np.testing.assert_allclose(shown, support[["prefer_a", "prefer_b"]], atol=1e-9)
         assert all(words in seen["text"] for words in ("How people differ", "Segments", "Pooled"))
         assert "who17" not in (tmp_path / "report.html").read_text()
-        assert "who17" in page.render(model, None, ids=True)
+        assert "who17" in page.render(model.learned, None, ids=True)

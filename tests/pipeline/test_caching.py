@@ -113,7 +113,7 @@ def test_a_change_to_the_code_reruns_only_what_it_reaches(pretended):
     code = copy_of_the_code(pretended / "réinstallé ailleurs")
     package = code / "src/robustpref"
     append(package / "subsets/utility/gp.py", "# A comment, which changes nothing.")
-    append(package / "report/subsets/sweep_figures.py", "FIXED = True")
+    append(package / "pipeline/report/subsets/sweep_figures.py", "FIXED = True")
     jobs = run_workflow(pretended, config(), "-n", checkout=code)
     assert jobs == each(["subsets_figures", "manifest", "report"], 1)
 

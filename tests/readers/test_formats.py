@@ -14,7 +14,7 @@ from pyarrow import parquet
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.readers.formats.text import decode
+from robustpref.readers.formats.text import open_text
 
 ROWS = [["wifi", "colour", "Rating"], [1, "red", 4], [0, "red", 2], [1, "blue", 3], [0, "blue", 1]]
 ITEMS = ("wifi", "colour=blue", "colour=red")
@@ -118,14 +118,18 @@ def test_ditto_marks_do_not_swallow_a_row(read):
         read('wifi,Rating,Notes\n1,4,ok\n0,2,"\n1,3,"\n0,1,\n')
 
 
+def decoded(content):
+    return open_text(lambda: io.BytesIO(content), None, 0, 10**9).start()
+
+
 def test_any_short_text_decodes_to_itself():
     rng = np.random.default_rng(0)
     western = ["1", "0", "café", "Größe", "œuf", "€5", "½", "™", "“x”", "…", "µ", "×", "Å", "ø"]
     for encoding in ["utf-8", "utf-8-sig", "utf-16", "cp1252"] * 150:
         words = western if encoding == "cp1252" else [*western, "北京", "чай", "✓", "≻", "İ"]
         text = "\n".join(map(",".join, rng.choice(words, (rng.integers(1, 5), 3))))
-        assert decode(text.encode(encoding)) == text
-    assert decode(b"") == ""
+        assert decoded(text.encode(encoding)) == text
+    assert decoded(b"") == ""
 
 
 def test_lists_and_structs_in_parquet_and_frames(read):

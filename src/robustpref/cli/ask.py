@@ -7,13 +7,14 @@ from typing import Any
 
 from robustpref.cli.output import emit
 from robustpref.cli.progress import showing
-from robustpref.cli.quoting import open_model
 from robustpref.cli.saving import check_model_holds_only, check_outputs
 from robustpref.core.errors import InputError
 from robustpref.core.names import printable
 from robustpref.models.answers import read_answers
 from robustpref.models.attributes import attributes_from
 from robustpref.models.interview import Interview
+from robustpref.models.model import Model
+from robustpref.models.stored.models import read_model
 from robustpref.subsets.data.attributes import items_of
 
 _KEYS = {"1": "first", "2": "second", "=": "tie"}
@@ -33,7 +34,7 @@ def run(arguments: Namespace) -> None:
         "linear": arguments.linear or (),
     }
     given = attributes_from(**start)
-    model = open_model(path) if path.exists() or not (given or answers.exists()) else None
+    model = Model(read_model(path)) if path.exists() or not (given or answers.exists()) else None
     if model and given and items_of(given) != model.items:
         flags = " and ".join(f"--{name}" for name, value in start.items() if value)
         raise InputError(f"{path} is a model of other items. Give a new name, or leave out {flags}")

@@ -6,9 +6,9 @@ from math import isinf
 from typing import Any
 
 from robustpref.cli import orders
-from robustpref.cli.output import COLUMNS, emit, fitted, width, wrapped
+from robustpref.cli.output import emit, table, wrapped
 from robustpref.cli.progress import showing
-from robustpref.cli.saving import save_page, save_table
+from robustpref.cli.saving import save_page, save_records, wrote
 from robustpref.labels.boards.board import Leaderboard
 from robustpref.labels.data import Rankings
 from robustpref.labels.names import NEXT_VOTES, SCALES
@@ -25,8 +25,7 @@ def show_boards(data: Rankings, arguments: Namespace, max_error: float) -> None:
         what = f"The pairs settled with {words.confidence(board.max_error)} confidence"
         notes = orders.draw(arguments.hasse, board.order, board.labels, board.strengths, what)
     if arguments.output:
-        rows = standings.rows(scale)
-        save_table(arguments.output, list(rows[0]), (list(map(_finite, r.values())) for r in rows))
+        save_records(arguments.output, standings.rows(scale))
     if arguments.report:
         from robustpref.pages.board.page import render
 
@@ -38,7 +37,11 @@ def show_boards(data: Rankings, arguments: Namespace, max_error: float) -> None:
         emit(
             False,
             None,
-            [*lines, *wrapped([words.legend(standings.boards[0].max_error, scale), *notes])],
+            [
+                *lines,
+                *wrapped([words.legend(standings.boards[0].max_error, scale), *notes]),
+                *wrote(arguments.output, arguments.report, arguments.hasse),
+            ],
         )
     elif standings.groups:
         boards = [{"group": g, **_as_json(b, scale, votes)} for g, b in standings.named()]
@@ -90,11 +93,7 @@ def _lines(group: Any, board: Leaderboard, scale: Any, votes: int) -> Iterator[s
         ]
         for row in board.rows(scale)
     ]
-    widths = [max(map(width, column)) for column in zip(header, *rows, strict=True)]
-    widths[1] -= max(sum(widths) + 2 * (len(widths) - 1) - COLUMNS, 0)
-    for row in (header, *rows):
-        cells = [cell.rjust(room) for cell, room in zip(row, widths, strict=True)]
-        yield "  ".join([cells[0], fitted(row[1], max(widths[1], 5)), *cells[2:]])
+    yield from table(header, rows, names=1)
     yield from wrapped(["", *words.findings(board, scale), *board.notes, ""])
     if suggested := words.next_votes(board, votes):
         pairs = (f"{times:5,} × {first} against {second}" for first, second, times in suggested)

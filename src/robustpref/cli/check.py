@@ -4,9 +4,8 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from robustpref.cli.output import emit
-from robustpref.core.options import RankingsLayout
 from robustpref.readers.check import check
-from robustpref.readers.roles import SubsetsLayout
+from robustpref.readers.roles import RankingsLayout, SubsetsLayout
 
 
 def run(arguments: Namespace) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from robustpref.cli import orders
-from robustpref.cli.output import COLUMNS, emit, fitted, width, wrapped
+from robustpref.cli.output import COLUMNS, emit, shortened, table, width, wrapped
 from robustpref.cli.progress import showing
+from robustpref.cli.saving import save_records, wrote
 from robustpref.core.arrays import Bools
 from robustpref.core.names import printable, some
 from robustpref.labels.data import Rankings
@@ -17,6 +18,7 @@ from robustpref.labels.imprecise.bounds import bounded_cut
 from robustpref.labels.pl.fitting import PlackettLuce, check_informative, fit_at, fit_plackett_luce
 from robustpref.labels.pl.summit import Summit, is_within_reach
 
+_COLUMNS = ("label", "strength", "log_strength", "standard_error")
 _WIDEST_LABEL = 32
 _NO_ERROR_RATE = (
     "β is no error rate: at 0.5, about a quarter of the pairs of equal labels come out as decided. "
@@ -31,7 +33,7 @@ def show_cut(data: Rankings, arguments: Namespace, beta: float) -> None:
     if arguments.hasse:
         what = f"Partial order at β = {beta:g}"
         notes += orders.draw(arguments.hasse, order, data.labels, fit.strengths, what)
-    result = {
+    result: dict[str, Any] = {
         "labels": data.labels,
         "strengths": fit.strengths.tolist(),
         "log_strengths": fit.log_strengths.tolist(),
@@ -42,7 +44,15 @@ def show_cut(data: Rankings, arguments: Namespace, beta: float) -> None:
         **orders.relation(order, data.labels),
         "notes": [*notes, _NO_ERROR_RATE],
     }
-    emit(arguments.json, result, _lines(result))
+    figures = zip(
+        data.labels,
+        result["strengths"],
+        result["log_strengths"],
+        result["standard_errors"],
+        strict=True,
+    )
+    save_records(arguments.output, [dict(zip(_COLUMNS, own, strict=True)) for own in figures])
+    emit(arguments.json, result, [*_lines(result), *wrote(arguments.output, arguments.hasse)])
 
 
 def either(pairs: Sequence[Sequence[Any]]) -> str:
@@ -67,15 +77,14 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
     beaten: dict[Any, list[str]] = {label: [] for label in labels}
     for top, label in sorted(result["covers"], key=lambda pair: place[pair[1]]):
         beaten[top].append(printable(label))
-    room = min(max(width(printable(label)) for label in ["Label", *labels]), _WIDEST_LABEL)
-    yield f"{'Label':{room}}  Strength  Log-strength ± s.e.  Directly beats"
+    header, rows = ["Label", "Strength", "Log-strength ± s.e.", "Directly beats"], []
+    names = [shortened(label, _WIDEST_LABEL) for label in labels]
+    room = COLUMNS - max(map(width, [header[0], *names])) - width("  ".join(["", *header[1:3], ""]))
     for k in by_strength:
         error = "∞" if (value := result["standard_errors"][k]) is None else f"{value:.3f}"
-        start = (
-            f"{fitted(labels[k], room)}  {result['strengths'][k]:<8.3g}  "
-            f"{result['log_strengths'][k]:12.3f} ± {error:5} "
-        )
-        yield (start + _listed(beaten[labels[k]], COLUMNS - width(start))).rstrip()
+        figures = f"{result['strengths'][k]:.3g}", f"{result['log_strengths'][k]:.3f} ± {error:5}"
+        rows.append([names[k], *figures, _listed(beaten[labels[k]], room)])
+    yield from table(header, rows, names=0, last_is_text=True)
     decided, pairs = len(result["order"]), len(result["order"]) + len(result["undecided"])
     said = ["", f"At β = {result['beta']:g}, {decided:,} of {pairs:,} pairs are decided."]
     if 0 < len(result["undecided"]) <= 20:
@@ -86,6 +95,6 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
 def _listed(names: Sequence[str], room: int) -> str:
     texts = (some(names, shown) for shown in range(min(len(names), room), 0, -1))
     shortest = (
-        fitted(names[0], room) if len(names) == 1 else (f"{len(names)} labels" if names else "")
+        shortened(names[0], room) if len(names) == 1 else (f"{len(names)} labels" if names else "")
     )
     return next((text for text in texts if width(text) <= room), shortest)

@@ -11,7 +11,7 @@ import yaml
 
 from robustpref.cli.output import emit
 from robustpref.cli.progress import showing
-from robustpref.cli.saving import check_outputs, save_page
+from robustpref.cli.saving import check_outputs, save_page, wrote
 from robustpref.core.errors import InputError, SolverError
 from robustpref.core.options import validated
 from robustpref.models.fit import Fit
@@ -20,8 +20,9 @@ from robustpref.models.held_out import HeldOut, held_out
 from robustpref.models.options import Options
 from robustpref.models.stored.models import read_model
 from robustpref.pages.model import words
+from robustpref.readers.of_bundles import open_preferences
 from robustpref.readers.roles import SubsetsLayout
-from robustpref.readers.subsets.reader import read_preferences
+from robustpref.subsets.data.notes import unused_notes
 from robustpref.subsets.methods import METHODS
 
 
@@ -34,7 +35,9 @@ def run(arguments: Namespace) -> None:
     inputs = arguments.file, arguments.profiles
     check_outputs(inputs, arguments.force, model=arguments.output, page=arguments.report)
     with showing("Reading"):
-        preferences = saved.preferences if saved else read_preferences(arguments.file, **layout)
+        preferences = (
+            saved.preferences if saved else open_preferences(arguments.file, layout).preferences
+        )
     # The notes say what a warning would.
     with (
         showing("Fitting") as progress,
@@ -56,7 +59,7 @@ def run(arguments: Namespace) -> None:
         "promise": learned.fitted.promise(),
         "held_out": None,
         "convergence": words.convergence(learned),
-        "notes": model.notes,
+        "notes": [*model.notes, *unused_notes(preferences)],
     }
     lines = words.summary(learned)
     if arguments.report and (test := _write_report(learned, arguments)):
@@ -71,8 +74,7 @@ def run(arguments: Namespace) -> None:
             for each in test.beside
             if each["hit_rate"] is not None
         ]
-    written = " and ".join(str(path) for path in (arguments.output, arguments.report) if path)
-    emit(arguments.json, result, [*lines, "", f"Wrote {written}."])
+    emit(arguments.json, result, [*lines, "", *wrote(arguments.output, arguments.report)])
 
 
 def _write_report(model: Fit, arguments: Namespace) -> HeldOut | None:

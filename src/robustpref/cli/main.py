@@ -13,10 +13,12 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
-from robustpref.cli import file_arguments, rank_arguments, results_arguments, subsets_arguments
+from robustpref.cli import rank_arguments, results_arguments, subsets_arguments
 from robustpref.core.errors import InputError, SolverError, exit_on_refusal
 from robustpref.core.files import save_text
 from robustpref.pipeline import SNAKEFILE, WORKFLOW
+from robustpref.readers import roles
+from robustpref.readers.flags import add_flags
 
 _EXAMPLE = """examples:
   robustpref init --example
@@ -40,14 +42,17 @@ _EXAMPLE_COMMANDS = {
 
 def init(arguments: Namespace) -> None:
     if name := arguments.example:
-        from robustpref.cli import examples as example
+        from robustpref.cli import examples
 
-        path, text = Path(f"{name}.csv"), getattr(example, f"{name}_csv")()
+        path, text = Path(f"{name}.csv"), getattr(examples, f"{name}_csv")()
         advice = f"It is generated. Try: robustpref {_EXAMPLE_COMMANDS[name]}"
     else:
         path = Path("config.yaml")
         text = (WORKFLOW / path).read_text(encoding="utf-8")
         advice = "Edit it, then: robustpref run --cores 2"
+    if arguments.output:
+        path, advice = arguments.output, advice.replace(f" {path}", f" {arguments.output}")
+        advice += "" if name else f" --configfile {path}"
     if os.path.lexists(path):
         raise InputError(f"{path} exists already. Move it away to start afresh")
     save_text(path, text)
@@ -108,6 +113,7 @@ def main() -> None:
         choices=_EXAMPLE_COMMANDS,
         help="write a tutorial's data instead",
     )
+    starter.add_argument("-o", "--output", type=Path, metavar="FILE", help="under this name")
     starter.set_defaults(job="main:init")
     commands.add_parser("run", help="run the pipeline in this folder; arguments go to Snakemake")
     results_arguments.add_commands(commands)
@@ -127,11 +133,10 @@ def _describe_check(commands: Any) -> None:
     parser.set_defaults(job="check:run")
     parser.add_argument("file", type=Path)
     parser.add_argument("--json", action="store_true", help="print JSON")
-    file_arguments.of_bundles(parser)
-    file_arguments.of_rankings(parser)
-    file_arguments.of_any_file(parser)
+    add_flags(parser, *roles.OF_BUNDLES, roles.Ranked, roles.FileLayout)
     # So that only the command's name need change.
-    of_fit = ("output", "report", "method", "max-error", "calibration", "seed", "set")
+    of_fit = ("report", "method", "max-error", "calibration", "seed", "set")
+    parser.add_argument("-o", "--output", help=SUPPRESS)
     for flag in ("report-ids", "advantage", "force"):
         parser.add_argument(f"--{flag}", action="store_true", help=SUPPRESS)
     for flag in (*of_fit, "beta", "hasse", "predict", "scale", "next", "save"):

@@ -8,7 +8,6 @@ from itertools import groupby
 from robustpref.cli.output import aligned
 from robustpref.cli.queries import braced, rows_in
 from robustpref.cli.quoting import open_model, quote
-from robustpref.cli.saving import check_outputs, save_table
 from robustpref.core.errors import InputError
 from robustpref.pages.model.words import segment_lines
 from robustpref.subsets.data.bundles import written
@@ -18,8 +17,7 @@ _MOST_NAMED = 20
 
 
 def shares(arguments: Namespace) -> None:
-    check_outputs([arguments.model, arguments.file], arguments.force, table=arguments.output)
-    model = open_model(arguments.model)
+    model = open_model(arguments, arguments.file)
     rows, products = rows_in(arguments.file, model, arguments)
     swept = _swept(arguments, rows, model.preferences.scaled.bundles(products).tolist())
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
@@ -39,11 +37,8 @@ def shares(arguments: Namespace) -> None:
         if value is not None:
             lines.append(f"With {arguments.sweep}={shown} in row {rows[swept]}:")
         lines += aligned([*map(_share_cells, market)])
-    if arguments.output:
-        cells = (each | {"items": written(each["items"], model.items)} for each in found)
-        save_table(arguments.output, [*found[0]], ([*each.values()] for each in cells))
-        lines.append(f"Wrote {arguments.output}.")
-    quote(model, arguments, {"shares": found, "notes": notes}, lines + notes)
+    table = [each | {"items": written(each["items"], model.items)} for each in found]
+    quote(model, arguments, {"shares": found, "notes": notes}, lines + notes, table)
 
 
 def _swept(arguments: Namespace, rows: Sequence[int], is_product: list[bool]) -> int:
@@ -54,7 +49,9 @@ def _swept(arguments: Namespace, rows: Sequence[int], is_product: list[bool]) ->
         raise InputError("--row needs --sweep, the attribute to vary")
     if arguments.row not in products:
         known = f"; they are in rows {min(products)} to {max(products)}" if products else ""
-        raise InputError(f"{arguments.file} has no product in row {arguments.row}{known}")
+        raise InputError(
+            f"{arguments.file} has no product in row {arguments.row}{known}. Rows are counted as a spreadsheet shows them, with the header as a row too"
+        )
     return products[arguments.row]
 
 
@@ -67,24 +64,21 @@ def _share_cells(found: Record) -> tuple[str, str, str]:
 
 
 def people(arguments: Namespace) -> None:
-    check_outputs([arguments.model], arguments.force, table=arguments.output)
-    table = (model := open_model(arguments.model)).people(arguments.interval)
+    table = (model := open_model(arguments)).people(arguments.interval)
     rows, flagged = table.to_dict("records"), table["respondent"][table["at_random"]].tolist()
-    if arguments.output:
-        save_table(arguments.output, [*table], ([*row.values()] for row in rows))
-        lines = [f"Wrote {len(rows):,} respondents to {arguments.output}."]
-    else:
+    lines = [f"{len(rows):,} respondents."]
+    if not arguments.output:
         lines = table.to_string(index=False, float_format="{:.3g}".format).split("\n")
     if flagged:
         named = ", ".join(map(str, flagged[:_MOST_NAMED])) + (
             ", …" if len(flagged) > _MOST_NAMED else ""
         )
         lines.append(f"These seem to answer at random: {named}")
-    quote(model, arguments, {"people": rows}, lines)
+    quote(model, arguments, {"people": rows}, lines, rows)
 
 
 def segments(arguments: Namespace) -> None:
-    table = (model := open_model(arguments.model)).segments()
+    table = (model := open_model(arguments)).segments()
     worths = table.drop(columns=["people", "share", "apart"]).set_index("segment").T
     head = f"Mean part-worths, in {model.learned.fitted.unit_name}, and for a number per unit:"
     lines = [
@@ -93,4 +87,4 @@ def segments(arguments: Namespace) -> None:
         head,
         *worths.to_string(float_format="{:+.3g}".format).split("\n"),
     ]
-    quote(model, arguments, {"segments": table.to_dict("records")}, lines)
+    quote(model, arguments, {"segments": (rows := table.to_dict("records"))}, lines, rows)

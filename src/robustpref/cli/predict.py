@@ -10,19 +10,22 @@ from robustpref.cli.cut import either
 from robustpref.cli.orders import relation
 from robustpref.cli.output import emit
 from robustpref.cli.progress import showing
+from robustpref.cli.saving import save_records
 from robustpref.core.errors import InputError
 from robustpref.labels.pl.fitting import ignored_notes
 from robustpref.models.label_ranker import LabelRanker, read_ranker, write_ranker
-from robustpref.readers.rankings.assembly import RankingsFile
+from robustpref.readers.flags import file_layout
+from robustpref.readers.of_labels import RankingsFile, read_new_rows
 from robustpref.readers.rankings.features import Encoding
-from robustpref.readers.rankings.reader import read_new_rows
 
 
 def learn(file: RankingsFile, arguments: Namespace, beta: float) -> None:
     data, encoding = file.rankings, file.encoding
     if encoding is None or data.features is None:
         raise InputError("--predict needs features to learn from; name them with --features")
-    new = arguments.predict and read_new_rows(arguments.predict, encoding, arguments.decimal)
+    new = arguments.predict and read_new_rows(
+        arguments.predict, encoding, file_layout(arguments).but(sheet=None)
+    )
     ranker = LabelRanker(arguments.method or "auto", beta, random_state=arguments.seed)
     with showing("Fitting"):
         ranker.fit(data.features, data.ranks, data.weights)
@@ -32,10 +35,10 @@ def learn(file: RankingsFile, arguments: Namespace, beta: float) -> None:
     if arguments.save:
         write_ranker(arguments.save, ranker, encoding.categories)
         notes.append(
-            f"Saved the ranker. Use it with: robustpref rank {arguments.save} --predict NEW"
+            f"Wrote {arguments.save}. Use it with: robustpref rank {arguments.save} --predict NEW"
         )
     rows, features = new or ([], None)
-    _show(ranker, rows, features, notes, arguments.json)
+    _show(ranker, rows, features, notes, arguments)
 
 
 def apply_saved(arguments: Namespace) -> None:
@@ -46,12 +49,12 @@ def apply_saved(arguments: Namespace) -> None:
     encoding = Encoding(categories or {str(name): () for name in names})
     if arguments.beta is not None:
         ranker.beta = arguments.beta
-    new = read_new_rows(arguments.predict, encoding, arguments.decimal)
-    _show(ranker, *new, [], arguments.json)
+    new = read_new_rows(arguments.predict, encoding, file_layout(arguments).but(sheet=None))
+    _show(ranker, *new, [], arguments)
 
 
 def _show(
-    ranker: LabelRanker, rows: Sequence[int], features: Any, notes: list[str], as_json: bool
+    ranker: LabelRanker, rows: Sequence[int], features: Any, notes: list[str], arguments: Namespace
 ) -> None:
     labels, ways = (
         ranker.labels_,
@@ -70,7 +73,15 @@ def _show(
     ]
     about = {"labels": labels, "model": ranker.choice_, "beta": ranker.beta}
     result = about | {"predictions": predictions, "notes": notes}
-    emit(as_json, result, _lines(result))
+    table = [
+        {
+            "row": each["row"],
+            "ranking": " > ".join(map(str, each["ranking"])),
+            "undecided": either(each["undecided"]),
+        }
+        for each in predictions
+    ]
+    emit(arguments.json, result, [*_lines(result), *save_records(arguments.output, table)])
 
 
 def _lines(result: dict[str, Any]) -> Iterator[str]:

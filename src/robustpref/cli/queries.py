@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from robustpref.cli.quoting import open_model, quote
-from robustpref.cli.saving import check_outputs, save_table
 from robustpref.core.arrays import Rows
 from robustpref.core.errors import InputError
 from robustpref.models.model import Model
+from robustpref.readers.flags import file_layout
 from robustpref.subsets.bayes.scores import named_tiers
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.bundles import written
@@ -26,22 +26,23 @@ Result = dict[str, Any]
 def compare(arguments: Namespace) -> None:
     if (arguments.b is None) == (arguments.pairs is None) or (arguments.pairs and arguments.a):
         raise InputError("give either two bundles, or a file of them under --pairs")
-    check_outputs([arguments.model, arguments.pairs], arguments.force, table=arguments.output)
-    model = open_model(arguments.model)
+    model = open_model(arguments, arguments.pairs)
     results, lines = (_compare_file if arguments.pairs else _compare_two)(model, arguments)
-    if arguments.output:
-        header = ["first", "second", "verdict", "probability", *results[0].get("support", ())]
-        rows = (
-            [
-                *(written(each[side], model.items) for side in "ab"),
-                *(each["verdict"], each["probability"], *each.get("support", {}).values()),
-            ]
-            for each in results
-        )
-        save_table(arguments.output, header, rows)
-        lines = [f"Wrote {len(results):,} verdicts to {arguments.output}."]
-        lines += [note for each in results for note in each.get("notes", ())][:1]
-    quote(model, arguments, {"pairs": results} if arguments.pairs else results[0], lines)
+    table = [
+        {"first": written(each["a"], model.items), "second": written(each["b"], model.items)}
+        | {
+            "verdict": each["verdict"],
+            "probability": each["probability"],
+            **each.get("support", {}),
+        }
+        for each in results
+    ]
+    if arguments.output and arguments.pairs:
+        lines = [
+            f"{len(results):,} verdicts.",
+            *[note for each in results for note in each.get("notes", ())][:1],
+        ]
+    quote(model, arguments, {"pairs": results} if arguments.pairs else results[0], lines, table)
 
 
 def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
@@ -59,10 +60,12 @@ def _compare_two(model: Model, arguments: Namespace) -> tuple[list[Result], list
 
 
 def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], list[str]]:
-    from robustpref.readers.subsets.pairs_to_compare import read_pairs
+    from robustpref.readers.of_bundles import pairs_in_file
 
     columns = arguments.first, arguments.second
-    rows, a, b = read_pairs(arguments.pairs, columns, arguments.sheet, model.preferences)
+    rows, a, b = pairs_in_file(
+        arguments.pairs, file_layout(arguments), columns, model.preferences.attributes
+    )
     found = _verdicts(model.learned.of(arguments.respondent), a, b)
     results: list[Result] = [{"row": row, **each} for row, each in zip(rows, found, strict=True)]
     said = ([_sentence(result), *result.get("notes", ())] for result in results)
@@ -94,13 +97,19 @@ def _sentence(result: Result) -> str:
 
 
 def explain(arguments: Namespace) -> None:
-    model = open_model(arguments.model)
+    model = open_model(arguments)
     explanation = model.explain(arguments.a, arguments.b, arguments.respondent)
-    quote(model, arguments, asdict(explanation), explanation.lines())
+    quote(
+        model,
+        arguments,
+        asdict(explanation),
+        explanation.lines(),
+        [{"reason": line.strip()} for line in explanation.lines() if line],
+    )
 
 
 def best(arguments: Namespace) -> None:
-    model, costs = open_model(arguments.model), arguments.costs or {}
+    model, costs = open_model(arguments, arguments.among), arguments.costs or {}
     rows, among = rows_in(arguments.among, model, arguments) if arguments.among else ((), None)
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as notes:
         bundles = model.best(
@@ -122,15 +131,19 @@ def best(arguments: Namespace) -> None:
     if arguments.budget is not None and len(costs) < len(model.items):
         lines.append("Items without a cost count as free.")
     said = [str(note.message) for note in notes or ()]
-    quote(model, arguments, {"bundles": bundles} | ({"notes": said} if said else {}), lines + said)
+    quote(
+        model,
+        arguments,
+        {"bundles": bundles} | ({"notes": said} if said else {}),
+        lines + said,
+        [each | {"items": written(each["items"], model.items)} for each in bundles],
+    )
 
 
 def rows_in(path: Path, model: Model, arguments: Namespace) -> tuple[Sequence[int], Rows]:
-    from robustpref.core.options import FileLayout
-    from robustpref.readers.subsets.rows import rows_in_file
+    from robustpref.readers.of_bundles import rows_in_file
 
-    layout = FileLayout(sheet=arguments.sheet, decimal=arguments.decimal)
-    return rows_in_file(path, layout, model.preferences.attributes)
+    return rows_in_file(path, file_layout(arguments), model.preferences.attributes)
 
 
 def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str]:
@@ -147,8 +160,7 @@ def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str
 
 
 def next_questions(arguments: Namespace) -> None:
-    check_outputs([arguments.model], arguments.force, table=arguments.output)
-    model = open_model(arguments.model)
+    model = open_model(arguments)
     questions = model.next(arguments.count, respondent=arguments.respondent)
     rates = questions.ndim == 2
     shown = questions[:, None] if rates else questions
@@ -158,11 +170,11 @@ def next_questions(arguments: Namespace) -> None:
     texts = [[written(names, model.items) for names in question] for question in listed]
     lines = [f"{'Rate' if rates else 'Compare'} these next, the most telling first:"]
     lines += [f"{number}. {' or '.join(text)}" for number, text in enumerate(texts, 1)]
-    if arguments.output:
-        header = ["bundle", "rating"] if rates else ["first", "second", "winner"]
-        save_table(arguments.output, header, ([*text, ""] for text in texts))
-        lines.append(f"Wrote {arguments.output}.")
-    quote(model, arguments, {"task": "rate" if rates else "compare", "questions": listed}, lines)
+    header = ["bundle", "rating"] if rates else ["first", "second", "winner"]
+    form = [dict(zip(header, [*text, ""], strict=True)) for text in texts]
+    quote(
+        model, arguments, {"task": "rate" if rates else "compare", "questions": listed}, lines, form
+    )
 
 
 def braced(names: tuple[str, ...]) -> str:

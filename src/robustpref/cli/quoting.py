@@ -1,21 +1,30 @@
 """A saved model in a command: any doubt about its fit goes with whatever is quoted from it."""
 
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from robustpref.cli.output import emit
+from robustpref.cli.saving import check_outputs, save_records
 from robustpref.models.model import Model
 from robustpref.models.stored.models import read_model
 
 
-def open_model(path: Path) -> Model:
-    """Without the warning that `load` gives."""
-    return Model(read_model(path))
+def open_model(arguments: Namespace, *inputs: Path | None) -> Model:
+    """Once it is clear that the command's table may be written. Without the warning of `load`."""
+    check_outputs([arguments.model, *inputs], arguments.force, table=arguments.output)
+    return Model(read_model(arguments.model))
 
 
-def quote(model: Model, arguments: Namespace, result: dict[str, Any], lines: Iterable[str]) -> None:
+def quote(
+    model: Model,
+    arguments: Namespace,
+    result: dict[str, Any],
+    lines: Iterable[str],
+    table: Sequence[Mapping[str, Any]],
+) -> None:
+    """`table` is what --output gets."""
     if doubts := model.learned.fitted.doubts():
         result = result | {"notes": [*result.get("notes", ()), *doubts]}
-    emit(arguments.json, result, [*lines, *doubts])
+    emit(arguments.json, result, [*lines, *doubts, *save_records(arguments.output, table)])

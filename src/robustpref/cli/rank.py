@@ -6,13 +6,13 @@ from robustpref.cli.orders import check_picture
 from robustpref.cli.progress import showing
 from robustpref.cli.saving import check_outputs
 from robustpref.core.errors import InputError
-from robustpref.core.options import RankingsLayout, validated
 from robustpref.labels.checks import checked_count, checked_max_error, checked_number
 from robustpref.labels.limits import MAX_NEXT
 from robustpref.models.stored.documents import RANKER, is_document
-from robustpref.readers.rankings.reader import open_rankings
+from robustpref.readers.of_labels import open_rankings
+from robustpref.readers.roles import RankingsLayout
 
-_OF_A_BOARD = ("max_error", "advantage", "cluster", "by", "scale", "next", "report", "output")
+_OF_A_BOARD = ("max_error", "advantage", "cluster", "by", "scale", "next", "report")
 _OF_A_RANKER = ("predict", "save")
 
 
@@ -27,7 +27,7 @@ def rank(arguments: Namespace) -> None:
         return apply_saved(arguments)
     options = {name: given[name] for name in RankingsLayout.model_fields if name in given}
     with showing("Reading"):
-        file = open_rankings(arguments.file, validated(RankingsLayout, options))
+        file = open_rankings(arguments.file, options)
     check_picture(arguments.hasse, len(file.rankings.labels))
     if given.keys() & _OF_A_RANKER:
         from robustpref.cli.predict import learn

@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
-from robustpref.cli import file_arguments
+from robustpref.cli.subsets_arguments import FORCE
 from robustpref.labels.names import NEXT_VOTES, RANKERS, SCALES
+from robustpref.readers import roles
+from robustpref.readers.flags import add_flags
 
 _EXAMPLES = """examples:
   robustpref rank battles.csv --cluster prompt,worker --report board.html
@@ -46,6 +48,5 @@ def describe(parser: ArgumentParser) -> None:
     add("--next", type=int, nargs="?", const=NEXT_VOTES, metavar="N", help="suggest N more votes")
     add("--report", type=Path, metavar="PAGE", help="write an HTML page that works offline")
     add("-o", "--output", type=Path, metavar="TABLE", help="write the board as CSV, TSV or XLSX")
-    file_arguments.of_outputs(parser)
-    file_arguments.of_rankings(parser)
-    file_arguments.of_any_file(parser)
+    add("--force", action="store_true", help=FORCE)
+    add_flags(parser, roles.Ranked, roles.FileLayout)

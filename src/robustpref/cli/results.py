@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from robustpref.cli.output import emit, wrapped
+from robustpref.cli.saving import check_outputs, save_records
 from robustpref.core.errors import InputError
 from robustpref.pipeline.engine.config_file import as_written, check_config_file
 from robustpref.pipeline.engine.job import describe
@@ -36,6 +37,9 @@ def figures(arguments: Namespace) -> None:
 
 
 def show_stages(arguments: Namespace) -> None:
+    if arguments.output and not arguments.show:
+        raise InputError("--output needs --show, the table to write")
+    check_outputs([], arguments.force, table=arguments.output)
     found = stages(arguments.folder, **_assigned(arguments.coordinates, "n_preferences=50"))
     if not (name := arguments.show):
         lines = [describe(found.coordinates), f"Stages: {', '.join(found.names)}."]
@@ -46,7 +50,8 @@ def show_stages(arguments: Namespace) -> None:
     table: pd.DataFrame = getattr(found, name)(*[arguments.method] if of_a_method else [])
     result = table.attrs | {"rows": json.loads(table.to_json(orient="records"))}
     lines = table.to_string(index=False).splitlines() if len(table) else ["There are no rows."]
-    emit(arguments.json, result, [*lines, *(f"{k}: {v:g}" for k, v in table.attrs.items())])
+    lines += [f"{name}: {value:g}" for name, value in table.attrs.items()]
+    emit(arguments.json, result, lines + save_records(arguments.output, result["rows"]))
 
 
 def _assigned(words: Iterable[str], example: str) -> dict[str, str]:

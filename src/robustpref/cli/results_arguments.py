@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from robustpref.cli.subsets_arguments import FORCE
+
 
 def add_commands(commands: Any) -> None:
     does = "redraw a run's tables, figures and report, without its cache"
@@ -31,4 +33,8 @@ def add_commands(commands: Any) -> None:
     tables = ("truth", "test_pairs", "gp", "weights", "chain", "trace", "dropped")
     parser.add_argument("--show", choices=tables, help="print this table")
     parser.add_argument("--method", default="ror_map", help="whose chain, trace or repair")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="write it as CSV, TSV or XLSX"
+    )
+    parser.add_argument("--force", action="store_true", help=FORCE)
     parser.add_argument("--json", action="store_true", help="print JSON")

@@ -8,10 +8,11 @@ import csv
 import hashlib
 import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from math import isfinite
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_state_path
 
@@ -84,6 +85,25 @@ def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object
         writer.writerows(map(defused, row) for row in [header, *rows])
         save_bytes(path, stream.getvalue().encode())
     remember(path)
+
+
+def save_records(path: Path | None, records: Sequence[Mapping[str, Any]]) -> list[str]:
+    """If a table was asked for. Gives a line that says so."""
+    if path is None:
+        return []
+    header = [*dict.fromkeys(key for record in records for key in record)]
+    save_table(path, header, ([_cell(record.get(key)) for key in header] for record in records))
+    return wrote(path)
+
+
+def wrote(*paths: Path | None) -> list[str]:
+    return [f"Wrote {' and '.join(named)}."] if (named := [str(p) for p in paths if p]) else []
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return "; ".join(str(_cell(each)) for each in value)
+    return None if isinstance(value, float) and not isfinite(value) else value
 
 
 def remember(path: Path) -> None:

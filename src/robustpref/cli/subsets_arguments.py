@@ -4,12 +4,18 @@ from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormat
 from pathlib import Path
 from typing import Any
 
-from robustpref.cli import file_arguments
-from robustpref.cli.file_arguments import names
+from robustpref.readers import roles
+from robustpref.readers.flags import add_flags, names
 
 _BUNDLE = 'its items, as "wifi,pool,price=7.5"; "" has none'
 _PERSONAL = "compare explain best importance willingness-to-pay next shares"
-_WRITING = "fit compare shares people next ask"
+_WRITES = {
+    "fit": "the model (default model.json)",
+    "ask": "save the updated model here instead",
+    "next": "also write a form to fill in: CSV, TSV or XLSX",
+}
+_OF_A_FILE = "sheet encoding decimal"
+FORCE = "replace a file though it may hold something typed"
 
 
 def add_commands(commands: Any) -> None:
@@ -26,8 +32,11 @@ def add_commands(commands: Any) -> None:
             parser.add_argument("model", type=Path, help="a file that fit wrote")
         if name in _PERSONAL.split():
             parser.add_argument("--respondent", metavar="ID", help="for this person, not everyone")
-        if name in _WRITING.split():
-            file_arguments.of_outputs(parser)
+        writes = _WRITES.get(name, "write the table as CSV, TSV or XLSX")
+        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=writes)
+        parser.add_argument("--force", action="store_true", help=FORCE)
+        if name in ("compare", "best", "shares"):
+            add_flags(parser, roles.FileLayout, only=_OF_A_FILE)
         parser.add_argument("--json", action="store_true", help="print JSON")
         return parser
 
@@ -53,8 +62,6 @@ def add_commands(commands: Any) -> None:
     add("--pairs", type=Path, metavar="FILE", help="a table with two bundles in each row")
     add("--first", default="first", metavar="COLUMN", help="of that table (default first)")
     add("--second", default="second", metavar="COLUMN", help="(default second)")
-    add("--sheet", help="of a workbook that has several")
-    add("--output", type=Path, metavar="FILE", help="write the verdicts as CSV, TSV or XLSX")
 
     add = command(
         "explain", "queries:explain", "give the reasons for a verdict", examples[0]
@@ -77,8 +84,6 @@ def add_commands(commands: Any) -> None:
     add("--costs", type=_costs, metavar="A=3,B=5", help="per unit for a number; the rest are free")
     add("--budget", type=float, help="the most that a bundle may cost")
     add("--among", type=Path, metavar="FILE", help="consider only the rows of this table")
-    add("--decimal", choices=["point", "comma"], help="its decimal mark, where 1,200 leaves doubt")
-    add("--sheet", help="of a workbook that has several")
 
     command("importance", "worth:importance", "say how much each attribute matters", "model.json")
     purpose = "say what each attribute is worth in money"
@@ -93,7 +98,6 @@ def add_commands(commands: Any) -> None:
     purpose, example = "list each respondent's part-worths", "model.json --output people.csv"
     add = command("people", "people:people", purpose, example).add_argument
     add("--interval", type=float, metavar="SHARE", help="add intervals, such as 0.9")
-    add("--output", type=Path, metavar="FILE", help="write the table as CSV, TSV or XLSX")
     command("segments", "people:segments", "describe the groups of respondents", "model.json")
 
     add = command(
@@ -103,18 +107,14 @@ def add_commands(commands: Any) -> None:
         "model.json --count 10",
     ).add_argument
     add("--count", type=int, default=5, metavar="N", help="how many questions (default 5)")
-    add(
-        "--output", type=Path, metavar="FILE", help="also write a form to fill in: CSV, TSV or XLSX"
-    )
 
     examples = (
         "model.json",
         "new.json --items wifi,pool,gym,spa --count 30",
         "new.json --levels view=sea,park --ranges price=80..200 --numbers price=lower",
     )
-    add = command(
-        "ask", "ask:run", "put those questions here, and update the model", *examples
-    ).add_argument
+    asking = command("ask", "ask:run", "put those questions here, and update the model", *examples)
+    add = asking.add_argument
     add("--items", type=names, metavar="A,B", help="to start without a model")
     add(
         "--levels",
@@ -132,23 +132,17 @@ def add_commands(commands: Any) -> None:
         metavar="A=1..9,B=0..5",
         help="numbers to start with",
     )
-    file_arguments.of_numbers(add)
+    add_flags(asking, roles.Described, only="numbers linear")
     add(
         "--answers", type=Path, metavar="FILE", help="kept and resumed (default MODEL.answers.json)"
     )
     add("--count", type=_positive, metavar="N", help="stop after this many answers")
-    add("--output", type=Path, metavar="MODEL", help="save the updated model here instead")
 
 
 def _fit(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, help="CSV, TSV, XLSX, Parquet or ARFF; or a saved model, to fit again")
     add(
-        "--output",
-        type=Path,
-        default=Path("model.json"),
-        metavar="MODEL",
-        help="(default model.json)",
+        "file", type=Path, help="a table, such as CSV, XLSX or SPSS; or a saved model, to fit again"
     )
     add("--report", type=Path, metavar="HTML", help="also write a page, with a held-out test")
     add("--report-ids", action="store_true", help="list the respondents in that page, by their ids")
@@ -167,8 +161,8 @@ def _fit(parser: ArgumentParser) -> None:
     )
     add("--seed", type=int, help="(default 0)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="an option of config.yaml")
-    file_arguments.of_bundles(parser)
-    file_arguments.of_any_file(parser)
+    add_flags(parser, *roles.OF_BUNDLES, roles.FileLayout)
+    parser.set_defaults(output=Path("model.json"))
 
 
 def _shares(parser: ArgumentParser) -> None:
@@ -177,10 +171,7 @@ def _shares(parser: ArgumentParser) -> None:
     add("--without-none", action="store_true", help='leave out "none", though the survey had it')
     add("--sweep", metavar="ATTRIBUTE", help="vary this in one product")
     add("--values", type=names, metavar="A,B", help="its values (default: those seen)")
-    add("--row", type=int, metavar="N", help="that product's row in the file (default: the first)")
-    add("--output", type=Path, metavar="FILE", help="write the shares as CSV, TSV or XLSX")
-    add("--decimal", choices=["point", "comma"], help="its decimal mark, where 1,200 leaves doubt")
-    add("--sheet", help="of a workbook that has several")
+    add("--row", type=int, metavar="N", help="that product's row; the header is row 1")
 
 
 def _costs(text: str) -> dict[str, float]:

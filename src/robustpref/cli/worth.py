@@ -10,15 +10,15 @@ from robustpref.cli.quoting import open_model, quote
 
 
 def importance(arguments: Namespace) -> None:
-    model = open_model(arguments.model)
+    model = open_model(arguments)
     rows = model.importance(arguments.respondent).to_dict("records")
     cells = [(r["attribute"], f"{r['importance']:.0%}", _intervals(r, ".0%")) for r in rows]
     head = "Each attribute's share of the importance, with a 95% interval:"
-    quote(model, arguments, {"importance": rows}, [head, *aligned(cells)])
+    quote(model, arguments, {"importance": rows}, [head, *aligned(cells)], rows)
 
 
 def willingness_to_pay(arguments: Namespace) -> None:
-    model = open_model(arguments.model)
+    model = open_model(arguments)
     table = model.willingness_to_pay(arguments.number, arguments.respondent, by=arguments.by)
     rows, lines = table.to_dict("records"), []
     for among, own in groupby(rows, lambda row: row.get("among")):
@@ -31,7 +31,7 @@ def willingness_to_pay(arguments: Namespace) -> None:
             "A worth that varies with an attribute is an average. --by gives it for each level."
         )
     rows = [{key: _finite(value) for key, value in row.items()} for row in rows]
-    quote(model, arguments, {"number": arguments.number, "willingness_to_pay": rows}, lines)
+    quote(model, arguments, {"number": arguments.number, "willingness_to_pay": rows}, lines, rows)
 
 
 def _worths(rows: list[dict[str, Any]], number: str) -> list[str]:

@@ -46,3 +46,14 @@ def exit_on_refusal() -> Iterator[None]:
     except InputError as error:
         print(f"robustpref: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
         raise SystemExit(2) from None
+
+
+@contextmanager
+def naming(name: object) -> Iterator[None]:
+    """Put a file's name, if there is one, before any refusal."""
+    try:
+        yield
+    except InputError as error:
+        if name is None:
+            raise
+        raise InputError(f"{name}: {error}") from None

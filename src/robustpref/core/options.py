@@ -17,7 +17,7 @@ def _not_a_flag(value: object) -> object:
     return value
 
 
-def _listed(value: object) -> object:
+def as_list(value: object) -> object:
     return [value] if isinstance(value, str | int | float | Mapping) else value
 
 
@@ -26,7 +26,7 @@ Number = Annotated[float, BeforeValidator(_not_a_flag), AfterValidator(lambda x:
 Count = Annotated[Integer, Field(ge=1)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Name = Annotated[str, Field(min_length=1)]
-Listed = Annotated[tuple[T, ...], Field(min_length=1), BeforeValidator(_listed)]
+Listed = Annotated[tuple[T, ...], Field(min_length=1), BeforeValidator(as_list)]
 # --config passes every value as text.
 Nullable = Annotated[T | None, BeforeValidator(lambda given: None if given == "null" else given)]
 # Sorted and without repeats, so that the order in a file changes no cache key.
@@ -42,67 +42,6 @@ def checked(kind: type, choices: Iterable[str] = (), **bounds: Any) -> Any:
     if kind in (int, float):
         return Annotated[Integer if kind is int else Number, Field(**bounds)]
     return Literal[*choices] if choices else kind
-
-
-def _count_or_names(written: Any) -> Any:
-    """--config and the command line pass a number as text."""
-    if isinstance(written, str):
-        return int(written) if written.isdecimal() else (written,)
-    if type(written) is int and written > 0:
-        return written
-    if isinstance(written, list | tuple) and written:
-        return tuple(map(str, written))
-    raise ValueError("should be a number of leading columns, or a list of names")
-
-
-def _names_or_none(written: object) -> object:
-    listed = _listed(written)
-    return () if isinstance(listed, list | tuple) and [*listed] in (["none"], ["None"]) else listed
-
-
-class FileLayout(Section):
-    """How to read a table, whatever it holds."""
-
-    model_config = ConfigDict(coerce_numbers_to_str=True)  # A column may be named 2024.
-
-    sheet: Name | None = None
-    start_row: Annotated[Integer, Field(ge=0)] | None = None
-    decimal: Literal["point", "comma"] | None = None
-    missing: Annotated[tuple[str, ...], BeforeValidator(_listed)] | None = None
-    weight: Name | None = None
-    survey_weight: Name | None = None
-    winner_codes: Annotated[tuple[Name, ...], Field(min_length=2)] | None = None
-
-    @property
-    def names_given(self) -> list[str]:
-        """All that may name a column."""
-        return []
-
-
-class RankingsLayout(FileLayout):
-    """How to read a file of rankings."""
-
-    layout: Literal["ranks", "orderings", "strings", "lists", "pairs", "votes"] | None = None
-    columns: Listed[Name] | None = None
-    features: Annotated[int | tuple[str, ...], BeforeValidator(_count_or_names)] | None = None
-    unlisted: Literal["unranked", "last"] = "unranked"
-    order: Literal["best_first", "worst_first"] | None = None
-    labels: Listed[Name] | None = None
-    header: bool | None = None
-    cluster: Annotated[tuple[Name, ...], BeforeValidator(_names_or_none)] | None = None
-    by: Name | None = None
-    neutral: Name | None = None
-
-    @property
-    def about_rows(self) -> list[str]:
-        """The columns that say something of a ranking, and hold no part of it."""
-        named = (self.weight, self.survey_weight, *(self.cluster or ()), self.by, self.neutral)
-        return [name for name in named if name]
-
-    @property
-    def names_given(self) -> list[str]:
-        features = self.features if isinstance(self.features, tuple) else ()
-        return [*(self.columns or ()), *features, *self.about_rows]
 
 
 def validated(model: type[M], values: Mapping[str, Any]) -> M:

@@ -40,6 +40,8 @@ class Rankings:
         The things that were ranked. Every array in a result follows this order.
     features, feature_names
         From a file that has features: a row of them per ranking, and their names.
+    scores
+        From a table of scores: a row per question and a column per label, with the highest best.
     notes
         How that file was read.
 
@@ -55,6 +57,7 @@ class Rankings:
     feature_names: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     circumstances: Circumstances = NOTHING_KNOWN
+    scores: Floats | None = None
 
     @classmethod
     def from_orderings(

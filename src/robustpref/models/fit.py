@@ -51,7 +51,7 @@ class Fit:
             frame = given if given.ndim == 2 else given.to_frame().T.infer_objects()
             types = dict(zip(column_names(frame), frame.dtypes, strict=True))
             if not all(item in types and types[item].kind in "biuf" for item in items):
-                from robustpref.readers.subsets.rows import rows_in_frame
+                from robustpref.readers.of_bundles import rows_in_frame
 
                 return rows_in_frame(frame, attributes, role)
         return as_alternatives(given, items, role, preferences.numbers)

@@ -24,7 +24,7 @@ from robustpref.models.answers import (
 from robustpref.models.attributes import attributes_from, random_alternatives
 from robustpref.models.fitting import Progress, fit, fit_like
 from robustpref.models.model import Model
-from robustpref.readers.numbers import to_number
+from robustpref.readers.cells import to_number
 from robustpref.subsets.data.alternatives import members
 from robustpref.subsets.data.attributes import items_of, numbers_in
 from robustpref.subsets.data.grading import no_better

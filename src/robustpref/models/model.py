@@ -14,7 +14,7 @@ from robustpref.core.errors import InputError
 from robustpref.models.fit import Bundles, Fit, Respondent
 from robustpref.models.stored.models import read_model, write_model
 from robustpref.subsets.data.alternatives import for_users
-from robustpref.subsets.data.notes import range_notes, trait_notes
+from robustpref.subsets.data.notes import column_notes, range_notes
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.hierarchical import HierarchicalFit
 from robustpref.subsets.fitted.protocol import Columns, Record, records
@@ -533,7 +533,7 @@ class Model:
     def __str__(self) -> str:
         size = f"{len(self.preferences)} preferences over {len(self.items)} items"
         head = f"{self.method}, fitted on {size}."
-        return "\n".join([head, *trait_notes(self.preferences), *self.notes])
+        return "\n".join([head, *column_notes(self.preferences), *self.notes])
 
     def _noted(self, *tables: Rows) -> tuple[Rows, ...]:
         for note in range_notes(self.preferences, *tables):

@@ -2,22 +2,22 @@
 
 import os
 from dataclasses import dataclass
+from shlex import join
 from typing import Any
 
 import numpy as np
 
 from robustpref.core.errors import InputError
 from robustpref.core.names import some
-from robustpref.core.options import RankingsLayout, validated
-from robustpref.readers.rankings.assembly import RankingsFile
-from robustpref.readers.rankings.reader import open_rankings
-from robustpref.readers.roles import SubsetsLayout
-from robustpref.readers.subsets.reader import SubsetsFile, open_preferences
+from robustpref.readers.flags import as_flags
+from robustpref.readers.of_bundles import BundlesFile, open_preferences
+from robustpref.readers.of_labels import RankingsFile, open_rankings
+from robustpref.readers.rankings.judged import Ordering
+from robustpref.readers.roles import FileLayout, RankingsLayout, SubsetsLayout
 from robustpref.subsets.data.alternatives import describe
-from robustpref.subsets.data.notes import trait_notes
+from robustpref.subsets.data.notes import column_notes
 
 _EXAMPLES = 5
-_OF_BUNDLES = SubsetsLayout.model_fields.keys() - RankingsLayout.model_fields.keys()
 
 
 @dataclass(frozen=True)
@@ -28,22 +28,23 @@ class Reading:
     columns: dict[str, str]  # How each is read, or why it is not.
     examples: list[str]  # The first judgements, in words.
     notes: list[str]
+    options: dict[str, Any]  # Those that give this reading with nothing left to guess...
+    flags: str  # ...and the same for a command.
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
     def lines(self) -> list[str]:
         width = min(max(map(len, self.columns), default=0), 30)
-        columns = [f"  {name:{width}}  {how}" for name, how in self.columns.items()]
-        examples = ["The first judgements:", *(f"  {each}" for each in self.examples)]
-        return [
-            self.summary,
-            "",
-            *["Columns:", *columns, ""] * bool(columns),
-            *examples,
-            "",
-            *self.notes,
-        ]
+        parts = {
+            "Columns:": [f"{name:{width}}  {how}" for name, how in self.columns.items()],
+            "The first judgements:": self.examples,
+            "To pin this reading, give:": [self.flags] if self.flags else [],
+        }
+        blocks = (
+            [title, *(f"  {line}" for line in own), ""] for title, own in parts.items() if own
+        )
+        return [self.summary, "", *(line for block in blocks for line in block), *self.notes]
 
 
 def check(source: str | os.PathLike[str] | Any, **options: Any) -> Reading:
@@ -59,7 +60,8 @@ def check(source: str | os.PathLike[str] | Any, **options: Any) -> Reading:
     Returns
     -------
     Reading
-        Print it, or read its `summary`, `columns`, `examples` and `notes`.
+        Print it, or read its `summary`, `columns`, `examples` and `notes`. Its `options` pin
+        the reading, as keywords, and its `flags` do so for a command.
 
     Examples
     --------
@@ -67,10 +69,11 @@ def check(source: str | os.PathLike[str] | Any, **options: Any) -> Reading:
     >>> rp.check(table, score="rating").examples
     ['Row 0: {wifi} is rated 7.', 'Row 1: {pool} is rated 3.']
     """
-    if options.keys() & _OF_BUNDLES:
-        return of_bundles(open_preferences(source, options, "check"))
+    of_labels = RankingsLayout.model_fields.keys() - SubsetsLayout.model_fields.keys()
+    if options.keys() - FileLayout.model_fields.keys() and not options.keys() & of_labels:
+        return of_bundles(open_preferences(source, options))
     try:
-        return of_rankings(open_rankings(source, validated(RankingsLayout, options)))
+        return of_rankings(open_rankings(source, options))
     except InputError as error:
         if not options:
             error.add_note(
@@ -79,7 +82,7 @@ def check(source: str | os.PathLike[str] | Any, **options: Any) -> Reading:
         raise
 
 
-def of_bundles(file: SubsetsFile) -> Reading:
+def of_bundles(file: BundlesFile) -> Reading:
     preferences, examples = file.preferences, []
     block, items = preferences.block, preferences.items
     for judgement in range(min(len(block), _EXAMPLES)):
@@ -87,32 +90,41 @@ def of_bundles(file: SubsetsFile) -> Reading:
         names = [describe(bundle, preferences.attributes) for bundle in preferences.table[entries]]
         examples.append(f"Row {block.rows[entries[0]]}: {block.in_words(entries, names)}.")
     summary = f"{preferences.describe()}, with {len(items)} items."
-    notes = [*_without_columns(preferences.reading), *trait_notes(preferences)]
-    return Reading(summary, file.columns, examples, notes)
+    people = [f"{size:,} respondents."] if (size := len(preferences.people)) > 1 else []
+    return _reading(file, summary, examples, [*file.notes, *people, *column_notes(preferences)])
 
 
 def of_rankings(file: RankingsFile) -> Reading:
-    data, judged = file.rankings, file.judged
-    first = np.argsort(judged.rows, kind="stable")[:_EXAMPLES].tolist()
-    examples = [
-        f"Row {judged.rows[k]}: {_in_words(judged.orderings[k])}"
-        f"{f', {judged.weights[k]:,.12g} times' * (judged.weights[k] != 1)}."
-        for k in first
-    ]
-    labels = f"{len(data.labels)} labels: {some(data.labels, 20)}"
-    cast = data.circumstances.counts(data.weights).sum()
-    summary = f"{cast:,.12g} {'votes on' if data.are_votes else 'rankings of'} {labels}."
-    return Reading(summary, file.columns, examples, _without_columns(data.notes))
+    data, judged, examples = file.rankings, file.judged, []
+    for place, (row, count) in enumerate(
+        zip(judged.table.rows[:_EXAMPLES], file.counts, strict=False)
+    ):
+        times = "" if count == 1 else f", {count:,.12g} times"
+        examples.append(f"Row {row}: {_in_words(judged.ordering(place))}{times}.")
+    kind = (
+        "votes on"
+        if data.are_votes
+        else "rankings of"
+        if data.scores is None
+        else "questions, with scores for"
+    )
+    summary = (
+        f"{file.counts.sum():,.12g} {kind} {len(data.labels)} labels: {some(data.labels, 20)}."
+    )
+    return _reading(file, summary, examples, file.notes)
 
 
-def _in_words(ordering: list[list[Any]]) -> str:
+def _reading(
+    file: BundlesFile | RankingsFile, summary: str, examples: list[str], notes: list[str]
+) -> Reading:
+    options = file.layout.model_dump(mode="json", exclude_defaults=True)
+    return Reading(summary, file.columns, examples, notes, options, join(as_flags(options)))
+
+
+def _in_words(ordering: Ordering) -> str:
     places = [" level with ".join(map(str, tie)) for tie in ordering]
     if len(places) > 1:
         return f"{places[0]} is best, then {', then '.join(places[1:])}"
     if not places:
         return "nothing is ranked"
     return places[0] if len(ordering[0]) > 1 else f"only {places[0]}"
-
-
-def _without_columns(notes: tuple[str, ...]) -> list[str]:
-    return [note for note in notes if not note.startswith("Ignored columns")]

@@ -12,10 +12,17 @@ from robustpref.core.names import fold, some
 _SHOWN = 8
 _MOST_COLUMNS = 30
 
+COUNT = "how many times the row counts"
+SURVEY = "a survey weight, which adds no evidence"
+
 
 def rows_named(unit: str, rows: Iterable[int]) -> str:
     numbers = list(dict.fromkeys(rows))
-    return f"{unit}{'s' * (len(numbers) != 1)} {some(numbers)}"
+    return f"{unit if len(numbers) == 1 else f'{unit}s'} {some(numbers)}"
+
+
+def survey_note(column: str) -> str:
+    return f"Column {column!r} holds survey weights, which add no evidence."
 
 
 def ignored_notes(reasons: Mapping[str, str]) -> list[str]:
@@ -46,4 +53,4 @@ def twin_notes(mentions: Mapping[str, int]) -> list[str]:
         for near in get_close_matches(name[:100], common, n=1, cutoff=0.8)
         if re.sub(r"\d", "", name) != re.sub(r"\d", "", near)
     ]
-    return notes * bool(twins) + slips[:_SHOWN]
+    return [*(notes if twins else ()), *slips[:_SHOWN]]

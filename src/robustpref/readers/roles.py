@@ -1,41 +1,29 @@
-"""How to read a file of judgements on subsets: the same keys in Python, flags and the config."""
+"""A *layout* gives each column of a file its role. Each of its options is declared here, once, and
+is then a keyword, a flag and a config key. What the user leaves out is filled in by `guess`."""
 
+import codecs
 from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from robustpref.core.names import DIRECTIONS, fold
-from robustpref.core.options import FileLayout, Integer, Listed, Name
+from robustpref.core.options import Integer, Listed, Name, Section, as_list
 
-_SCORES = ("score", "profiles", "profiles_sheet", "best", "tiers", "skip_unrated", "alternative")
-_CHOICES = ("choice", "group", "worst", "alternative")
-_KINDS = {
-    "score": _SCORES,
-    "profiles": _SCORES,
-    "choice": (*_CHOICES, "option", "option_names", "available", "none", "unanswered"),
-    "first": (
-        "first",
-        "second",
-        "wins",
-        "losses",
-        "ties",
-        "winner",
-        "winner_codes",
-        "skip_unrated",
-    ),
-}
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+BY_PLACE = "position"  # As the value of `option`.
+
+
+def flag(written: str | None, purpose: str, default: Any = None) -> Any:
+    """`written` shows the value of its flag, unless that is a switch or one of a few words."""
+    return Field(default, title=written, description=purpose)
 
 
 def _one_or_many(written: Any) -> Any:
     if not isinstance(written, str | list | tuple) or not written:
         raise ValueError("should be a column's name, or a list of them")
     return str(written) if isinstance(written, str) else tuple(map(str, written))
-
-
-# One column of bit strings or of lists of items, a pattern such as `left_*`, or a list of columns.
-Side = Annotated[str | tuple[str, ...], BeforeValidator(_one_or_many)]
 
 
 def _groups(written: Any) -> Any:
@@ -59,50 +47,160 @@ def _directions(written: Any) -> Any:
     return {name: fold(direction) for name, direction in written.items()}
 
 
+def _count_or_names(written: Any) -> Any:
+    """--config and the command line pass a number as text."""
+    if isinstance(written, str):
+        return int(written) if written.isdecimal() else (written,)
+    if type(written) is int and written > 0:
+        return written
+    if isinstance(written, list | tuple) and written:
+        return tuple(map(str, written))
+    raise ValueError("should be a number of leading columns, or a list of names")
+
+
+def _names_or_none(written: object) -> object:
+    listed = as_list(written)
+    return () if isinstance(listed, list | tuple) and [*listed] in (["none"], ["None"]) else listed
+
+
+def _text_encoding(name: str) -> str:
+    try:
+        b"a".decode(name, "replace")
+    except (LookupError, UnicodeError):
+        raise ValueError("should name an encoding, such as cp1251 or shift_jis") from None
+    return codecs.lookup(name).name
+
+
+Names = Listed[Name]
+Row = Annotated[Integer, Field(ge=0)]
+# One column of bit strings or of lists of items, a pattern such as `left_*`, or a list of columns.
+Side = Annotated[str | tuple[str, ...], BeforeValidator(_one_or_many)]
 Directions = Annotated[dict[Name, str], BeforeValidator(_directions)]
 
+End = Literal["highest", "lowest"]
 
-class SubsetsLayout(FileLayout):
-    items: Listed[Name] | None = None
-    alternative: Side | None = None
-    categories: Listed[Name] | None = None
-    bins: dict[Name, Annotated[Integer, Field(ge=2, le=20)]] | None = None
-    numbers: Directions | None = None
-    linear: Listed[Name] | tuple[()] | None = None
-    ignore: Listed[Name] | None = None
-    separator: Annotated[str, Field(min_length=1, max_length=5)] | None = None
-    exclusive: Annotated[tuple[tuple[Name, ...], ...], BeforeValidator(_groups)] | None = None
-    respondent: Name | None = None
-    only: Name | None = None
 
-    score: Name | None = None
-    best: Literal["highest", "lowest"] | None = None
-    tiers: Listed[Name] | None = None
-    skip_unrated: bool | None = None
-    profiles: Name | None = None
-    profiles_sheet: Name | None = None
+class Options(Section):
+    """A group of them. Its docstring is their heading under --help."""
 
-    choice: Name | None = None
-    group: Name | None = None
-    worst: Name | None = None
-    option: Name | None = None
-    option_names: Listed[Name] | None = None
-    available: Name | None = None
-    none: Name | None = None
-    unanswered: Literal["skip", "none"] | None = None
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # A column may be named 2024.
 
-    first: Side | None = None
-    second: Side | None = None
-    winner: Name | None = None
-    wins: Name | None = None
-    losses: Name | None = None
-    ties: Name | None = None
+
+class FileLayout(Options):
+    """The file"""
+
+    sheet: Name | None = flag("NAME", "of a workbook, or the file within a zip archive")
+    encoding: Annotated[Name, AfterValidator(_text_encoding)] | None = flag(
+        "NAME", "of text, such as cp1251"
+    )
+    delimiter: Literal["comma", "semicolon", "tab", "bar", "space"] | None = flag(
+        None, "what parts the cells"
+    )
+    header_row: Row | None = flag("N", "the header's first row")
+    start_row: Row | None = flag("N", "the first row below the header")
+    decimal: Literal["point", "comma"] | None = flag(None, "its mark, where 1,200 leaves doubt")
+    separator: Annotated[str, Field(min_length=1, max_length=5)] | None = flag(
+        "TEXT", "between the entries of a list in one cell"
+    )
+    missing: Annotated[tuple[str, ...], BeforeValidator(as_list)] | None = flag(
+        "A,B", "cells that mean no answer, such as -99"
+    )
+    ignore: Names | None = flag("A,B", "columns that have no role")
+    weight: Name | None = flag("COLUMN", "how many times each row counts")
+    survey_weight: Name | None = flag("COLUMN", "whom a row stands for; it adds no evidence")
+    winner_codes: Annotated[tuple[str, ...], Field(min_length=2)] | None = flag(
+        "A,B,TIE", "a winner's words for the first side, the second and a tie; | joins several"
+    )
+
+    @property
+    def names_given(self) -> list[str]:
+        """All that may name a column."""
+        return []
+
+    def but(self, **options: Any) -> Self:
+        return self.model_copy(update=options)
+
+
+class Rated(Options):
+    """A row per rated bundle, or per person"""
+
+    score: Name | None = flag("COLUMN", "of numbers, or of named tiers")
+    best: End | None = flag(None, "needed unless the column's name tells")
+    tiers: Names | None = flag("S,A,B", "their names, best first")
+    skip_unrated: bool | None = flag(None, "leave out rows without an answer")
+    profiles: Name | None = flag("FILE", "a table of the bundles that were rated or offered")
+    profiles_sheet: Name | None = flag("NAME", "of that workbook")
+
+
+class Compared(Options):
+    """A row per pair"""
+
+    first: Side | None = flag("COLUMNS", 'one column, a list, or a pattern: "left_*"')
+    second: Side | None = flag("COLUMNS", "the worse, unless other columns tell")
+    winner: Name | None = flag("COLUMN", "names a side, as first, left, A or 1; or a tie")
+    wins: Name | None = flag("COLUMN", "counts the first one's wins")
+    losses: Name | None = flag("COLUMN", "counts its losses")
+    ties: Name | None = flag("COLUMN", "counts the ties")
+
+
+class Chosen(Options):
+    """Choices: a row per option, per task or per person"""
+
+    choice: Name | None = flag("COLUMN", 'marks or names the chosen option; "Q*" is one per task')
+    group: Name | None = flag("COLUMN", "is the same for a task's rows, if it has several")
+    worst: Name | None = flag("COLUMN", "marks or names the worst option")
+    option: Name | None = flag("COLUMN", "holds the numbers or names that the choice refers to")
+    option_names: Names | None = flag("A,B", "as in the columns of a row per task")
+    pattern: Names | None = flag("FORM,FORM", 'of those columns, as "{attribute}_{option}"')
+    available: Name | None = flag("COLUMN", "is 0 for an option that was not on offer")
+    none: Name | None = flag("COLUMN[=VALUE]", 'marks the option "none of these"')
+    unanswered: Literal["skip", "none"] | None = flag(None, "tasks without a choice (default skip)")
+
+
+class Described(Options):
+    """The items, which are otherwise found, and who judged"""
+
+    items: Names | None = flag("A,B", "their columns, or names for a bit string")
+    alternative: Side | None = flag("COLUMNS", "of bit strings, or of lists of items")
+    categories: Names | None = flag("A,B", "columns with an item for each value")
+    numbers: Directions | None = flag(
+        "A=lower,B=higher,C=any", "numbers to use, each with the end that is better"
+    )
+    linear: Names | tuple[()] | None = flag("A,B", "numbers whose worth is a straight line")
+    bins: dict[Name, Annotated[Integer, Field(ge=2, le=20)]] | None = flag(
+        "A=3,B", "numeric columns to cut into ranges (default 3)"
+    )
+    exclusive: Annotated[tuple[tuple[Name, ...], ...], BeforeValidator(_groups)] | None = flag(
+        "A,B", "items that never go together; repeat it for each group, or give '' for none"
+    )
+    respondent: Name | None = flag("COLUMN", "says who judged; all but hierarchical pool them")
+    only: Name | None = flag("WHO", "use this respondent alone")
+
+
+OF_BUNDLES = Rated, Compared, Chosen, Described
+_KINDS = {
+    "choice": (*Chosen.model_fields, "alternative", "profiles", "profiles_sheet"),
+    "score": (*Rated.model_fields, "alternative"),
+    "profiles": (*Rated.model_fields, "alternative"),
+    "first": (*Compared.model_fields, "winner_codes", "skip_unrated"),
+}
+_NEEDS = {"winner_codes": "winner", "profiles_sheet": "profiles", "losses": "wins", "ties": "wins"}
+
+
+class SubsetsLayout(Described, Chosen, Compared, Rated, FileLayout):
+    """Of judgements on bundles."""
 
     @property
     def judging_columns(self) -> list[str]:
         """Those that describe no alternative."""
         names = "score choice worst group winner wins losses ties respondent weight survey_weight"
         return [column for name in names.split() if (column := getattr(self, name))]
+
+    @property
+    def names_people(self) -> bool:
+        """By a column, or by having a row for each."""
+        per_person = "*" in self.choice if self.choice else self.profiles and not self.score
+        return bool(self.respondent or per_person)
 
     @property
     def sides(self) -> list[str | tuple[str, ...]]:
@@ -134,15 +232,10 @@ class SubsetsLayout(FileLayout):
         for other, keys in _KINDS.items():
             if stray := [key for key in keys if key in given and key not in _KINDS[kind]]:
                 raise ValueError(f"{stray[0]} goes with {other}, not with {kind}")
-        for key, needed in [
-            ("winner_codes", "winner"),
-            ("profiles_sheet", "profiles"),
-            ("losses", "wins"),
-            ("ties", "wins"),
-        ]:
+        for key, needed in _NEEDS.items():
             if key in given and needed not in given:
                 raise ValueError(f"{key} needs {needed}")
-        if self.only and not (self.respondent or (self.profiles and not self.score)):
+        if self.only and not self.names_people:
             raise ValueError("only needs respondent")
         for key, rival in [("best", "tiers"), ("winner", "wins")]:
             if key in given and rival in given:
@@ -151,6 +244,10 @@ class SubsetsLayout(FileLayout):
 
     @model_validator(mode="after")
     def _check_columns(self) -> Self:
+        for form in self.pattern or ():
+            counts = [form.count(part) for part in ("{option}", "{attribute}", "*")]
+            if max(counts) > 1 or not any(counts[:2]):
+                raise ValueError(f"the pattern {form!r} needs {{option}}, and each part once only")
         lists = [side for side in (*self.sides, self.items) if isinstance(side, tuple)]
         if len(set(map(len, lists))) > 1:
             raise ValueError("items and each list of columns must have the same length")
@@ -165,7 +262,7 @@ class SubsetsLayout(FileLayout):
         numbers = [*(self.numbers or ())]
         for name in self.linear or ():
             if fold(name) not in map(fold, numbers):
-                known = f", which has {', '.join(numbers)}" * bool(numbers)
+                known = f", which has {', '.join(numbers)}" if numbers else ""
                 raise ValueError(
                     f"{name!r} is under linear, so it must be under numbers too{known}"
                 )
@@ -173,3 +270,51 @@ class SubsetsLayout(FileLayout):
         if repeated := [name for name in numbers if uses[fold(name)] > 1]:
             raise ValueError(f"{repeated[0]!r} is under numbers, and has another use too")
         return self
+
+
+class Ranked(Options):
+    """Votes, rankings and tables of scores"""
+
+    layout: (
+        Literal["ranks", "orderings", "strings", "lists", "pairs", "votes", "matrix", "scores"]
+        | None
+    ) = flag(None, "ranks and scores have a column per label; orderings, one per place")
+    columns: Names | None = flag("A,B", "those with the rankings (default all)")
+    names: Names | None = flag("A,B", "the labels that columns of ranks or scores stand for")
+    features: Annotated[int | tuple[str, ...], BeforeValidator(_count_or_names)] | None = flag(
+        "A,B|N", "by name, or the first N columns"
+    )
+    unlisted: Literal["unranked", "last"] = flag(
+        None, "labels that a ranking leaves out", "unranked"
+    )
+    order: Literal["best_first", "worst_first"] | None = flag(
+        None, "whether place 1 is the best (the default) or the worst"
+    )
+    labels: Names | None = flag("A,B", "names that are labels, however they look")
+    header: bool | None = flag("yes|no", "without one, columns are named 1, 2, …")
+    label: Name | None = flag("COLUMN", "what was scored, in a row per score")
+    question: Name | None = flag("COLUMN", "what it was scored on")
+    score: Name | None = flag("COLUMN", "that score")
+    best: End | None = flag(None, "which end of the scores or points wins")
+    cluster: Annotated[tuple[Name, ...], BeforeValidator(_names_or_none)] | None = flag(
+        "A,B|none", "the voters and prompts, whose votes may be alike (found by their names)"
+    )
+    by: Name | None = flag("COLUMN", "a leaderboard for each of its values")
+    neutral: Name | None = flag("COLUMN", "marks the votes in which no side had an advantage")
+    tied: Name | None = flag("COLUMN", "marks the ties, beside a winner and a loser")
+
+
+class RankingsLayout(Ranked, FileLayout):
+    """Of judgements on labels."""
+
+    @property
+    def about_rows(self) -> list[str]:
+        """The columns that say something of a ranking, and hold no part of it."""
+        named = (self.weight, self.survey_weight, self.by, self.neutral, self.tied, self.question)
+        return [*filter(None, named), *(self.cluster or ())]
+
+    @property
+    def names_given(self) -> list[str]:
+        features = self.features if isinstance(self.features, tuple) else ()
+        scored = filter(None, [self.label, self.score])
+        return [*(self.columns or ()), *scored, *features, *self.about_rows]

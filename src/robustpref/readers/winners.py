@@ -1,116 +1,82 @@
-"""A column that says which of two sides won."""
+"""A column that says which of two sides won: by a code, by the points, or by naming the winner."""
 
 import re
 from collections.abc import Sequence
 
-from robustpref.core.errors import InputError, quoted
-from robustpref.core.names import fold, words_in
+import numpy as np
+
+from robustpref.core.arrays import Floats
+from robustpref.core.names import fold, key_of
+from robustpref.readers.cells import is_number, to_number
 from robustpref.readers.table import Table
 
-FIRST, SECOND, TIE = range(3)
-NAMES_THE_WINNER = re.compile(
-    r"^(wins?|winner|won|choice|chosen|preferred|result|outcome)(?![a-z])"
+Sides = Sequence[Sequence[str]]  # Each one's columns.
+
+FIRST, SECOND, TIE = 1.0, 0.0, 0.5  # The first side's share of the win.
+_POINTS = r"(1/2|½|\d{1,3}(?:[.,]5|½)?)"
+_RESULT = re.compile(
+    rf"{_POINTS} ?[-–—:] ?{_POINTS}( ?\(.*\)| a\.?e\.?t\.?| [os][to])?", re.IGNORECASE
 )
-_TIE = re.compile(
-    r"(tie|tied|draw|drawn|equal|equally|same|both|neither|indifferent|no preference|no difference)"
-    r"(?![a-z]).*|="
-)
-_BY_POSITION = (("left", "right"), ("a", "b"), ("1", "2"), ("l", "r"), ("1st", "2nd"))
-_AROUND_A_SIDE = {"option", "alternative", "alt", "model", "side", "response", "bundle", "the"}
-_AROUND_A_SIDE |= {"is", "better", "wins", "won", "win", "preferred", "prefer"}
 
 
-def read_winners(
-    table: Table, column: str, sides: Sequence[Sequence[str]], codes: Sequence[str] | None
-) -> list[int]:
-    """FIRST, SECOND or TIE for each row. `sides` has each side's columns, and `codes` the user's
-    words for the three. Otherwise a cell names a side, or repeats what the winning side holds."""
-    if codes:
-        return _by_codes(table, column, codes)
-    cells, meanings = table.cells(column), _meanings(table, sides)
-    by_side = {cell: _side(cell, meanings) for cell in set(cells)}
-    named = [by_side[cell] for cell in cells]
-    repeated = _by_content(table, column, sides)
-    if None not in repeated:
-        clashes = [p for p, side in enumerate(named) if side != repeated[p]]
-        if None not in named and clashes:
-            raise InputError(
-                f"{table.where(column, clashes[0])}: {quoted(cells[clashes[0]])} could name a side "
-                "or what it holds. Set winner_codes if it is a side, or else write first or second"
+def first_shares(table: Table, column: str, sides: Sides, codes: Sequence[str] | None) -> Floats:
+    """`codes` has the words for the first side, the second and a tie. Between two that are numbers
+    lie shares of a win. Without any for the sides, a cell repeats the winner or gives the points."""
+    first, second, tie = (*(codes or ("", "")), "")[:3]
+    known = {
+        key_of(word): share
+        for share, words in ((TIE, tie), (SECOND, second), (FIRST, first))
+        for word in words.split("|")
+        if word
+    }
+    ends = [to_number(code) for code in (second, first) if is_number(code)]
+    graded = len(set(ends)) == 2 and not (is_number(tie) and 2 * to_number(tie) != sum(ends))
+
+    def share(cell: str) -> float:
+        if key_of(cell) not in known and graded and is_number(cell):
+            part = (to_number(cell) - ends[0]) / (ends[1] - ends[0])
+            return part if 0 <= part <= 1 else np.nan
+        return known.get(key_of(cell), np.nan)
+
+    shares = table.parse(column, share, float)
+    if not (first or second):
+        for found in (repeated(table, column, sides), table[column].map(by_points, float)):
+            shares = np.where(np.isnan(shares), found, shares)
+    table.require(
+        column,
+        ~np.isnan(shares),
+        "a side, such as first, left, A or 1; the winner itself; or tie. Set winner_codes to the "
+        "words for the first side, the second and a tie, with | between several for one; or list "
+        "it under missing",
+    )
+    return shares
+
+
+def by_points(cell: str) -> float:
+    """From a result such as `2-4` or `½–½`. NaN for anything else."""
+    if not (found := _RESULT.fullmatch(cell)):
+        return np.nan
+    ours, theirs = (to_number(re.sub("1/2|½", ".5", points)) for points in found.group(1, 2))
+    return FIRST if ours > theirs else SECOND if ours < theirs else TIE
+
+
+def repeated(table: Table, column: str, sides: Sides) -> Floats:
+    """Where a cell holds what one side does, however either lists it. NaN elsewhere."""
+    if max(map(len, sides)) > 1:
+        return np.full(len(table), np.nan)
+    contents: dict[tuple[str, ...], int] = {}
+
+    def content(cell: str) -> int:
+        parts = tuple(
+            sorted(
+                re.sub(r"^(\d+)\.0$", r"\1", fold(part))
+                for part in re.split("[,;|+]", cell.strip("{}"))
             )
-        return [side for side in repeated if side is not None]
-    if None in named:
-        # The reading that fails later is the one that the file means.
-        place = max(named.index(None), repeated.index(None))
-        table.refuse(
-            column,
-            place if named[place] is None else named.index(None),
-            "a side, such as first, left, A or 1; the winner itself; or tie. Set winner_codes to "
-            "the words for the first side, the second and a tie; or list it under missing",
         )
-    return [side for side in named if side is not None]
+        return contents.setdefault(parts, len(contents))
 
-
-def content_of(cell: str) -> tuple[str, ...]:
-    """Equal for a winner that repeats a side, however either lists what it holds."""
-    return tuple(sorted(map(fold, re.split("[,;|+]", cell.strip("{}")))))
-
-
-def names_are_reversed(first: str, second: str) -> bool:
-    """As `model_b` and `model_a` are."""
-    ours, theirs = set(words_in(first)), set(words_in(second))
-    pairs = (*_BY_POSITION, ("first", "second"))
-    return any(right in ours - theirs or left in theirs - ours for left, right in pairs)
-
-
-def _by_codes(table: Table, column: str, codes: Sequence[str]) -> list[int]:
-    known = {fold(code): min(place, TIE) for place, code in enumerate(codes)}
-
-    def outcome(cell: str) -> int:
-        if (key := fold(cell).removesuffix(".0")) in known:
-            return known[key]
-        if _TIE.fullmatch(key):
-            return TIE
-        raise ValueError(f"one of winner_codes: {', '.join(codes)}")
-
-    return table.parse(column, outcome)
-
-
-def _meanings(table: Table, sides: Sequence[Sequence[str]]) -> dict[str, int]:
-    """A word of one side's names, such as the `b` of `model_b`, means that side. Other words for a
-    position count only if the sides stand in the file in the order in which they were named."""
-    first, second = ([set(words_in(name)) for name in side] for side in sides)
-    own = (
-        set.intersection(*first) - set.union(*second),
-        set.intersection(*second) - set.union(*first),
+    winner, first, second = (
+        table[name].map(content, np.int32) for name in (column, *(side[0] for side in sides))
     )
-    places = [table.header.index(table.spelt(side[0])) for side in sides]
-    meanings = {"first": FIRST, "second": SECOND}
-    if places == sorted(places) and not names_are_reversed(sides[0][0], sides[1][0]):
-        meanings |= {word: side for pair in _BY_POSITION for side, word in enumerate(pair)}
-    for side, names in enumerate(sides):
-        shared = [word for word in words_in(names[0]) if all(word in words_in(n) for n in names)]
-        meanings |= dict.fromkeys([*own[side], " ".join(shared)], side)
-    return meanings
-
-
-def _side(cell: str, meanings: dict[str, int]) -> int | None:
-    words = [] if re.match(r"[-−]\d", cell) else words_in(re.sub(r"[.,]0+$", "", cell))
-    for phrase in (words, [word for word in words if word not in _AROUND_A_SIDE]):
-        if phrase and " ".join(phrase) in meanings:
-            return meanings[" ".join(phrase)]
-    return TIE if _TIE.fullmatch(fold(cell)) else None
-
-
-def _by_content(table: Table, column: str, sides: Sequence[Sequence[str]]) -> list[int | None]:
-    held = [table.cells(side[0]) if len(side) == 1 else [""] * len(table.rows) for side in sides]
-    outcomes: dict[tuple[str, ...], int | None] = dict.fromkeys(
-        rows := list(zip(table.cells(column), *held, strict=True))
-    )
-    for row in outcomes:
-        winner, *both = map(content_of, row)
-        if row[0] and winner in both:
-            outcomes[row] = both.index(winner)
-        elif _TIE.fullmatch(fold(row[0])):
-            outcomes[row] = TIE
-    return [outcomes[row] for row in rows]
+    shares = np.select([winner == first, winner == second], [FIRST, SECOND], np.nan)
+    return np.where(table[column].filled, shares, np.nan)

@@ -1,6 +1,7 @@
 """Voters, prompts and survey weights: found unasked, and allowed for."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,9 @@ from robustpref.labels.boards.estimate import Estimate
 from robustpref.labels.experiments.polls import cast, random_pairs
 from robustpref.labels.units import noun_of
 from robustpref.labels.votes import tally
-from robustpref.readers.formats import streams
 
 from polls import bridged, shuffled
-from support import public_file
+from support import in_small_batches, public_file
 
 
 def poll(size=600, voters=30, prompts=25, taste=0.5, seed=0):
@@ -73,7 +73,7 @@ def test_units_are_found_and_the_board_says_what_it_holds_for():
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
 def test_a_streamed_file_has_the_same_units(suffix, tmp_path, monkeypatch):
-    monkeypatch.setattr(streams, "LONG_ROWS", 0)
+    in_small_batches(monkeypatch)
     table = VOTES.assign(voter="Voter " + VOTES.voter.astype(str), remark="x" * 3000)
     table.loc[::2, "voter"] = table.voter.str.upper()
     path = tmp_path / f"votes.{suffix}"
@@ -82,14 +82,13 @@ def test_a_streamed_file_has_the_same_units(suffix, tmp_path, monkeypatch):
         "jsonl": lambda: table.to_json(path, orient="records", lines=True),
         "parquet": lambda: table.to_parquet(path),
     }[suffix]()
-    assert streams.stream_of(path)
     assert_same(board_of(path), board_of(VOTES))
 
 
 def test_the_crossed_sandwich_sums_over_votes_that_share_any_unit(monkeypatch):
     monkeypatch.setattr(sandwich, "_EVEN_VOTE", 1e-12)
     data = rk.Rankings.from_votes(*SIDES, cluster=VOTES[["voter", "prompt"]])
-    known = data.circumstances
+    known = replace(data.circumstances, controls=data.circumstances.sides[:, None] * 1.0)
     estimate = Estimate.of(data.packed, 5, known.controls)
     kinds = [sandwich.Sandwich.of_units(estimate, data.packed, known, u.codes) for u in known.units]
     design = pd.get_dummies(VOTES.left).to_numpy(int) - pd.get_dummies(VOTES.right).to_numpy(int)

@@ -8,8 +8,9 @@ import pytest
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.readers.formats import streams
-from robustpref.readers.rankings import votes
+from robustpref.readers import of_labels
+
+from support import in_small_batches
 
 VOTES = [
     ("x", "Yé, 2", 1),
@@ -53,15 +54,7 @@ TABLES = {
 @pytest.fixture(params=["whole", "streamed"])
 def read(request, tmp_path, monkeypatch):
     if request.param == "streamed":
-        limits = {
-            "LONG_BYTES": 0,
-            "LONG_ROWS": 0,
-            "_START_BYTES": 1500,
-            "_START_ROWS": 20,
-            "_BATCH": 30,
-        }
-        for name, value in limits.items():
-            monkeypatch.setattr(streams, name, value)
+        in_small_batches(monkeypatch)
 
     def read(content, **options):
         if isinstance(content, pd.DataFrame):
@@ -158,7 +151,7 @@ def test_a_column_beside_them_may_mark_ties(read):
 def test_fixtures_without_points_are_left_out(read):
     data = read(pd.DataFrame(TABLES["numbered"]).to_csv(index=False) + "x,,w,\nx,NA,z,NA\n")
     assert_expected(data)
-    assert "2 without an answer left out." in data.notes
+    assert "2 without an answer left out: lines 202, 203." in data.notes
 
 
 def test_what_is_known_of_each_vote(read):
@@ -186,8 +179,8 @@ def test_rankings_have_clusters_and_groups_too(tmp_path):
     ("content", "options", "message"),
     [
         (CSV + "\n \nx,z,lft\n", {}, "line 204, column 'winner': found 'lft'"),
-        (CSV + "x,z,\n", {}, "line 202, column 'winner': found an empty cell"),
-        (CSV + "x,,left\n", {}, "line 202, column 'right': found an empty cell"),
+        (CSV + "x,z\n", {}, "line 202 has 2 cells, where 3"),
+        (CSV + "x,bye,left\n", {}, "line 202, column 'right': 'bye' may mean no answer"),
         (CSV + "x,Yé, 2,left\n", {"layout": "votes"}, "line 202 has 4 cells, where 3"),
         (PLAIN.assign(neutral=[*[1] * 199, "?"]).to_csv(), {}, "line 201, column 'neutral'"),
         (CSV, {"cluster": "voter"}, "no column is named 'voter'"),
@@ -218,7 +211,7 @@ def test_one_message_names_the_row(read, content, options, message):
 
 
 def test_too_many_votes_are_refused_before_they_are_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(votes, "MAX_VOTES", 100_000)
+    monkeypatch.setattr(of_labels, "MAX_VOTES", 100_000)
     (tmp_path / "votes.csv").write_text("left,right,winner\n" + "aaa,bbb,left\n" * 100_001 + "?")
     with pytest.raises(rp.InputError, match="past the limit of 100,000 lines of votes"):
         rk.read_rankings(tmp_path / "votes.csv")

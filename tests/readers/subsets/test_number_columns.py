@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import robustpref as rp
-from robustpref.readers.subsets.rows import rows_in_frame
+from robustpref.readers.of_bundles import rows_in_frame
 
 from support import public_file
 

@@ -8,9 +8,8 @@ from openpyxl import Workbook
 
 import robustpref as rp
 from robustpref import rankings as rk
-from robustpref.readers.formats import grid
-from robustpref.readers.roles import SubsetsLayout
-from robustpref.readers.subsets.reader import read_judgements
+from robustpref.readers.formats import batches
+from robustpref.readers.of_bundles import open_preferences
 from robustpref.subsets.data.attributes import Category, Flag
 
 from support import public_file
@@ -26,7 +25,7 @@ ARFF = (
 
 def read(content, **layout):
     content = content.encode() if isinstance(content, str) else content
-    return read_judgements(content, SubsetsLayout(**layout)).preferences
+    return open_preferences(content, layout).preferences
 
 
 def scores(content, **layout):
@@ -201,7 +200,7 @@ def test_refusals_name_the_place(content, message):
 
 
 def test_what_unpacks_past_the_limit_is_refused_unopened(monkeypatch):
-    monkeypatch.setattr(grid, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(batches, "MAX_BYTES", 2**20)
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", " " * 2**21)
     wordy = pd.DataFrame({"Rating": [letter * 2**20 for letter in "ab"]}).to_parquet()

@@ -98,7 +98,12 @@ def test_a_categorys_values_are_contrasts_and_stay_together():
     # Learning the link as well adds to that, most for the value that lies farthest out.
     widths = (sizes["high"] - sizes["low"]) / (3.92 * np.sqrt(2 / 300))
     assert widths.between(0.9, 1.5).all()
-    assert [term.items[0] for term in terms_of(model)[0]] == ["size=L", "size=M", "size=S", "wifi"]
+    assert [term.items[0] for term in terms_of(model.learned)[0]] == [
+        "size=L",
+        "size=M",
+        "size=S",
+        "wifi",
+    ]
 
 
 def test_a_small_gap_counts_if_the_scores_show_it_without_noise():

@@ -33,7 +33,7 @@ def test_a_term_may_need_an_absence(model):
     assert name == "{wifi, without pool, without gym, without bar}"
     assert weight == pytest.approx(4, abs=0.7)
     assert "Bundles with wifi but without pool, gym or bar are worth more" in "".join(
-        summary(model)
+        summary(model.learned)
     )
     assert name in str(model.explain("wifi", "wifi, bar"))
 

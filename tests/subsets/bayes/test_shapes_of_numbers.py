@@ -66,7 +66,7 @@ def test_a_price_that_only_marks_a_tariff_does_not_count_toward_the_slope():
 @pytest.mark.parametrize("noise", [0.5, 100])
 def test_every_draw_keeps_the_directions_within_the_range_and_beyond(noise):
     model, rng = fitted(phones(40, noise=noise)[0], "sparse"), np.random.default_rng(0)
-    better = model._table(phones(300, seed=1)[0], "rows")
+    better = model.learned.table(phones(300, seed=1)[0], "rows")
     places = [model.items.index(name) for name in ("price", "battery", "waterproof")]
     better[:, places[:2]] += rng.normal(0, [200, 15], (300, 2))
     worse = better.copy()
@@ -200,7 +200,7 @@ def test_verdicts_on_numbers_keep_within_the_error():
     for seed in range(10):
         model = fitted(phones(30, seed, noise=1.5)[0], "sparse")
         table, truth = phones(600, seed + 100)
-        verdicts = model.learned.fitted.verdicts(*np.split(model._table(table, "rows"), 2))
+        verdicts = model.learned.fitted.verdicts(*np.split(model.learned.table(table, "rows"), 2))
         agreement = verdicts * np.sign(np.subtract(*np.split(truth, 2)))
         right, wrong = right + (agreement > 0).sum(), wrong + (agreement < 0).sum()
     assert right > 0.4 * 3_000

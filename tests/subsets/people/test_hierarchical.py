@@ -131,9 +131,9 @@ def test_a_direction_holds_for_each_person_in_every_draw():
     cheap = bundles(rng, 300) + np.outer(rng.normal(size=300), [0, 0, 0, 0, 1])
     dear = cheap + np.outer(rng.exponential(0.3, 300), [0, 0, 0, 0, 1])
     for person in [None, *range(1, 61, 4)]:
-        posterior = model._for(person).posterior
+        posterior = model.learned.of(person).posterior
         assert (posterior.utilities(dear) <= posterior.utilities(cheap)).all()
-        assert model._for(person).verdicts(dear, cheap).max() <= 0
+        assert model.learned.of(person).verdicts(dear, cheap).max() <= 0
 
 
 def test_a_person_with_one_answer_is_like_the_population():

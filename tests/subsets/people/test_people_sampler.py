@@ -89,8 +89,8 @@ def test_a_path_of_small_steps_keeps_its_energy(correlated):
     sampler = Sampler(panel, axes, correlated, 3 if correlated else 1, np.random.default_rng(0))
     list(sampler.warm_up(20))
     target = Target(panel, sampler.persons, sampler.population, sampler.frame)
-    before = target.energy(target.now, momentum := target.kicked())
-    end = target.travel(target.now, momentum, np.full(5, 0.002), 0.002, 500)
+    before = target.energy(target.now, momentum := target.fresh_momentum())
+    end = target.leapfrog(target.now, momentum, np.full(5, 0.002), 0.002, 500)
     assert np.abs(end.place.standings - target.now.place.standings).mean() > 0.3
     assert target.energy(end, momentum) == pytest.approx(before, abs=0.01)
 

@@ -102,6 +102,7 @@ def render(fit: Fit, test: HeldOut | None, ids: bool = False) -> str:
         frame=FRAME,
         people=about_people(fit.fitted, ids),
         reading=fit.fitted.reading,
+        unused=fit.preferences.unused,
         data=for_the_script(fit.fitted, _spread(fit, _TO_PICK_FROM)[0]),
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),

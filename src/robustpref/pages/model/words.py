@@ -10,7 +10,7 @@ from robustpref.models.fit import Fit
 from robustpref.subsets.bayes.effects import Effects
 from robustpref.subsets.bayes.posterior import ENDS
 from robustpref.subsets.data.alternatives import conditions
-from robustpref.subsets.data.notes import trait_notes
+from robustpref.subsets.data.notes import trait_notes, unused_notes
 from robustpref.subsets.data.pairs import distinct
 from robustpref.subsets.fitted.hierarchical import HierarchicalFit
 from robustpref.subsets.fitted.posterior import PosteriorFit
@@ -133,7 +133,7 @@ def summary(fit: Fit) -> list[str]:
     lines += [*([""] if lines[-1] else []), fit.fitted.promise()]
     if rows := convergence(fit):
         lines.append(_chains(rows))
-    return lines + fit.notes
+    return [*lines, *fit.notes, *unused_notes(fit.preferences)]
 
 
 def _worth_lines(fit: Fit, singles: list[Term], others: list[Term]) -> list[str]:

@@ -1,27 +1,30 @@
 """Files that are known by their SHA-256."""
 
 import hashlib
+import os
 import ssl
+from itertools import islice
 from pathlib import Path
 
 import requests
-from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
+from requests.adapters import HTTPAdapter
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
+from urllib3 import Retry
 
 from robustpref.core.errors import InputError
 from robustpref.core.files import atomic_write
-from robustpref.readers.formats.grid import MAX_BYTES, naming, read_bytes
 
 _TIMEOUT = 30  # Seconds.
-_BUSY = (408, 429, 500, 502, 503, 504)  # The statuses that may pass.
+_MOST_PIECES = 2**12  # Of 64 kB. Whatever is longer then fails its checksum.
+_RETRIES = Retry(
+    total=3,
+    other=0,  # Such as a certificate that is not trusted.
+    status_forcelist=(408, 429, 500, 502, 503, 504),
+    backoff_factor=1,
+    retry_after_max=120,
+    raise_on_status=False,
+)
 _CUT_SHORT = requests.exceptions.ChunkedEncodingError  # Raised for any body that ends early.
-
-
-def read_unchanged(path: Path, sha256: str) -> bytes:
-    with naming(path):
-        content = read_bytes(path)
-    if _sha256(content) != sha256:
-        raise InputError(f"{path} changed after the run began. Run again")
-    return content
 
 
 def obtain(folder: Path, name: str, sha256: str, source: str) -> Path:
@@ -37,7 +40,7 @@ def obtain(folder: Path, name: str, sha256: str, source: str) -> Path:
     remedy = f"Save that file as {path}, or set data_dir to a folder that has it"
     try:
         content = _download(url)
-    except requests.RequestException as error:
+    except OSError as error:
         raise InputError(f"cannot download {url}: {_reason(error)}. {remedy}") from None
     if _sha256(content) != sha256:
         raise InputError(f"the download of {url} has the wrong SHA-256. {remedy}")
@@ -49,37 +52,23 @@ def obtain(folder: Path, name: str, sha256: str, source: str) -> Path:
     return path
 
 
-def _may_pass(error: BaseException) -> bool:
-    if isinstance(error, requests.HTTPError) and error.response is not None:
-        return error.response.status_code in _BUSY
-    return isinstance(error, _CUT_SHORT | requests.ConnectionError | requests.Timeout)
-
-
 # urllib3's own Retry ends with the headers, so it would not repeat a transfer that is cut short.
-@retry(
-    retry=retry_if_exception(_may_pass),
-    stop=stop_after_attempt(4),
-    wait=wait_exponential(),
-    reraise=True,
-)
+@retry(retry=retry_if_exception_type(_CUT_SHORT), stop=stop_after_attempt(4), reraise=True)
 def _download(url: str) -> bytes:
-    trusted = (
-        ssl.get_default_verify_paths().cafile or True
-    )  # The system's, which a site may extend.
-    with requests.get(url, stream=True, timeout=_TIMEOUT, verify=trusted) as response:
+    """It trusts the certificates that the environment names, or else the system's."""
+    named = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+    trusted = named or ssl.get_default_verify_paths().cafile or True
+    with requests.Session() as session:
+        session.mount(url, HTTPAdapter(max_retries=_RETRIES))
+        response = session.get(url, stream=True, timeout=_TIMEOUT, verify=trusted)
         response.raise_for_status()
-        content = bytearray()
-        for piece in response.iter_content(2**16):
-            content += piece
-            if len(content) > MAX_BYTES:
-                break
-        return bytes(content)
+        return b"".join(islice(response.iter_content(2**16), _MOST_PIECES))
 
 
-def _reason(error: requests.RequestException) -> str:
+def _reason(error: OSError) -> str:
     if isinstance(error, _CUT_SHORT):
         return "the transfer was cut short"
-    if error.response is not None:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"the server answered {error.response.status_code} {error.response.reason}"
     cause: BaseException = error
     while deeper := cause.__cause__ or cause.__context__:

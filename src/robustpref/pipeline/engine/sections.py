@@ -33,6 +33,11 @@ class UserFile(Section):
         return path, sha256_of(path)
 
 
+def refuse_if_changed(path: Path, sha256: str) -> None:
+    if sha256_of(path) != sha256:
+        raise InputError(f"{path} changed after the run began. Run again")
+
+
 def sha256_of(path: Path) -> str:
     try:
         with path.open("rb") as stream:

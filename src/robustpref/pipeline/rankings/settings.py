@@ -21,7 +21,6 @@ from robustpref.core.options import (
     Name,
     Nullable,
     Number,
-    RankingsLayout,
     Share,
 )
 from robustpref.labels.limits import MAX_NEXT
@@ -30,6 +29,7 @@ from robustpref.pipeline.axes import Swept
 from robustpref.pipeline.engine.sections import UserFile, check_distinct, none_or_more, some_of
 from robustpref.pipeline.own_code import OwnMethod, OwnMetric, Several, check_names
 from robustpref.pipeline.rankings.catalogue import BENCHMARKS, DERIVED
+from robustpref.readers.roles import RankingsLayout
 
 _DATASETS: Any = ("derived_wine", "derived_diabetes")
 _BETAS = (
@@ -62,7 +62,8 @@ class RankingsDataset(UserFile, RankingsLayout):
     def is_a_board(self) -> bool:
         """Otherwise it is a task for label ranking."""
         asked = (self.max_error, self.scale, self.next, self.cluster or None, self.by, self.neutral)
-        return self.advantage or self.layout in ("votes", "pairs") or set(asked) != {None}
+        by_layout = self.layout in ("votes", "pairs", "matrix", "scores") and not self.features
+        return self.advantage or by_layout or {*asked, self.label} != {None}
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:

@@ -5,15 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from robustpref.core.errors import InputError
-from robustpref.core.options import RankingsLayout, validated
 from robustpref.labels.experiments.trials import Task
-from robustpref.pipeline.engine.downloads import read_unchanged
-from robustpref.readers.rankings.reader import open_rankings
+from robustpref.pipeline.engine.sections import refuse_if_changed
+from robustpref.readers.of_labels import open_rankings
 
 
 def load_task(path: Path, *, name: str, sha256: str, reading: Mapping[str, Any]) -> Task:
-    content = read_unchanged(path, sha256)
-    data = open_rankings(path, validated(RankingsLayout, reading), content).rankings
+    data = open_rankings(path, reading).rankings
+    refuse_if_changed(path, sha256)
     if data.features is None:
         raise InputError(
             f"{path}: label ranking needs features; name them under features. For a leaderboard, "

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from robustpref.pipeline.engine.downloads import read_unchanged
-from robustpref.readers.formats.grid import naming
-from robustpref.readers.roles import SubsetsLayout
-from robustpref.readers.subsets.reader import SubsetsFile, read_judgements
+from robustpref.core.errors import naming
+from robustpref.pipeline.engine.sections import refuse_if_changed
+from robustpref.readers.of_bundles import BundlesFile, open_preferences
 from robustpref.subsets.data.preferences import refuse_if_too_large
 from robustpref.subsets.experiments.trial import Trial
 from robustpref.subsets.experiments.validation import split
@@ -15,11 +14,12 @@ from robustpref.subsets.experiments.validation import split
 
 def read_dataset(
     paths: Sequence[Path], hashes: Sequence[str], layout: Mapping[str, Any]
-) -> SubsetsFile:
+) -> BundlesFile:
     """From its file, and then any file of profiles."""
-    content, *profiles = map(read_unchanged, paths, hashes)
-    with naming(paths[0]):
-        return read_judgements(content, SubsetsLayout(**layout), *profiles)
+    file = open_preferences(paths[0], layout, *paths[1:])
+    for path, sha256 in zip(paths, hashes, strict=True):
+        refuse_if_changed(path, sha256)
+    return file
 
 
 def load_trials(

@@ -14,7 +14,7 @@ import pandas as pd
 from robustpref.pipeline.engine.store import Failure, kind_of, load, load_outcomes
 from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.data.alternatives import describe_term
-from robustpref.subsets.data.notes import data_notes, trait_notes
+from robustpref.subsets.data.notes import column_notes, data_notes
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.experiments.curves import curve_points
 from robustpref.subsets.experiments.metrics import confusion, ratios
@@ -186,7 +186,7 @@ def notes(files: Files, trials: list[Trial]) -> pd.DataFrame:
     rows = []
     for trial in trials:
         own = trial.preferences
-        rows += rows_of(trial, {"note": [*own.reading, *trait_notes(own), *data_notes(own)]})
+        rows += rows_of(trial, {"note": [*own.reading, *column_notes(own), *data_notes(own)]})
     record: Any
     for kind, about in _NOTES.items():
         for trial, method, record in _by_method(files, trials, kind):

@@ -129,13 +129,13 @@ class Dataset(UserFile, SubsetsLayout):
     last_tasks: Nullable[Count] = None
 
     @property
-    def names_people(self) -> bool:
-        return bool(self.respondent or self.profiles) and not self.only
+    def has_people(self) -> bool:
+        return self.names_people and not self.only
 
     @model_validator(mode="after")
     def _check_hold_out(self) -> Self:
         if key := "hold_out" if self.hold_out else "last_tasks" if self.last_tasks else "":
-            if not self.names_people:
+            if not self.has_people:
                 raise ValueError(f"{key} needs respondent, and more than one")
             if self.training_rows:
                 raise ValueError(f"set {key} or training_rows, not both")
@@ -190,7 +190,7 @@ class Subsets(Options, Swept):
         for name in (method.name for method in self.declared if method.needs_people):
             if self.sweep and any(cell["judges"] < 2 for cell in self.sweep.cells()):
                 raise ValueError(f"{name} needs several judges: set sweep.judges, or sweep: null")
-            if lacking := [each.title for each in self.datasets if not each.names_people]:
+            if lacking := [each.title for each in self.datasets if not each.has_people]:
                 raise ValueError(
                     f"{name} needs several respondents: set respondent for {lacking[0]}"
                 )

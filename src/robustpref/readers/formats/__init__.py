@@ -1,1 +1,1 @@
-"""From a file's bytes, or a DataFrame, to rows of text. A module per format."""
+"""From a file's bytes, or a DataFrame, to batches of cells. Each format has one parser."""

@@ -4,13 +4,16 @@ Neither SciPy's reader nor liac-arff takes that type, a row's weight or a commen
 """
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import replace
 
 from robustpref.core.errors import InputError, quoted
-from robustpref.readers.formats.grid import Row, refuse_unpacked
+from robustpref.readers.cells import NO_VALUE
+from robustpref.readers.formats.batches import Row, Source, of_rows, of_tables, refuse_size
 from robustpref.readers.formats.text import numbered_lines
-from robustpref.readers.words import NO_VALUE
+from robustpref.readers.table import NOTHING, WEIGHT, Column
 
+START = re.compile(r"\s*(%.*\n\s*)*@relation", re.IGNORECASE)
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _UP_TO_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_STRING})|[^%])*")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_STRING}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
@@ -19,53 +22,56 @@ _WEIGHTED = re.compile(r"(.*[^,\s])[,\s]+\{\s*([\d.]+(?:[eE][+-]?\d+)?)\s*\}")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-@dataclass
-class Relation:
-    header: list[str] = field(default_factory=list)
-    nominals: dict[str, list[str]] = field(default_factory=dict)  # With their values...
-    rankings: dict[str, list[str]] = field(default_factory=dict)  # ...and with their labels.
-    rows: list[Row] = field(default_factory=list)
-    weights: dict[int, str] = field(default_factory=dict)  # By line, where one is given.
-
-
-def is_arff(text: str) -> bool:
-    lines = (line for _, line in numbered_lines(text) if not line.startswith("%"))
-    return next(lines, "").lower().startswith("@relation")
-
-
-def read_arff(text: str, most_rows: int = 10**9) -> Relation:
-    relation, in_data = Relation(), False
-    for number, whole in numbered_lines(text):
+def open_arff(lines: Iterable[str], most_rows: int) -> Source:
+    values, ranked = dict[str, list[str]](), dict[str, list[str]]()  # Those that are declared.
+    header, rows, weights, in_data = list[str](), list[Row](), dict[int, str](), False
+    for number, whole in numbered_lines(lines):
         line = _UP_TO_COMMENT.findall(whole)[0].strip() if "%" in whole else whole
         if not line or (not in_data and line.lower().startswith("@relation")):
             continue
         if in_data:
-            if len(relation.rows) == most_rows:
+            if len(rows) == most_rows:
                 raise InputError(f"it is past the limit of {most_rows:,} rows")
-            refuse_unpacked(n_cells=len(relation.rows) * len(relation.header))
+            refuse_size(n_cells=len(rows) * len(header))
             if line.endswith("}") and (weighted := _WEIGHTED.fullmatch(line)):
-                line, relation.weights[number] = weighted.groups()
-            relation.rows.append((number, _row(line, number, relation)))
-        elif line.lower() == "@data" and relation.header:
+                line, weights[number] = weighted.groups()
+            rows.append((number, cells := _row(line, number, header, values)))
+            if len(cells) < len(header) or any(cells[len(header) :]):
+                raise InputError(
+                    f"line {number} has {len(cells)} cells, where {len(header)} are expected"
+                )
+        elif line.lower() == "@data" and header:
             in_data = True
         elif attribute := _ATTRIBUTE.fullmatch(line):
-            relation.header.append(name := _value(attribute[1]))
+            header.append(name := _value(attribute[1]))
             if listed := _LISTED.fullmatch(attribute[2]):
-                (relation.rankings if listed[1] else relation.nominals)[name] = _values(listed[2])
+                (ranked if listed[1] else values)[name] = _values(listed[2])
         else:
             raise InputError(f"line {number}: found {quoted(line)}, expected @attribute")
-    if not in_data:
-        raise InputError("there is no preference to learn from: no line reads @data")
-    return relation
+    if not rows:
+        raise InputError(f"{NOTHING}: no row follows a line that reads @data")
+    [table] = of_rows([(number, cells[: len(header)]) for number, cells in rows])
+    table = replace(
+        table,
+        header=header,
+        sizes=None,
+        unit="line",
+        decimal="point",
+        nominal=[*values],
+        ranked=ranked,
+    )
+    if weights:
+        table = table.adding({WEIGHT: Column.of([weights.get(number, "1") for number, _ in rows])})
+    return of_tables(lambda _: [table], 0, len(rows), -1)
 
 
-def _row(line: str, number: int, relation: Relation) -> list[str]:
+def _row(line: str, number: int, header: list[str], nominals: dict[str, list[str]]) -> list[str]:
     """Spaces part values too, unless commas and tabs are enough."""
     if not line.startswith("{"):
         cells = _values(line)
-        return _values(line, r",\s") if len(cells) < len(relation.header) else cells
+        return _values(line, r",\s") if len(cells) < len(header) else cells
     # The sparse form lists places and values. The rest are 0, or a nominal's first value.
-    cells = [(relation.nominals.get(name) or ["0"])[0] for name in relation.header]
+    cells = [(nominals.get(name) or ["0"])[0] for name in header]
     listed = _values(line[1:].removesuffix("}"), r",\s")
     places = {str(place): place for place in range(len(cells))}
     if len(listed) % 2 or not line.endswith("}") or not places.keys() >= set(listed[::2]):

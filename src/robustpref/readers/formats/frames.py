@@ -1,83 +1,130 @@
-"""A DataFrame or a Parquet file as rows of text, so that they are read like any other table."""
+"""A DataFrame, and the formats that a library reads into one: Parquet, SPSS and Stata."""
 
-import io
-from collections.abc import Iterator, Mapping, Set
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import IO, Any
 
 import numpy as np
 
 from robustpref.core.errors import InputError
-from robustpref.core.names import in_quotes
-from robustpref.readers.formats.grid import Row, refuse_unpacked
+from robustpref.core.names import fold, in_quotes
+from robustpref.readers.cells import NO_ANSWER
+from robustpref.readers.formats.batches import Source, of_tables, refuse_size
+from robustpref.readers.formats.text import Opener
+from robustpref.readers.table import Column, Table
 
 _NESTED = (list, tuple, np.ndarray, Set, Mapping)
-DAMAGED_PARQUET = "this is a damaged Parquet file; save it again, or as CSV"
+_FIRST_ROWS, _ROWS_AT_ONCE = 2_000, 200_000
 
 
-def frame_rows(frame: Any, first_number: int) -> list[Row]:
-    """The header, and then each row that holds anything."""
-    columns = frame_columns(frame)
-    lines = [[name for name, _ in columns], *zip(*(cells for _, cells in columns), strict=True)]
-    numbered = enumerate(lines, first_number - 1)
-    return [(number, list(cells)) for number, cells in numbered if any(cells)]
+def open_frame(frame: Any, first_row: int = 0) -> Source:
+    def batches(omitted: Collection[str]) -> Iterator[Table]:
+        starts = [0, *range(_FIRST_ROWS, len(frame), _ROWS_AT_ONCE)]
+        for start, end in zip(starts, [*starts[1:], len(frame)], strict=True):
+            yield table_of(
+                frame.iloc[start:end], range(first_row + start, first_row + end), omitted
+            )
+
+    return of_tables(batches, 0, len(frame), first_row - 1)
 
 
-def frame_columns(frame: Any) -> list[tuple[str, list[str]]]:
-    """Each with its name. An index with a name is a column."""
+def open_parquet(opener: Opener) -> Source:
+    from pyarrow import parquet
+
+    with _undamaged("Parquet"), opener() as stream:
+        about = parquet.read_metadata(stream)
+        n_bytes = sum(about.row_group(k).total_byte_size for k in range(about.num_row_groups))
+        # As a dictionary, a long text that many rows share is held once.
+        plain = [column.path for column in about.schema if column.path == column.name]
+    size = min(max(about.num_rows * 2**24 // max(n_bytes, 1), 100), _ROWS_AT_ONCE)
+
+    def batches(omitted: Collection[str]) -> Iterator[Table]:
+        with _undamaged("Parquet"), opener() as stream:
+            start = 2  # As in a spreadsheet.
+            for batch in parquet.ParquetFile(stream, read_dictionary=plain).iter_batches(size):
+                kept = [name for name in batch.schema.names if name not in omitted]
+                frame = (batch.select(kept) if omitted else batch).to_pandas(
+                    integer_object_nulls=True
+                )
+                yield table_of(frame, range(start, start := start + len(frame)))
+
+    return of_tables(batches, n_bytes, about.num_rows, 1)
+
+
+def open_labelled(stream: IO[bytes], kind: str) -> Source:
+    """SPSS or Stata. A variable's own label is a second row of the header."""
+    import pyreadstat
+
+    read: Any = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
+    with _undamaged(kind):
+        about = read(stream, metadataonly=True)[1]
+        refuse_size(n_cells=(about.number_rows or 0) * about.number_columns)
+        stream.seek(0)
+        frame, about = read(stream)
+    for name, labels in about.variable_value_labels.items():
+        # A scale that is labelled only at its ends stays one of numbers.
+        whole = set(frame[name].dropna()) <= labels.keys()
+        used = {
+            code: text for code, text in labels.items() if whole or NO_ANSWER.fullmatch(fold(text))
+        }
+        frame[name] = frame[name].astype(object).replace(used)
+    source, titles = open_frame(frame, 2), [title or "" for title in about.column_labels]
+
+    def batches(_: str, omitted: Collection[str]) -> Iterator[Table]:
+        return (replace(batch, above=[titles]) for batch in source.batches("", ()))
+
+    return replace(source, batches=batches) if any(titles) else source
+
+
+def table_of(frame: Any, rows: Sequence[int], omitted: Collection[str] = ()) -> Table:
+    """An index with a name is a column."""
     levels = [
         (name, frame.index.get_level_values(place).to_series())
         for place, name in enumerate(frame.index.names)
         if name is not None and name not in frame.columns
     ]
-    return [each for name, column in [*levels, *frame.items()] for each in _flat(name, column)]
+    found = [each for key, own in [*levels, *frame.items()] for each in _flat(key, own, omitted)]
+    return Table([name for name, _ in found], [own for _, own in found], np.asarray(rows))
 
 
-def parquet_rows(content: bytes) -> list[Row]:
-    """Numbered as in a spreadsheet. The sizes are checked before anything is unpacked."""
-    import pyarrow as pa
-    from pyarrow import parquet
-
-    try:
-        about = parquet.read_metadata(io.BytesIO(content))
-        groups = list(map(about.row_group, range(about.num_row_groups)))
-        chunks = [group.column(c) for group in groups for c in range(about.num_columns)]
-        refuse_unpacked(
-            sum(group.total_byte_size for group in groups), sum(c.num_values for c in chunks)
-        )
-        # As a dictionary, a long text that many rows share is held once.
-        plain = [column.path for column in about.schema if column.path == column.name]
-        file = parquet.ParquetFile(io.BytesIO(content), read_dictionary=plain)
-        return frame_rows(file.read().to_pandas(integer_object_nulls=True), 2)
-    except InputError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, KeyError):
-        raise InputError(DAMAGED_PARQUET) from None
-
-
-def column_name(key: Any) -> str:
-    return " ".join(map(str, key) if isinstance(key, tuple) else [str(key)]).strip()
-
-
-def _flat(name: Any, column: Any) -> Iterator[tuple[str, list[str]]]:
+def _flat(key: Any, column: Any, omitted: Collection[str]) -> Iterator[tuple[str, Column]]:
     """A struct gives a column for each field, named as in `room.view`."""
-    name = column_name(name)
-    values = column.tolist() if column.dtype.kind == "O" and column.dtype != "str" else []
+    if (name := " ".join(map(_text, key) if isinstance(key, tuple) else [_text(key)])) in omitted:
+        return
+    values = (
+        column.tolist()
+        if column.dtype.kind == "O" and column.dtype not in ("str", "category")
+        else []
+    )
     if not any(issubclass(kind, _NESTED) for kind in set(map(type, values))):
         codes, distinct = column.factorize()
-        texts = [*map(_text, distinct), ""]  # The code of a missing value is −1.
-        yield name, np.array(texts, object)[codes].tolist()
+        yield name, Column.coded(codes, list(map(_text, distinct)))
     elif records := [value for value in values if isinstance(value, Mapping)]:
-        for key in dict.fromkeys(key for record in records for key in record):
-            field = [value.get(key) if isinstance(value, Mapping) else None for value in values]
-            yield from _flat(f"{name}.{key}", type(column)(field, dtype=object))
+        for part in dict.fromkeys(part for record in records for part in record):
+            field = [value.get(part) if isinstance(value, Mapping) else None for value in values]
+            yield from _flat(f"{name}.{part}", type(column)(field, dtype=object), omitted)
     else:
         absent = column.isna().tolist()
-        yield name, ["" if gone else _text(v) for v, gone in zip(values, absent, strict=True)]
+        yield (
+            name,
+            Column.of(["" if gone else _text(v) for v, gone in zip(values, absent, strict=True)]),
+        )
 
 
 def _text(value: Any) -> str:
     if isinstance(value, _NESTED):
         parts = [in_quotes(_text(part)) for part in value if part is not None]
         return "; ".join(sorted(parts) if isinstance(value, Set) else parts)
-    text = str(value).strip()
+    text = str(value).strip().encode(errors="replace").decode()  # JSON may hold half a letter.
     return text.removesuffix(".0") if isinstance(value, float | np.floating) else text
+
+
+@contextmanager
+def _undamaged(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception:  # The libraries have no one error for a damaged file.
+        raise InputError(f"this is a damaged {kind} file; save it again, or as CSV") from None

@@ -2,49 +2,45 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
 from robustpref.core.errors import InputError
-from robustpref.readers.formats.frames import frame_columns
-from robustpref.readers.formats.grid import Row, refuse_unpacked
-
-Record = tuple[int, dict[str, Any]]  # With the number of its line.
+from robustpref.readers.formats import batches as limits
+from robustpref.readers.formats.batches import Source, of_tables, refuse_size
+from robustpref.readers.formats.frames import table_of
+from robustpref.readers.table import Table
 
 # Comments or a Markdown fence above it are refused as JSON, and not read as a table's title.
-_START = re.compile(r'\s*((#|//|```).*\n\s*)*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+START = re.compile(r'\s*((#|//|```).*\n\s*)*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
 
 
-def is_json(text: str) -> bool:
-    return bool(_START.match(text))
+def open_json(source: Source, text: Callable[[], Any], one_list: bool) -> Source:
+    def batches(omitted: Collection[str]) -> Iterator[Table]:
+        with text() as lines:
+            if one_list:
+                refuse_size(source.n_bytes, how="as one JSON list, ")
+                yield _table(dict(enumerate(_parsed(1, lines.read()), 1)), "entry", omitted)
+                return
+            done = 0
+            while part := lines.readlines(limits.BATCH_BYTES):
+                numbered = enumerate(part, done + 1)
+                yield _table(
+                    {n: _parsed(n, own) for n, own in numbered if own.strip()}, "line", omitted
+                )
+                done += len(part)
+
+    return replace(of_tables(batches, source.n_bytes, source.n_rows, -1), notes=source.notes)
 
 
-def is_one_list(text: str) -> bool:
-    return is_json(text) and text.lstrip().startswith("[")
-
-
-def json_rows(text: str) -> list[Row]:
-    if is_one_list(text):
-        found = [_checked(*each, "entry") for each in enumerate(_parsed(1, text), 1)]
-    else:
-        found = list(records(text.split("\n")))
-    refuse_unpacked(n_cells=len(found) * len({key for _, record in found for key in record}))
-    names, columns = zip(*json_columns([record for _, record in found]), strict=True)
-    rows = zip(found, zip(*columns, strict=True), strict=True)
-    return [(-1, list(names)), *((row, list(cells)) for (row, _), cells in rows if any(cells))]
-
-
-def records(lines: Iterable[str]) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            yield _checked(number, _parsed(number, line), "line")
-
-
-def json_columns(found: Any) -> list[tuple[str, list[str]]]:
-    """From a list of records, or each key's values."""
+def _table(records: dict[int, Any], unit: str, omitted: Collection[str]) -> Table:
     import pandas as pd
 
-    return frame_columns(pd.DataFrame(found, dtype=object))
+    if odd := [number for number, record in records.items() if not isinstance(record, dict)]:
+        raise InputError(f"{unit} {odd[0]} is not a JSON object")
+    refuse_size(n_cells=len(records) * len(set().union(*records.values())))
+    return table_of(pd.DataFrame([*records.values()], dtype=object), [*records], omitted)
 
 
 def _parsed(number: int, text: str) -> Any:
@@ -55,9 +51,3 @@ def _parsed(number: int, text: str) -> Any:
         raise InputError(f"line {line} is not valid JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         raise InputError(f"line {number} has JSON that is too deep or too long") from None
-
-
-def _checked(number: int, value: Any, unit: str) -> Record:
-    if not isinstance(value, dict):
-        raise InputError(f"{unit} {number} is not a JSON object")
-    return number, value

@@ -1,115 +1,105 @@
 """One sheet of an XLSX workbook, as its reader sees it: merged cells filled, formulas by value."""
 
-import io
+import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import Any
-from zipfile import ZipFile
+from typing import IO, Any
 
 from openpyxl import load_workbook
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils import get_column_letter, range_boundaries
+from openpyxl.utils.escape import unescape
 
 from robustpref.core.errors import InputError, suggestion
-from robustpref.readers.formats.grid import MAX_CELLS, Row, refuse_unpacked
+from robustpref.readers.formats.batches import MAX_CELLS, Source, of_rows, refuse_size
 
-Cells = dict[int, dict[int, str]]  # By row and column, from 1. Only those that hold anything.
-
-
-class _Sheet(WorkSheetParser):  # type: ignore[misc]
-    """openpyxl's public readers pad each row to its last cell, and the one that streams hides
-    merged cells and which values come from formulas."""
-
-    def __init__(self, book: Any, sheet: Any) -> None:
-        dates = book.epoch, book._date_formats, book._timedelta_formats
-        super().__init__(sheet._get_source(), sheet._shared_strings, True, *dates)
-        self.formulas: list[dict[str, Any]] = []
-
-    def parse_cell(self, element: Any) -> dict[str, Any]:
-        cell = super().parse_cell(element)
-        if element.find(FORMULA_TAG) is not None:
-            self.formulas.append(cell)
-        return cell
-
-    def filled(self) -> Iterator[tuple[int, dict[int, str]]]:
-        for number, row in self.parse():
-            texts = {c["column"]: str(c["value"]).strip() for c in row if c["value"] is not None}
-            if texts := {column: text for column, text in texts.items() if text}:
-                yield number, texts
+# openpyxl streams only cells. To give the merged ranges it would first make every cell in them.
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[\s/>]")
 
 
-def sheet_rows(content: bytes, name: str | None) -> list[Row]:
+def open_workbook(stream: IO[bytes], name: str | None) -> Source:
     try:
-        with (
-            ZipFile(io.BytesIO(content)) as archive,
-            warnings.catch_warnings(action="ignore"),  # About styles and extensions, never values.
-        ):
-            refuse_unpacked(sum(entry.file_size for entry in archive.infolist()))
-            sheet = _choose(load_workbook(io.BytesIO(content), read_only=True), name)
-            cells = dict(sheet.filled())
-            _refuse_uncomputed(sheet.formulas, archive)
+        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, never values.
+            (reader := ExcelReader(stream, read_only=True, data_only=True)).read()
+            sheet = _choose(reader.wb, name)
+            parts = {own.name: part.target for own, part in reader.parser.find_sheets()}
+            xml, cells = reader.archive.read(parts[sheet.title]), list(_cells(sheet))
+            if _FORMULA.search(xml):
+                formulas = load_workbook(stream, read_only=True)[sheet.title]
+                _refuse_uncomputed(cells, formulas, reader.archive.read("xl/workbook.xml"))
     except InputError:
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file.
         raise InputError("this is a damaged workbook, or not XLSX; save it as CSV") from None
-    width, row = max(((max(row), -number) for number, row in cells.items()), default=(0, 0))
-    if width * len(cells) > MAX_CELLS:
-        raise InputError(
-            f"the cell {_name(-row, width)} stretches the table past the limit of {MAX_CELLS:,} "
-            "cells. If it is a stray one, delete it"
-        )
-    rows = {number: _padded(row, width) for number, row in cells.items()}
-    _fill_merged(rows, cells, sheet.merged_cells.mergeCell if sheet.merged_cells else [])
-    return list(rows.items())
+    filled = [(cell, text) for cell in cells if (text := _text(cell))]
+    width = max((cell.column for cell, _ in filled), default=0)
+    numbers = sorted({cell.row for cell, _ in filled})
+    if width * len(numbers) > MAX_CELLS:
+        raise _stretched(next(cell for cell, _ in filled if cell.column == width))
+    rows = {number: [""] * width for number in numbers}
+    for cell, text in filled:
+        rows[cell.row][cell.column - 1] = text
+    _fill_merged(rows, [range_boundaries(area.decode()) for area in _MERGED.findall(xml)])
+    return Source(lambda _: iter(rows.items()), lambda *_: of_rows([*rows.items()]))
 
 
-def _choose(book: Any, name: str | None) -> _Sheet:
+def _cells(sheet: Any) -> Iterator[Any]:
+    sheet.reset_dimensions()  # A sheet may misstate its size.
+    size = 0
+    for row in sheet.iter_rows():
+        if (size := size + len(row)) > MAX_CELLS:  # Each row comes padded up to its last cell.
+            raise _stretched(row[-1])
+        yield from (cell for cell in row if cell.value is not None or cell.data_type == "str")
+
+
+def _text(cell: Any) -> str:
+    return "" if cell.value is None else unescape(str(cell.value)).replace("\r\n", "\n").strip()
+
+
+def _stretched(cell: Any) -> InputError:
+    return InputError(
+        f"the cell {get_column_letter(cell.column)}{cell.row} stretches the table past the limit of "
+        f"{MAX_CELLS:,} cells. If it is a stray one, delete it"
+    )
+
+
+def _choose(book: Any, name: str | None) -> Any:
     sheets = {sheet.title: sheet for sheet in book.worksheets}
     if name is None:
-        filled = [title for title, sheet in sheets.items() if any(_Sheet(book, sheet).filled())]
-        if len(filled) > 1:
-            raise InputError(f"the workbook has several sheets: {', '.join(filled)}. Set sheet")
-        [name, *_] = filled or sheets
+        filled = [title for title, sheet in sheets.items() if any(map(_text, _cells(sheet)))]
+        shown = [title for title in filled if sheets[title].sheet_state == "visible"]
+        if len(shown or filled) > 1:
+            raise InputError(
+                f"the workbook has several sheets: {', '.join(shown or filled)}. Set sheet"
+            )
+        [name, *_] = shown or filled or sheets
     if name not in sheets:
         raise InputError(f"no sheet is named {name!r}; {suggestion(name, sheets)}")
-    return _Sheet(book, sheets[name])
+    return sheets[name]
 
 
-def _refuse_uncomputed(formulas: list[dict[str, Any]], archive: ZipFile) -> None:
-    """A program that cannot compute leaves no value, or writes 0 and asks for a recalculation.
-    A formula that gives "" has no value either, but has the type of text."""
-    lacking = [cell for cell in formulas if cell["value"] is None and cell["data_type"] != "str"]
-    zeros = formulas and all(cell["value"] == 0 for cell in formulas)
-    if zeros and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml"):
-        lacking = formulas
-    if lacking:
-        row, column = lacking[0]["row"], lacking[0]["column"]
-        raise InputError(
-            f"row {row} has a formula without a value, in {_name(row, column)}; open the workbook "
-            "in a spreadsheet, and save it"
-        )
+def _refuse_uncomputed(cells: list[Any], sheet: Any, settings: bytes) -> None:
+    """A program that cannot compute leaves no value, or writes 0 and asks for a recalculation."""
+    values = {(cell.row, cell.column): cell.value for cell in cells}
+    formulas = [cell for cell in _cells(sheet) if cell.data_type == "f"]
+    zeros = all(values.get((cell.row, cell.column)) == 0 for cell in formulas)
+    for cell in formulas:
+        if (cell.row, cell.column) not in values or (zeros and b'fullCalcOnLoad="1"' in settings):
+            raise InputError(
+                f"row {cell.row} has a formula without a value, in {cell.coordinate}; open the "
+                "workbook in a spreadsheet, and save it"
+            )
 
 
-def _fill_merged(rows: dict[int, list[str]], cells: Cells, ranges: list[Any]) -> None:
+def _fill_merged(rows: dict[int, list[str]], ranges: list[Any]) -> None:
     """A title stays one cell: it has its row to itself."""
-    numbers, size = sorted(rows), 0
-    for merged in ranges:
-        top, columns = cells.get(merged.min_row, {}), slice(merged.min_col - 1, merged.max_col)
-        if merged.min_col in top and len(top) > 1:
-            first = bisect_left(numbers, merged.min_row)
-            for number in numbers[first : bisect_right(numbers, merged.max_row)]:
-                width = len(rows[number][columns])
-                refuse_unpacked(n_cells=(size := size + width))  # Ranges could overlap.
-                rows[number][columns] = [top[merged.min_col]] * width
-
-
-def _padded(row: dict[int, str], width: int) -> list[str]:
-    cells = [""] * width
-    for column, text in row.items():
-        cells[column - 1] = text
-    return cells
-
-
-def _name(row: int, column: int) -> str:
-    return f"{get_column_letter(column)}{row}"
+    numbers, size = list(rows), 0
+    crowded = {number for number, cells in rows.items() if sum(map(bool, cells)) > 1}
+    for left, top, right, bottom in ranges:
+        if top in crowded and any(value := rows[top][left - 1 : left]):
+            for number in numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]:
+                width = len(rows[number][left - 1 : right])
+                refuse_size(n_cells=(size := size + width))  # Ranges could overlap.
+                rows[number][left - 1 : right] = value * width

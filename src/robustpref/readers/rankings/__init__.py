@@ -1,1 +1,1 @@
-"""From a table to `Rankings`. A module per layout, and those that check the labels."""
+"""From a table and its layout to `Rankings`. Nothing here guesses."""

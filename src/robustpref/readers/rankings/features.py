@@ -9,9 +9,8 @@ import numpy as np
 from robustpref.core.arrays import Floats
 from robustpref.core.errors import InputError, suggestion
 from robustpref.core.names import fold
-from robustpref.readers.numbers import is_amount
+from robustpref.readers.cells import FAULTS, is_amount
 from robustpref.readers.table import Table
-from robustpref.readers.words import FAULTS
 
 _MAX_CATEGORIES = 100
 
@@ -25,7 +24,7 @@ class Encoding:
         """A column that is mostly numbers is numeric, so that a stray cell in it is refused."""
         categories = {}
         for column in columns:
-            cells = [cell for cell in table.cells(column) if cell and cell not in FAULTS]
+            cells = [cell for cell in table[column] if cell and cell not in FAULTS]
             numeric = 2 * sum(map(is_amount, cells)) >= len(cells) and not _is_nominal(
                 table, column
             )
@@ -47,16 +46,16 @@ class Encoding:
 
     def _column(self, table: Table, column: str) -> Floats:
         if not (values := self.categories[column]):
-            return np.array(table.numbers(column))
+            return table.numbers(column)
 
         def place(cell: str) -> int:
             if fold(cell) not in values:
                 raise ValueError(f"a value seen in training; {suggestion(fold(cell), values)}")
             return values.index(fold(cell))
 
-        return np.eye(len(values))[table.parse(column, place)]
+        return np.eye(len(values))[table.parse(column, place, int)]
 
 
 def _is_nominal(table: Table, column: str) -> bool:
     """One of 0 and 1 is a 0/1 column already."""
-    return table.spelt(column) in table.nominal and not set(table.cells(column)) <= {"0", "1"}
+    return table.spelt(column) in table.nominal and not set(table[column]) <= {"0", "1"}

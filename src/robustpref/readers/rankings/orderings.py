@@ -1,149 +1,177 @@
-"""A column per place, holding a label."""
+"""Rankings that are written as labels in order: a column per place, `a>b=c`, or a list in a cell."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
-from robustpref.core.errors import InputError
-from robustpref.core.names import fold
-from robustpref.core.options import RankingsLayout
-from robustpref.labels.units import noun_of
-from robustpref.readers.header_rows import questions
-from robustpref.readers.numbers import is_number
-from robustpref.readers.rankings.counts import without_count
-from robustpref.readers.rankings.direction import LAST, place_in_words, positions
-from robustpref.readers.rankings.judged import Judged
-from robustpref.readers.rankings.labels import blanks, judged_from
+import numpy as np
+
+from robustpref.core.errors import InputError, quoted, suggestion
+from robustpref.core.names import fold, key_of, split_names, unquoted
+from robustpref.readers.cells import MARKS, MISSING, to_amount
+from robustpref.readers.notes import rows_named
+from robustpref.readers.rankings.judged import Judged, Ordering, as_labels, blanks, mentions_in
+from robustpref.readers.roles import RankingsLayout
 from robustpref.readers.table import Table
-from robustpref.readers.words import MISSING, is_about_the_row, key_of, names_a_count
 
-DESCRIPTION = "orderings, a column per place"
-NOT_A_RANKING = "if this column holds no ranking, set columns or features"
+_COUNT = r"(?P<count>[+\-−]?(?:\d[\d.,]*|\.\d+)(?:[eE][+-]?\d+)?)"
+_LABEL = r"(?P<label>.*\S)"
+_VOTES = r"(?:votes?|voters?|ballots?|times|people)"
 
 
-def read(table: Table, columns: Sequence[str], options: RankingsLayout) -> Judged:
-    ignored, notes = dict[str, str](), list[str]()
-    if not options.columns:
-        ignored = _foreign(table, columns, options)
-        if not (given := [column for column in columns if column not in ignored]):
-            raise InputError("no column is left to hold the rankings; set columns")
-        columns = given if options.order else _best_first(given)
-        notes += [f"Best first, by their names: {', '.join(columns)}."] * (columns != given)
-    elif not options.order and _reversed(positions(columns)):
-        notes.append(
-            f"Warning: {columns[0]!r} counts as the best place, as it is first under columns."
+class Form(NamedTuple):
+    """A way to write a count at one end of a ranking."""
+
+    pattern: str
+
+    @property
+    def end(self) -> int:
+        return -1 if self.pattern.startswith(_LABEL) else 0
+
+    def match(self, label: str) -> re.Match[str] | None:
+        return re.fullmatch(self.pattern, label, re.DOTALL) if len(label) < 1_000 else None
+
+    def label_in(self, ordering: Ordering) -> str:
+        return ordering[self.end][self.end] if ordering else ""
+
+    def without(self, ordering: Ordering, label: str) -> Ordering:
+        if self.end:
+            return (*ordering[:-1], (*ordering[-1][:-1], label))
+        return ((label, *ordering[0][1:]), *ordering[1:])
+
+
+PLAIN_COUNTS = [
+    Form(rf"{_COUNT}\s*(?:{_VOTES}\s*)?:\s+{_LABEL}"),
+    Form(rf"{_COUNT}\s*[*×]\s*(?!\s?\d){_LABEL}"),
+    Form(rf"{_LABEL}\s*\*\s*{_COUNT}"),
+    Form(rf"{_LABEL}\s*[(\[]{_COUNT} {_VOTES}[)\]]"),
+]
+COUNTS = [  # Labels such as `2 x 4` and `Dune (1984)` have these forms too.
+    *PLAIN_COUNTS,
+    Form(rf"{_COUNT}\s*(?::|[xX*×]\s)\s*{_LABEL}"),
+    Form(rf"[(\[]{_COUNT}[)\]]\s*{_LABEL}"),
+    Form(rf"{_LABEL}\s*(?:\sx|\s-\s|[×:^])\s*{_COUNT}"),
+    Form(rf"{_LABEL}\s*[(\[](?:[xX×]|n ?=)?\s*{_COUNT}[xX×]?[)\]]"),
+]
+BARE_COUNTS = [  # These are never read as counts.
+    Form(rf"{_COUNT}\s+(?:{_VOTES}\s+)?{_LABEL}"),
+    Form(rf"{_LABEL}\s+(?:X\s*)?{_COUNT}(?:[xX×]| {_VOTES})?"),
+]
+
+
+def as_written(table: Table, columns: Sequence[str], layout: RankingsLayout) -> Judged:
+    """Its labels still have their counts and their spellings."""
+    absent, column = blanks(layout), columns[0]
+    if layout.layout == "strings":
+        codes, declared = set(map(key_of, layout.missing or ())), table.ranked.get(column, ())
+        found = table.parse(
+            column, lambda cell: _string(cell, codes, declared), missing={*MISSING, *codes}
         )
-    if options.columns and options.layout is None:
-        _refuse_places(table, columns)
-
-    def label(cell: str) -> str:
-        if not options.columns and is_number(cell) and not isinstance(key_of(cell), int):
-            raise ValueError(f"a label; {NOT_A_RANKING}")
-        return cell
-
-    by_column = [table.parse(column, label, blanks(options)) for column in columns]
-    absent, orderings, padding = blanks(options), [], set[str]()
-    gaps = {cell for cells in by_column for cell in set(cells) if key_of(cell) in absent}
-    for number, cells in zip(table.rows, zip(*by_column, strict=True), strict=True):
-        listed = list(filter(None, cells))
-        kept = [cell for cell in listed if cell not in gaps]
-        if options.missing is None and (early := [c for c in listed[: len(kept)] if c in gaps]):
-            raise InputError(
-                f"{table.unit} {number} has {early[0]} before a label. Set missing to {early[0]} "
-                "if that marks a gap, or to an empty value if it is a label"
-            )
-        padding |= gaps.intersection(listed)
-        orderings.append([[cell] for cell in kept])
-    notes += [f"Padding, not labels: {', '.join(sorted(padding))}."] * bool(padding)
-    judged = judged_from(table, orderings, options)
-    places = columns[::-1] if options.order == "worst_first" else columns
-    roles = {column: f"the label in place {place}" for place, column in enumerate(places, 1)}
-    return replace(judged, notes=[*notes, *judged.notes], roles=roles, ignored=ignored)
+        return Judged(table, found.tolist(), declared, roles={column: "the ranking"})
+    if layout.layout == "lists":
+        found = table.parse(
+            column,
+            lambda cell: tuple(
+                (name,) for name in entries(cell, layout.separator) if key_of(name) not in absent
+            ),
+            missing=absent,
+        )
+        return Judged(table, found.tolist(), roles={column: "the ranking, as a list"})
+    padding = {cell for cell in table.cells(columns).values if key_of(cell) in absent}
+    places = [
+        table.parse(
+            name, lambda cell: (cell,) if cell and cell not in padding else (), missing=absent
+        )
+        for name in columns
+    ]
+    best_first = columns[::-1] if layout.order == "worst_first" else columns
+    return Judged(
+        table,
+        [tuple(filter(None, row)) for row in zip(*places, strict=True)],
+        roles={name: f"the label in place {place}" for place, name in enumerate(best_first, 1)},
+        notes=[f"Padding, not labels: {', '.join(sorted(padding))}."] if padding else [],
+    )
 
 
-def _refuse_places(table: Table, columns: Sequence[str]) -> None:
-    """Numbers, and words such as `Best` under a header that names no place, may be ranks."""
-    counts = Counter(cell for column in columns for cell in table.cells(column) if cell)
-    numbers = {cell for cell in counts if is_number(cell)}
-    worded = {
-        c for c in counts if place_in_words(c) or re.fullmatch(r"\d+ (points?|pts|stars?)", fold(c))
+def finished(written: Judged, layout: RankingsLayout) -> Judged:
+    """Counts are taken out of all labels but those under `labels`. A label's first mention counts."""
+    table, meant = written.table, set(map(fold, [*(layout.labels or ()), *written.labels]))
+    rows: Sequence[Any] = written.judgements
+    bare = {
+        ordering: _without_counts(table, place, ordering, meant)
+        for ordering, place in first_places(rows).items()
     }
-    if not any(positions(columns)) and all(c in worded or fold(c) in MISSING for c in counts):
-        kind, suspects = "words for places", worded
-    elif 2 * sum(counts[cell] for cell in numbers) >= counts.total():
-        kind, suspects = "numbers", numbers
-    else:
-        return
-    for row, *cells in zip(table.rows, *map(table.cells, columns), strict=True):
-        if not suspects.isdisjoint(cells):
-            raise InputError(
-                f"{table.unit} {row} holds {kind}, which could be each label's rank or the labels "
-                "in order; set layout to ranks or orderings"
+    names = as_labels(mentions_in([bare[ordering][0] for ordering in rows]))
+    clean, spoiled = {}, set()
+    for ordering, (groups, _) in bare.items():
+        seen, kept = set[Any](), []
+        for group in groups:
+            own = [name if written.labels else names[name] for name in group]
+            kept.append(tuple(label for label in dict.fromkeys(own) if label not in seen))
+            seen.update(own)
+        spoiled |= {ordering} if len(seen) < sum(map(len, groups)) else set()
+        clean[ordering] = tuple(filter(None, kept[::-1] if layout.order == "worst_first" else kept))
+    notes = list(written.notes)
+    if spoiled:
+        where = rows_named(table.unit, table.rows[[own in spoiled for own in rows]].tolist())
+        notes.append(f"A label is repeated in {where}, and its first mention counts.")
+    counts = np.array([bare[ordering][1] for ordering in rows])
+    return replace(written, judgements=[clean[own] for own in rows], counts=counts, notes=notes)
+
+
+def first_places(orderings: Sequence[Ordering]) -> dict[Ordering, int]:
+    places: dict[Ordering, int] = {}
+    for place, ordering in enumerate(orderings):
+        places.setdefault(ordering, place)
+    return places
+
+
+def entries(cell: str, separator: str | None) -> list[str]:
+    """Of a list, which may have brackets, and numbers as in `1. tea, 2. juice`."""
+    text = cell[1:-1] if re.fullmatch(r"\[.*\]|\{.*\}|\('.*'\)", cell) else cell
+    if separator is None:
+        return [text] if text else []
+    pattern = separator if separator == r"\n" else re.escape(separator)
+    names = list(map(unquoted, split_names(text, pattern, r"\([^()]{0,200}\)|.")))
+    found = [re.fullmatch(rf"#?{place}[.):]\s*(\D.*)", name) for place, name in enumerate(names, 1)]
+    return [match[1] for match in found if match] if all(found) else names
+
+
+def _string(cell: str, codes: Collection[object], declared: Sequence[str]) -> Ordering:
+    if fold(re.sub(r"^[0-9]+\s*:(\s|$)", "", cell)) in ("", *MISSING):
+        return ()
+    groups = [
+        [name.strip() for name in re.split(r"(?<!\(n)(?<!\(n )=", tie)]
+        for tie in re.split("[>≻]", cell)
+    ]
+    names = [name for group in groups for name in group]
+    if "<" in cell or not all(names):
+        raise ValueError("labels joined by > and =, best first")
+    if declared and (unknown := [name for name in names if name not in declared]):
+        raise ValueError(f"declared labels; for {unknown[0]!r}, {suggestion(unknown[0], declared)}")
+    return tuple(
+        filter(None, (tuple(n for n in group if key_of(n) not in codes) for group in groups))
+    )
+
+
+def _without_counts(
+    table: Table, place: int, ordering: Ordering, meant: Collection[str]
+) -> tuple[Ordering, float]:
+    total = 1.0
+    for form in COUNTS:
+        if (found := form.match(label := form.label_in(ordering))) and fold(label) not in meant:
+            amount = to_amount(text := found["count"])
+            if amount.doubtful and not table.decimal:
+                raise InputError(
+                    f"{table.at(place)}: {text} may have a thousands separator. Set decimal to point or comma"
+                )
+            count = amount.values.get(
+                MARKS[table.decimal or "point"], max(amount.values.values(), default=-1)
             )
-
-
-def _foreign(table: Table, columns: Sequence[str], options: RankingsLayout) -> dict[str, str]:
-    """A column of respondents, counts or remarks would otherwise pass for labels."""
-    absent, places = blanks(options), dict(zip(columns, positions(columns), strict=True))
-    held = {
-        column: {key_of(without_count(cell)) for cell in set(table.cells(column))} - absent
-        for column in columns
-    }
-    homes = Counter(value for values in held.values() for value in values)
-    asked = dict(zip(columns, (question for question, _ in questions(columns)), strict=True))
-    placed = sum(bool(places[column] or asked[column]) for column in columns) > 1
-    texts = any(isinstance(value, str) and count > 1 for value, count in homes.items())
-    # `Why first?` has no place of its own beside `First`.
-    first_with = {place: column for column, place in reversed(places.items()) if place}
-    own_place, ignored, doubted = set(first_with.values()), {}, []
-    for column in columns:
-        apart = all(homes[value] == 1 for value in held[column])
-        numeric = all(map(is_number, set(table.cells(column))))
-        if (is_about_the_row(column) or noun_of(column)) and (apart or placed or numeric):
-            ignored[column] = "about the row, by the name"
-        elif (apart or numeric) and names_a_count(column):
-            ignored[column] = "a count"
-        elif (
-            (apart or (numeric and texts))
-            and placed
-            and not asked[column]
-            and column not in own_place
-        ):
-            ignored[column] = "no place by the name, and no label of another column"
-        elif apart and len(held[column]) > 1 and not places[column] and len(columns) > 1:
-            doubted.append(column)
-    if options.layout is None:
-        _refuse_places(table, [column for column in columns if column not in ignored])
-    if doubted:
-        raise InputError(
-            f"nothing in column {doubted[0]!r} appears in another, so it may hold no labels. Set "
-            "columns to those that do, or name it under features or weight"
-        )
-    return ignored
-
-
-def _best_first(columns: list[str]) -> list[str]:
-    places = positions(columns)
-    named = [place for place in places if place is not None]
-    if len(set(named)) == len(columns):
-        return [column for _, column in sorted(zip(named, columns, strict=True))]
-    monotone = named in (sorted(set(named)), sorted(set(named), reverse=True))
-    if len(named) > 1 and places[0] and places[-1] and monotone:  # As in Worst, Fair, Best.
-        return columns if named[0] < named[-1] else columns[::-1]
-    numbers = [int(found[-1]) for c in columns if (found := re.findall("[0-9]{1,9}", c))]
-    in_order = numbers == sorted(numbers) and len(numbers) == len(columns)
-    partly = len(set(named)) > 1 and (len(named) < len(columns) or named != sorted(named))
-    if (len(set(numbers)) > 1 and not in_order) or partly or _reversed(places):
-        raise InputError(
-            f"the names {', '.join(columns)} do not all count positions in order. Set columns to "
-            "those that hold the labels, best first"
-        )
-    return columns
-
-
-def _reversed(places: Sequence[int | None]) -> bool:
-    first, last = places[0], places[-1]
-    if first is None or last is None:
-        return len(places) > 1 and (first == LAST or last == 1)
-    return first > last
+            if not 0 <= count <= 1e12:
+                raise InputError(
+                    f"{table.at(place)}: found {quoted(text)}, expected a count from 0 to 1e12"
+                )
+            ordering, total = form.without(ordering, found["label"]), total * count
+    return ordering, total

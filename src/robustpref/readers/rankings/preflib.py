@@ -1,28 +1,35 @@
-"""PrefLib's soc, soi, toc, toi and cat files: `# KEY: value` headers, then `count: 1,{4,3},2`."""
+"""PrefLib's soc, soi, toc, toi and cat files: `# KEY: value` headers, then `count: 1,{4,3},2`.
+
+Its earlier layout has the number of labels, `1,tea` for each, three totals such as `9,9,4`, and
+then `4,1,3,2`. The totals are the voters, the sum of the counts, and the distinct orders.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
 
 from robustpref.core.errors import InputError, quoted
+from robustpref.core.names import unquoted
 from robustpref.readers.formats.text import numbered_lines
 from robustpref.readers.rankings.judged import Judged
-from robustpref.readers.rankings.old_preflib import is_old_preflib, modernised
+from robustpref.readers.table import Table
 
 KINDS = ("soc", "soi", "toc", "toi", "cat")
-
 _PLACE = r"(?:[0-9]{1,9}|\{(?:[0-9]{1,9}(?:,[0-9]{1,9})*)?\})"
 _ORDER = re.compile(rf"([0-9]{{1,12}}):((?:{_PLACE}(?:,{_PLACE})*)?)")
 
 
 def is_preflib(text: str) -> bool:
-    return is_old_preflib(text) or bool(
+    return _is_old(text) or bool(
         re.search(r"(?i)#\s*(DATA TYPE|NUMBER ALTERNATIVES)\s*:", text[:10_000])
     )
 
 
 def read_preflib(text: str, suffix: str) -> Judged:
-    lines = modernised(text) if is_old_preflib(text) else dict(numbered_lines(text))
+    lines = _modernised(text) if _is_old(text) else dict(numbered_lines(text.split("\n")))
     header = {
         " ".join(key.upper().split()): (number, value.strip())
         for number, line in lines.items()
@@ -42,10 +49,16 @@ def read_preflib(text: str, suffix: str) -> Judged:
                 raise InputError(f"line {number}: {fault}") from None
             counts.append(count)
             rows.append(number)
-            orderings.append([[names.get(k, k) for k in group] for group in groups])
+            orderings.append(tuple(tuple(names.get(k, k) for k in group) for group in groups))
     _check_total(header, "NUMBER VOTERS", sum(counts), "voters")
     notes = [f"Read as PrefLib's {kind} format: {sum(counts):,} voters."]
-    return Judged(orderings, counts, rows, list(names.values()) or None, notes)
+    return Judged(
+        Table([], [], np.array(rows)),
+        orderings,
+        [*names.values()],
+        np.array(counts, float),
+        notes=notes,
+    )
 
 
 def _names(header: dict[str, tuple[int, str]]) -> dict[int, str | int]:
@@ -85,3 +98,29 @@ def _check_total(header: dict[str, tuple[int, str]], key: str, found: int, what:
     number, stated = header.get(key, (0, ""))
     if stated and stated != str(found):
         raise InputError(f"line {number} states {stated} {what}, but the file has {found}")
+
+
+def _is_old(text: str) -> bool:
+    lines = [line.rstrip(",") for _, line in islice(numbered_lines(text.split("\n")), 1_003)]
+    if not lines or not re.fullmatch("[1-9][0-9]{0,3}", lines[0]) or len(lines) < int(lines[0]) + 2:
+        return False
+    *names, totals = lines[1 : int(lines[0]) + 2]
+    numbered = all(re.match(rf"({k}|{k + 1})\s*,", line) for k, line in enumerate(names))
+    return numbered and len(names) > 1 and bool(re.fullmatch(r"[0-9]+(\s*,\s*[0-9]+){2}", totals))
+
+
+def _modernised(text: str) -> dict[int, str]:
+    """Its lines by number, as today's layout writes them."""
+    (_, size), *lines = (
+        (number, line.rstrip(",")) for number, line in numbered_lines(text.split("\n"))
+    )
+    modern = {}
+    for place, (number, line) in enumerate(lines):
+        first, _, rest = line.partition(",")
+        if place < int(size):
+            modern[number] = f"# ALTERNATIVE NAME {first.strip()}: {unquoted(rest.strip())}"
+        elif place == int(size):
+            modern[number] = f"# NUMBER VOTERS: {rest.partition(',')[0]}"
+        else:
+            modern[number] = f"{first}:{rest}"
+    return modern

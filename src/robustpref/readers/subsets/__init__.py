@@ -1,1 +1,1 @@
-"""From a table to `Preferences`, with a module for each layout."""
+"""From a table and its layout to `Preferences`. Nothing here guesses."""

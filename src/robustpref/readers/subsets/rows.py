@@ -1,21 +1,16 @@
-"""Alternatives that a model is asked about, in a table with the columns of the user's own file."""
+"""Bundles that a model is asked about, in a table with the columns of the user's own file."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from robustpref.core.arrays import Bools, Rows
 from robustpref.core.errors import InputError
-from robustpref.core.options import FileLayout
-from robustpref.readers.formats.frames import frame_columns
-from robustpref.readers.formats.grid import naming, read_bytes
-from robustpref.readers.sources import open_table
-from robustpref.readers.subsets.bundles.attributes import bits, number
+from robustpref.core.names import key_of
+from robustpref.readers.cells import is_bit
+from robustpref.readers.subsets.attributes import bits
 from robustpref.readers.table import Table
-from robustpref.readers.words import key_of
 from robustpref.subsets.data.attributes import (
     Attribute,
     Category,
@@ -27,31 +22,9 @@ from robustpref.subsets.data.attributes import (
 from robustpref.subsets.data.bundles import as_bundle, find_item
 
 
-def rows_in_frame(frame: Any, attributes: Sequence[Attribute], role: str) -> Rows:
-    """One for each of its rows, even an empty one."""
-    names, cells = zip(*frame_columns(frame), strict=True)
-    with naming(role):
-        return _rows(Table([*names], [*cells], range(len(frame))), attributes)
-
-
-def rows_in_file(
-    path: Path, layout: FileLayout, attributes: Sequence[Attribute]
-) -> tuple[Sequence[int], Rows]:
-    """With the numbers of their rows."""
-    with naming(path):
-        content = read_bytes(path)
-        try:
-            table = open_table(
-                content, [each.name for each in attributes if not each.stands_alone], layout
-            )
-        except InputError:  # They may be in a list, or have a column for each value.
-            table = open_table(content, [], layout)
-        return table.rows, _rows(table, attributes)
-
-
-def _rows(table: Table, attributes: Sequence[Attribute]) -> Rows:
+def rows_in(table: Table, attributes: Sequence[Attribute]) -> Rows:
     held = np.zeros(
-        (len(table.rows), len(items_of(attributes))), float if numbers_in(attributes) else bool
+        (len(table), len(items_of(attributes))), float if numbers_in(attributes) else bool
     )
     bundles, listed = np.ones(len(held), bool), list[tuple[Attribute, slice]]()
     for attribute, own in with_columns(attributes):
@@ -60,11 +33,11 @@ def _rows(table: Table, attributes: Sequence[Attribute]) -> Rows:
             held[:, own.start] = ~bundles
     if not bundles.any():
         return held
-    table = table.take(np.flatnonzero(bundles).tolist())
+    table = table.take(bundles)
     for attribute, own in with_columns(attributes):
         if attribute.stands_alone:
             continue
-        if all(map(table.has, attribute.items)) or table.has(attribute.name):
+        if all(item in table for item in attribute.items) or attribute.name in table:
             held[bundles, own] = _cells(table, attribute)
         else:
             listed.append((attribute, own))
@@ -74,39 +47,46 @@ def _rows(table: Table, attributes: Sequence[Attribute]) -> Rows:
     return held
 
 
+def lists_in(table: Table, column: str, attributes: Sequence[Attribute]) -> Rows:
+    def convert(cell: str) -> Rows:
+        try:
+            return as_bundle(cell, attributes)
+        except InputError as error:
+            raise ValueError(f"a list of the model's items: {error}") from None
+
+    return np.array(table.parse(column, convert).tolist())
+
+
 def _is_none(table: Table, name: str) -> Bools:
     column, _, value = name.partition("=")
-    if table.has(name):
-        return np.asarray(bits(table, [name], name, "").held[:, 0])
-    cells = table.cells(column) if value and table.has(column) else [""] * len(table.rows)
-    return np.array([bool(cell) and key_of(cell) == key_of(value) for cell in cells], bool)
+    if name in table:
+        return bits(table, [name])
+    if value and column in table:
+        return table[column].where(lambda cell: key_of(cell) == key_of(value))
+    return np.zeros(len(table), bool)
 
 
 def _cells(table: Table, attribute: Attribute) -> Rows:
-    if isinstance(attribute, Number) and not attribute.binary:
-        return np.array(table.numbers(attribute.name))[:, None]
     if isinstance(attribute, Number):
-        return number(table, [attribute.name], attribute.name, "any", False, missing=()).held
-    if not isinstance(attribute, Category) or not table.has(attribute.name):
-        return np.hstack([bits(table, [item], item, "").held for item in attribute.items])
+        marked = attribute.binary and all(map(is_bit, table[attribute.name].values))
+        return (bits(table, [attribute.name]) if marked else table.numbers(attribute.name))[:, None]
+    if not isinstance(attribute, Category) or attribute.name not in table:
+        return np.column_stack([bits(table, [item]) for item in attribute.items])
 
     def place(cell: str) -> int:
         with suppress(InputError):
             return find_item(f"{attribute.name}={cell}", attribute.items)
         raise ValueError(f"one of {', '.join(attribute.values)}")
 
-    return np.eye(len(attribute.values), dtype=bool)[table.parse(attribute.name, place)]
+    return np.eye(len(attribute.values), dtype=bool)[table.parse(attribute.name, place, int)]
 
 
 def _from_a_list(table: Table, attributes: Sequence[Attribute]) -> Rows:
     """The one column, if there is one, whose cells name items of just those attributes."""
     found = []
-    for cells in table.columns:
+    for name in table.header:
         with suppress(InputError):
-            bundles = {cell: as_bundle(cell, attributes) for cell in dict.fromkeys(cells)}
-            found += [np.array([bundles[cell] for cell in cells])] * any(
-                map(np.any, bundles.values())
-            )
-    if len(found) != 1:
+            found.append(lists_in(table, name, attributes))
+    if len(found := [rows for rows in found if rows.any()]) != 1:
         raise InputError(f"it needs exactly one column named {attributes[0].name!r}")
     return found[0]

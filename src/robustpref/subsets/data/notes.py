@@ -59,6 +59,20 @@ def trait_notes(preferences: Preferences) -> list[str]:
     ]
 
 
+def unused_notes(preferences: Preferences) -> list[str]:
+    if not preferences.unused:
+        return []
+    return [
+        f"Warning: these look like attributes, but were not used: {', '.join(preferences.unused)}. "
+        "Levels that are coded as numbers, or that are many, are read only on request: "
+        f"--categories {quote(','.join(preferences.unused))}. Or list them under numbers or ignore."
+    ]
+
+
+def column_notes(preferences: Preferences) -> list[str]:
+    return [*trait_notes(preferences), *unused_notes(preferences)]
+
+
 def range_notes(preferences: Preferences, *tables: Rows) -> list[str]:
     """On the numbers of a question that lie beyond those seen."""
     notes = []

@@ -54,6 +54,7 @@ class Preferences:
     reading: tuple[str, ...] = ()  # How the file was read.
     rules: tuple[Rule, ...] = ()  # Which items go together, beyond what the attributes say.
     traits: tuple[str, ...] = ()  # The names of the columns about people, which were left out.
+    unused: tuple[str, ...] = ()  # Those of columns that were left out, but look like attributes.
 
     def __post_init__(self) -> None:
         refuse_past(MAX_ITEMS, len(self.items), "items")

@@ -1,0 +1,114 @@
+"""Which end of some scores is best, and whether one of them is a code for "no answer"."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from math import sqrt
+
+from robustpref.core.arrays import Floats
+from robustpref.core.errors import InputError
+from robustpref.core.names import fold
+from robustpref.readers.guess.names import Guess, says_more_is_better
+from robustpref.readers.roles import SubsetsLayout
+from robustpref.readers.table import Table
+
+# What surveys write for "no answer", "refused" and "does not apply".
+_CODE = re.compile(r"-?(9+|9{1,5}[5-8]|8{2,6}|7{2,6}|6{2,6})|-[1-8]")
+_LONGEST_SCALE = 10  # Steps.
+_ROWS_TO_SHOW_A_SCALE = 20
+_STANDARD_ERRORS = 2.5
+_ONE_IS_BEST = re.compile(r"\b1\W{0,3}(is |being )?(the )?(best|most|highest|excellent|very good)")
+
+
+def guess_best(table: Table, column: str, scores: Floats, guess: Guess[SubsetsLayout]) -> None:
+    ask_about_codes(table, column, scores, guess.layout.missing)
+    name, low, high = table.spelt(column), scores.min(), scores.max()
+    doubted = _ONE_IS_BEST.search(fold(table.titles.get(name, "")))
+    if (
+        not guess.layout.best
+        and low < high
+        and (doubted or not says_more_is_better(name) or name in table.origins)
+    ):
+        scale = f"column {column!r}" if guess.layout.score else "the ratings"
+        raise InputError(
+            f"which end of {scale} is best, {low:g} or {high:g}? Set best to lowest or highest"
+        )
+    guess.set(best=guess.layout.best or "highest")
+
+
+def ask_about_codes(
+    table: Table,
+    column: str,
+    scores: Floats,
+    missing: tuple[str, ...] | None,
+    at_the_ends: bool = True,
+) -> None:
+    """An empty value under `missing` says that there are no further codes."""
+    if not len(scores) or (missing is not None and (not missing or "" in missing)):
+        return
+    listed, numbers = "".join(f"{code}," for code in missing or ()), scores.tolist()
+    keep = (
+        f"add an empty value to missing (--missing {listed})"
+        if missing
+        else "set missing to an empty value"
+    )
+    code, doubt = far_off(numbers), "is far off the scale of the other scores"
+    if code is None and at_the_ends:
+        code, doubt = _apart_at_an_end(numbers), "stands apart at the end of the scale"
+    if code is not None:
+        place = numbers.index(code)
+        raise InputError(
+            f"{table.at(place, column)}: {table[column][place]} {doubt}. List it under missing if it "
+            f"means no answer, as in --missing {listed}{code:g}, or {keep} if it is a score"
+        )
+
+
+def is_code(cell: str) -> bool:
+    return bool(_CODE.fullmatch(cell))
+
+
+def far_off(values: Collection[float]) -> float | None:
+    """A value so far from the scale of the others that it may be a code for "no answer"."""
+    counts = Counter(values)
+    codes = {value for value in counts if is_code(f"{value:g}")}
+    for suspect in dict.fromkeys([min(counts), max(counts)]):
+        company = {code for code in codes if not -7 < code < 10}  # A file may use several codes.
+        rest = counts.keys() - company - {suspect}
+        n_rows = sum(counts[value] for value in rest)
+        if len(rest) > 1 and _is_off(suspect, suspect in codes, rest, n_rows):
+            return suspect
+    return None
+
+
+def _apart_at_an_end(values: Collection[float]) -> float | None:
+    """An end of a short scale that is given far more often than the step beside it, though answers
+    thin out toward that step. So it may be a code, as 0 or 6 often is beside 1 to 5."""
+    counts = Counter(values)
+    for end, inward in ((min(counts), 1), (max(counts), -1)):
+        scale = sorted(counts.keys() - {end})
+        whole = len(scale) > 2 and scale == [*range(int(scale[0]), int(scale[0]) + len(scale))]
+        if whole and 0 <= scale[0] <= 2 and scale[-1] <= _LONGEST_SCALE and not 0 < end < 5:
+            beside, commonest = counts[end + inward], max(map(counts.__getitem__, scale))
+            if all(_is_clearly_more(count, beside) for count in (counts[end], commonest)):
+                return end
+    return None
+
+
+def _is_clearly_more(count: int, other: int) -> bool:
+    return count >= 2 * other and count - other >= _STANDARD_ERRORS * sqrt(count + other)
+
+
+def _is_off(value: float, is_code: bool, rest: set[float], n_rows: int) -> bool:
+    low, high = min(rest), max(rest)
+    scale = high - low <= _LONGEST_SCALE and all(step.is_integer() for step in rest)
+    evident = scale and n_rows >= _ROWS_TO_SHOW_A_SCALE and len(rest) > 3 and low in (0, 1)
+    if is_code and abs(value) > 10:
+        return abs(value) > 3 * max(-low, high) or value < 0 <= low
+    if is_code and value < 0:
+        return (
+            scale
+            and low >= 0
+            and len(rest) > 2
+            and (value == -9 or (low == 1 and 2 * n_rows >= _ROWS_TO_SHOW_A_SCALE))
+        )
+    return evident and (high <= 5 if is_code else abs(value) > 4 * high)

@@ -1,0 +1,171 @@
+"""A file of votes or rankings from end to end: its layout is guessed, and then it is read."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from robustpref.core.arrays import Floats
+from robustpref.core.errors import InputError
+from robustpref.core.options import validated
+from robustpref.labels.data import Rankings
+from robustpref.labels.limits import MAX_VOTES
+from robustpref.readers.formats import batches
+from robustpref.readers.formats.batches import Source, refuse_size
+from robustpref.readers.formats.source import opened
+from robustpref.readers.guess.header import with_header
+from robustpref.readers.guess.labels import guess_labels
+from robustpref.readers.guess.rankings import Ranked, guess_rankings
+from robustpref.readers.guess.votes import account_for_the_rest
+from robustpref.readers.header import read_table
+from robustpref.readers.notes import ignored_notes
+from robustpref.readers.rankings import grids, orderings, preflib, votes
+from robustpref.readers.rankings.features import Encoding
+from robustpref.readers.rankings.judged import Judged, assembled
+from robustpref.readers.roles import FileLayout, RankingsLayout
+from robustpref.readers.table import Table
+
+_MANY_ROWS = 20_000  # From here on, a file of votes keeps only the columns that may have a role.
+_READERS = {
+    "votes": (votes.read_votes, "votes between two labels"),
+    "pairs": (votes.read_pairs, "pairs with counts"),
+    "matrix": (votes.read_matrix, "a matrix of wins"),
+    "ranks": (grids.read_ranks, "ranks, a column per label"),
+    "scores": (grids.read_scores, "a table of scores"),
+    "orderings": (orderings.as_written, "orderings, a column per place"),
+    "strings": (orderings.as_written, "strings such as a>b=c"),
+    "lists": (orderings.as_written, "lists in one cell"),
+}
+
+
+@dataclass(frozen=True)
+class RankingsFile:
+    rankings: Rankings
+    layout: RankingsLayout  # With all that was guessed.
+    columns: dict[str, str]  # How each was read, or why it was not.
+    notes: list[str]  # All but those on the columns that were left out.
+    judged: Judged
+    counts: Floats  # Of each of its rows.
+    encoding: Encoding | None = None
+
+
+def read_rankings(path: str | os.PathLike[str] | Any, **options: Any) -> Rankings:
+    """Read votes or rankings.
+
+    Parameters
+    ----------
+    path
+        A file's path, or a DataFrame.
+    **options
+        The flags of `robustpref rank` that describe the file, such as `columns`, `weight`,
+        `features`, `cluster` and `by`. Columns that name voters or prompts are found, unless
+        `cluster` is `[]`. Most layouts are recognised, but a table of bare numbers
+        needs `layout="ranks"`, `"orderings"` or `"scores"`.
+
+    Examples
+    --------
+    >>> rk.read_rankings(pd.DataFrame({"tea": [1, 2], "juice": [2, 1]}), layout="ranks")
+    <2 rankings of 2 labels>
+    """
+    return open_rankings(path, options).rankings
+
+
+def open_rankings(path: Any, options: Mapping[str, Any]) -> RankingsFile:
+    given = validated(RankingsLayout, options)
+    suffix = Path(path).suffix[1:].lower() if isinstance(path, str | os.PathLike) else ""
+    with opened(path, given, MAX_VOTES + 1, batches.MAX_BYTES_OF_VOTES) as source:
+        if source.n_rows > MAX_VOTES + 1:
+            raise InputError(f"it is past the limit of {MAX_VOTES:,} lines of votes")
+        if source.text and (suffix in preflib.KINDS or preflib.is_preflib(source.start(10**5))):
+            if other := sorted(
+                given.model_dump(exclude_defaults=True).keys() - {"unlisted", "encoding", "sheet"}
+            ):
+                raise InputError(f"{other[0]} does not apply to a PrefLib file")
+            refuse_size(source.n_bytes)
+            judged = preflib.read_preflib(source.start(), suffix)
+            data, counts, _ = assembled(
+                replace(judged, notes=[*judged.notes, *source.notes]), given
+            )
+            return RankingsFile(data, given, {}, [*data.notes], judged, counts)
+        return _read(
+            *_guessed(source, with_header(source, given, given.names_given, "line")), given
+        )
+
+
+def read_new_rows(path: Path, encoding: Encoding, layout: FileLayout) -> tuple[list[int], Floats]:
+    """Each row's number in a file with the same features, and its features."""
+    names = tuple(encoding.categories)
+    header = False if all(map(str.isdigit, names)) else None
+    given = RankingsLayout(**dict(layout), layout="ranks", columns=names, header=header)
+    with opened(path, given, MAX_VOTES) as source:
+        table, *_ = read_table(
+            source, with_header(source, given, names, "line"), MAX_VOTES, unit="line"
+        )
+        return table.rows.tolist(), encoding.apply(table)
+
+
+def _guessed(source: Source, layout: RankingsLayout) -> tuple[Table, Ranked]:
+    """The first batch tells which columns a long file is likely to need. The guess itself is made on
+    all rows, and if it needs one that was given up, the file is read again."""
+    wanted, large = None, source.n_bytes > batches.MAX_BYTES
+    if large or source.n_rows > _MANY_ROWS:
+        start = replace(source, batches=lambda *how: islice(source.batches(*how), 1))
+        with suppress(*([] if large else [InputError])):
+            table, places, _ = read_table(start, layout, MAX_VOTES, unit="line")
+            if (likely := guess_rankings(table, layout).layout).layout == "votes":
+                wanted = {places[table.spelt(name)] for name in likely.names_given}
+    while True:
+        refuse_size(source.n_bytes if wanted is None else 0)
+        table, places, given_up = read_table(source, layout, MAX_VOTES, wanted, "line")
+        guess = guess_rankings(table, layout)
+        needed = given_up & {*map(table.spelt, guess.layout.names_given)}
+        if not given_up or (guess.layout.layout == "votes" and not needed):
+            return table, guess
+        wanted = {*(wanted or ()), *map(places.__getitem__, needed)} if needed else None
+
+
+def _read(table: Table, guess: Ranked, given: RankingsLayout) -> RankingsFile:
+    read, description = _READERS[str(guess.layout.layout)]
+    columns = [*map(table.spelt, guess.layout.columns or [str(guess.layout.score)])]
+    if len(columns) == 2:  # Before any cell is refused for a reading that is wrong as a whole.
+        account_for_the_rest(table, [], guess.layout)
+    judged = read(table, columns, guess.layout)
+    if read is orderings.as_written:
+        if not table.ranked:
+            guess_labels(table, judged.judgements, guess)  # type: ignore[arg-type]
+        judged = orderings.finished(judged, guess.layout)
+    data, counts, roles = assembled(judged, layout := guess.layout)
+    account_for_the_rest(table, data.labels, layout)
+    encoding, features = None, layout.features if isinstance(layout.features, tuple) else ()
+    if features:
+        encoding = Encoding.of(judged.table, features)
+        data = replace(data, features=encoding.apply(judged.table), feature_names=encoding.names)
+    roles |= dict.fromkeys(features, "a feature")
+    reason = "not under columns" if given.columns else "no part of the ranking"
+    ignored = {name: guess.reasons.get(name, reason) for name in table.header if name not in roles}
+    described = {name: roles.get(name) or f"ignored ({ignored[name]})" for name in table.header}
+    header = (
+        f"a header in {table.unit} {layout.header_row}"
+        if layout.header_row
+        else "a header"
+        if layout.header
+        else "no header"
+    )
+    notes = [
+        f"Read as {description}, from {table.at(0)}, with {header}.",
+        *table.notes,
+        *guess.notes,
+    ]
+    said = (*notes, *ignored_notes(ignored), *data.notes)
+    return RankingsFile(
+        replace(data, notes=said),
+        layout,
+        described,
+        [*notes, *data.notes],
+        judged,
+        counts,
+        encoding,
+    )

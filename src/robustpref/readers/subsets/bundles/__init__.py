@@ -1,1 +1,0 @@
-"""How columns describe the alternatives, whatever the judgements on them."""

@@ -1,1 +1,0 @@
-"""Choices and best-worst tasks, with a row per option or a row per task."""

@@ -1,0 +1,139 @@
+"""The answers in a table with a row per rated bundle, or per pair."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from robustpref.core.arrays import Bools, Floats, Ints
+from robustpref.core.errors import InputError, suggestion
+from robustpref.core.names import fold, key_of, some
+from robustpref.readers.cells import MISSING, is_amount
+from robustpref.readers.notes import COUNT, rows_named
+from robustpref.readers.roles import SubsetsLayout
+from robustpref.readers.subsets.attributes import columns_of
+from robustpref.readers.table import Table
+from robustpref.readers.winners import FIRST, SECOND, TIE, first_shares
+from robustpref.subsets.data.comparisons import Comparisons
+from robustpref.subsets.data.judgements import Judgements
+from robustpref.subsets.data.scores import Scores
+
+_COUNTS = {"wins": "the first one's wins", "losses": "its losses", "ties": "the ties"}
+
+
+@dataclass(frozen=True)
+class Stated:
+    """What each layout is read into, before its bundles are."""
+
+    table: Table  # A row for each entry of the block, or for each comparison.
+    block: Judgements
+    roles: Mapping[str, str]  # How the columns were read that describe no bundle.
+    notes: Sequence[str] = ()
+    tasks: Ints | None = None  # Of each row that has a bundle, among choices.
+    is_none: Bools | None = None  # The rows that have none.
+
+    @property
+    def bundles(self) -> Table:
+        return self.table if self.is_none is None else self.table.take(~self.is_none)
+
+
+def answered(table: Table, column: str, layout: SubsetsLayout) -> tuple[Table, list[str]]:
+    """Without the rows that have no answer, as far as the user has said so, and a note on them."""
+    usual = {"", *MISSING} - set(map(fold, layout.tiers or ()))
+    codes = set(map(key_of, layout.missing or ())) | (usual if layout.skip_unrated else set())
+    lacking = table[column].where(lambda cell: key_of(cell) in codes)
+    if (refused := table[column].where(lambda cell: fold(cell) in usual) & ~lacking).any():
+        option = "list it under missing" if table[column][refused.argmax()] else "set skip_unrated"
+        table.require(column, ~refused, f"an answer; {option} to leave such rows out")
+    rows = table.rows[lacking].tolist()
+    return table.take(~lacking), [
+        f"{len(rows):,} without an answer left out: {rows_named(table.unit, rows)}."
+    ] if rows else []
+
+
+def scores_in(table: Table, column: str) -> Floats:
+    if table[column].share(is_amount) < 0.5:
+        names = some(sorted({fold(cell): cell for cell in table[column].values}.values()))
+        raise InputError(
+            f"column {column!r} holds names: {names}. List them under tiers, best first"
+        )
+    table.require(
+        column, table[column].where(is_amount), "a number, or a code that is listed under missing"
+    )
+    return table.numbers(column)
+
+
+def read_scores(table: Table, column: str, layout: SubsetsLayout) -> Stated:
+    if layout.tiers:
+        block, role = (
+            _tiers(table, column, layout.tiers),
+            f"tiers, best first: {some(layout.tiers)}",
+        )
+    else:
+        block = Scores(table.rows, numbers := scores_in(table, column))
+        role = f"scores from {numbers.min():.12g} to {numbers.max():.12g}, the {layout.best} best"
+        block = replace(block, values=-numbers, negated=True) if layout.best == "lowest" else block
+    return Stated(table, block, {table.spelt(column): role})
+
+
+def _tiers(table: Table, column: str, tiers: Sequence[str]) -> Scores:
+    rising = tuple(tiers[::-1])
+    places = {fold(tier): place for place, tier in enumerate(rising)}
+    if len(places) < len(rising):
+        raise InputError("tiers names a tier twice")
+
+    def place(cell: str) -> int:
+        if fold(cell) not in places:
+            raise ValueError(f"one of the tiers; {suggestion(cell, tiers)}")
+        return places[fold(cell)]
+
+    return Scores(table.rows, table.parse(column, place, float), rising)
+
+
+def read_comparisons(table: Table, layout: SubsetsLayout) -> Stated:
+    """The first won, or a column names the winner, or columns count. Whole weights are counts of
+    the outcomes, which every method heeds."""
+    if layout.winner:
+        shares = first_shares(table, layout.winner, sides_of(table, layout), layout.winner_codes)
+        outcomes = (shares[:, None] == (FIRST, SECOND, TIE)).astype(np.int64)
+        table.require(
+            layout.winner,
+            outcomes.any(axis=1),
+            "a side or a tie, since bundles take no shares of a win",
+        )
+        roles = {table.spelt(layout.winner): "says which side won"}
+    else:
+        given = {key: getattr(layout, key) for key in _COUNTS}
+        outcomes = np.column_stack(
+            [
+                table.counts(c) if c else np.full(len(table), int(key == "wins"))
+                for key, c in given.items()
+            ]
+        )
+        roles = {table.spelt(c): f"counts {_COUNTS[key]}" for key, c in given.items() if c}
+    notes = [] if layout.winner or layout.wins else ["In each row, the first is the better."]
+    if layout.weight and not (table.numbers(layout.weight, counting=True) % 1).any():
+        outcomes, roles[table.spelt(layout.weight)] = (
+            outcomes * table.counts(layout.weight)[:, None],
+            COUNT,
+        )
+        notes.append(
+            f"Each row counts as many times as column {table.spelt(layout.weight)!r} says."
+        )
+    if layout.winner:
+        first, second, ties = outcomes.sum(axis=0)
+        notes.append(f"{first + second:,} wins, {first:,} by the first side, and {ties:,} ties.")
+    return Stated(table, Comparisons(np.tile(table.rows, 2), outcomes), roles, notes)
+
+
+def sides_of(table: Table, layout: SubsetsLayout) -> list[list[str]]:
+    columns, whole = columns_of(table, layout)
+    return [[*map(table.spelt, side)] for side in zip(*(columns.values() or [whole]), strict=True)]
+
+
+def names_in(table: Table, column: str, absent: Sequence[str] = ()) -> np.ndarray:
+    """Of a column that tells tasks or people apart."""
+    table.require(
+        column, table[column].where(lambda cell: fold(cell) not in ("", *absent)), "a label"
+    )
+    return table.parse(column, fold)
