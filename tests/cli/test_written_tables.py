@@ -62,9 +62,7 @@ def test_a_form_can_be_filled_in_compared_and_fitted(model, name, tmp_path):
         Namespace(a=None, b=None, pairs=form, output=verdicts, sheet=None, **sides, **shared)
     )
     for path in (form, verdicts):
-        _, *found = pairs_in_file(
-            path, FileLayout(), ("first", "second"), model.preferences.attributes
-        )
+        _, *found = pairs_in_file(path, FileLayout(), ("first", "second"), model.preferences)
         assert np.stack(found, axis=1).tolist() == asked.tolist()
     assert load_workbook(verdicts).active["D2"].value == pytest.approx(model.probability(*asked[0]))
 

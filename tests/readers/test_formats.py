@@ -14,6 +14,7 @@ from pyarrow import parquet
 
 import robustpref as rp
 from robustpref import rankings as rk
+from robustpref.readers.formats.batches import USUAL
 from robustpref.readers.formats.text import open_text
 
 ROWS = [["wifi", "colour", "Rating"], [1, "red", 4], [0, "red", 2], [1, "blue", 3], [0, "blue", 1]]
@@ -119,7 +120,7 @@ def test_ditto_marks_do_not_swallow_a_row(read):
 
 
 def decoded(content):
-    return open_text(lambda: io.BytesIO(content), None, 0, 10**9).start()
+    return open_text(lambda: io.BytesIO(content), None, USUAL).start()
 
 
 def test_any_short_text_decodes_to_itself():

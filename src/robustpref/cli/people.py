@@ -50,7 +50,8 @@ def _swept(arguments: Namespace, rows: Sequence[int], is_product: list[bool]) ->
     if arguments.row not in products:
         known = f"; they are in rows {min(products)} to {max(products)}" if products else ""
         raise InputError(
-            f"{arguments.file} has no product in row {arguments.row}{known}. Rows are counted as a spreadsheet shows them, with the header as a row too"
+            f"{arguments.file} has no product in row {arguments.row}{known}. Rows are counted as "
+            "a spreadsheet shows them, with the header as a row too"
         )
     return products[arguments.row]
 

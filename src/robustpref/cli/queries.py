@@ -63,9 +63,7 @@ def _compare_file(model: Model, arguments: Namespace) -> tuple[list[Result], lis
     from robustpref.readers.of_bundles import pairs_in_file
 
     columns = arguments.first, arguments.second
-    rows, a, b = pairs_in_file(
-        arguments.pairs, file_layout(arguments), columns, model.preferences.attributes
-    )
+    rows, a, b = pairs_in_file(arguments.pairs, file_layout(arguments), columns, model.preferences)
     found = _verdicts(model.learned.of(arguments.respondent), a, b)
     results: list[Result] = [{"row": row, **each} for row, each in zip(rows, found, strict=True)]
     said = ([_sentence(result), *result.get("notes", ())] for result in results)
@@ -143,7 +141,7 @@ def best(arguments: Namespace) -> None:
 def rows_in(path: Path, model: Model, arguments: Namespace) -> tuple[Sequence[int], Rows]:
     from robustpref.readers.of_bundles import rows_in_file
 
-    return rows_in_file(path, file_layout(arguments), model.preferences.attributes)
+    return rows_in_file(path, file_layout(arguments), model.preferences)
 
 
 def _remarks(bundle: Mapping[Any, Any], unit: str, priced: bool) -> Iterator[str]:

@@ -14,6 +14,7 @@ FAULTS = frozenset(
     [NO_VALUE, "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"]
 )
 MISSING = ("na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "?", "-", ".", NO_VALUE)
+SUMS = ("total", "totals", "total:", "grand total", "sum")
 
 NO_ANSWER = re.compile(
     r"skip(ped)?|(under|over)[ _-]?(voted?)?|\(?blank\)?|no (answer|response|selection|opinion)"
@@ -93,6 +94,8 @@ def ordinal(cell: str) -> int | None:
 
 def place_in_words(cell: str) -> int | None:
     """The place that a whole cell may name, as `2nd choice`, `Worst` and `two` do."""
+    if len(cell) > 100:
+        return None
     if fold(cell) in _CARDINALS:
         return _CARDINALS.index(fold(cell)) + 1
     words = words_in(cell)

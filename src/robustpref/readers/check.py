@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from itertools import chain
 from shlex import join
 from typing import Any
 
@@ -18,6 +19,7 @@ from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.notes import column_notes
 
 _EXAMPLES = 5
+_AS_RANKINGS = "That is as rankings. For bundles, set score, first, choice or profiles."
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,8 @@ class Reading:
             "The first judgements:": self.examples,
             "To pin this reading, give:": [self.flags] if self.flags else [],
         }
-        blocks = (
-            [title, *(f"  {line}" for line in own), ""] for title, own in parts.items() if own
-        )
-        return [self.summary, "", *(line for block in blocks for line in block), *self.notes]
+        blocks = ([head, *(f"  {line}" for line in own), ""] for head, own in parts.items() if own)
+        return [self.summary, "", *chain(*blocks), *self.notes]
 
 
 def check(source: str | os.PathLike[str] | Any, **options: Any) -> Reading:
@@ -76,9 +76,7 @@ def check(source: str | os.PathLike[str] | Any, **options: Any) -> Reading:
         return of_rankings(open_rankings(source, options))
     except InputError as error:
         if not options:
-            error.add_note(
-                "That is as rankings. For bundles, set score, first, choice or profiles."
-            )
+            error.add_note(_AS_RANKINGS)
         raise
 
 
@@ -96,22 +94,13 @@ def of_bundles(file: BundlesFile) -> Reading:
 
 def of_rankings(file: RankingsFile) -> Reading:
     data, judged, examples = file.rankings, file.judged, []
-    for place, (row, count) in enumerate(
-        zip(judged.table.rows[:_EXAMPLES], file.counts, strict=False)
-    ):
-        times = "" if count == 1 else f", {count:,.12g} times"
+    for place, row in enumerate(judged.table.rows[:_EXAMPLES]):
+        times = "" if file.counts[place] == 1 else f", {file.counts[place]:,.12g} times"
         examples.append(f"Row {row}: {_in_words(judged.ordering(place))}{times}.")
-    kind = (
-        "votes on"
-        if data.are_votes
-        else "rankings of"
-        if data.scores is None
-        else "questions, with scores for"
-    )
-    summary = (
-        f"{file.counts.sum():,.12g} {kind} {len(data.labels)} labels: {some(data.labels, 20)}."
-    )
-    return _reading(file, summary, examples, file.notes)
+    kind = "votes on" if data.are_votes else "rankings of"
+    kind = kind if data.scores is None else "questions, with scores for"
+    labels = f"{len(data.labels)} labels: {some(data.labels, 20)}"
+    return _reading(file, f"{file.counts.sum():,.12g} {kind} {labels}.", examples, file.notes)
 
 
 def _reading(

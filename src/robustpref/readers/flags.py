@@ -3,7 +3,7 @@
 import csv
 import io
 from argparse import Action, ArgumentParser, Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, get_args, get_origin
 
 from robustpref.core.options import validated
@@ -17,34 +17,33 @@ def add_flags(parser: ArgumentParser, *groups: type[Options], only: str = "") ->
     """One that two groups share comes once."""
     done = set[str]()
     for group in groups:
-        add = (
-            parser if only else parser.add_argument_group((group.__doc__ or "").lower())
-        ).add_argument
+        section = parser if only else parser.add_argument_group(str(group.__doc__).lower())
         for name, field in group.model_fields.items():
             if name not in done and (not only or name in only.split()):
                 how = _parsing(name, field.title, field.annotation)
-                add(f"--{name.replace('_', '-')}", help=field.description, **how)
+                section.add_argument(f"--{name.replace('_', '-')}", help=field.description, **how)
         done.update(group.model_fields)
 
 
 def file_layout(arguments: Namespace) -> FileLayout:
     """For a table that a model is asked about."""
-    return validated(
-        FileLayout, {key: getattr(arguments, key) for key in ("sheet", "encoding", "decimal")}
-    )
+    given = {key: getattr(arguments, key) for key in ("sheet", "encoding", "decimal")}
+    return validated(FileLayout, given)
 
 
 def as_flags(options: Mapping[str, Any]) -> Iterator[str]:
     for name, given in options.items():
+        flag = f"--{name.replace('_', '-')}"
         for value in given if name == "exclusive" else [given]:
-            flag, text = f"--{name.replace('_', '-')}", _written(name, value)
-            yield from (
-                [flag]
-                if name == "skip_unrated"
-                else [f"{flag}={text}"]
-                if text.startswith("-")
-                else [flag, text]
-            )
+            text = _written(name, value)
+            words = [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+            yield from [flag] if name == "skip_unrated" else words
+
+
+def as_text(values: Sequence[str]) -> str:
+    """The reverse of `names`."""
+    csv.writer(line := io.StringIO(), lineterminator="").writerow(values)
+    return line.getvalue()
 
 
 def names(text: str) -> list[str]:
@@ -54,9 +53,7 @@ def names(text: str) -> list[str]:
 
 def _parsing(name: str, written: str | None, annotation: Any) -> dict[str, Any]:
     if written is None:
-        kinds = [
-            kind for kind in (annotation, *get_args(annotation)) if get_origin(kind) is Literal
-        ]
+        kinds = [own for own in (annotation, *get_args(annotation)) if get_origin(own) is Literal]
         if not kinds:
             return {"action": "store_const", "const": True}
         return {"choices": get_args(kinds[0]), "type": lambda text: text.replace("-", "_")}
@@ -72,10 +69,8 @@ def _parsing(name: str, written: str | None, annotation: Any) -> dict[str, Any]:
 
 class _Assigning(Action):
     def __call__(self, parser: Any, namespace: Any, listed: Any, flag: Any = None) -> None:
-        parts = (
-            each.rpartition("=") if "=" in each else (each, "", _BARE[self.dest]) for each in listed
-        )
-        given = {column.strip(): value for column, _, value in parts}
+        whole = (each if "=" in each else f"{each}={_BARE[self.dest]}" for each in listed)
+        given = {column.strip(): value for column, value in (w.rsplit("=", 1) for w in whole)}
         setattr(namespace, self.dest, (getattr(namespace, self.dest) or {}) | given)
 
 
@@ -83,16 +78,9 @@ def _written(name: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Mapping):
-        value = [f"{key}={own}" for key, own in value.items()]
-    if not isinstance(value, list) and name not in ("first", "second", "alternative"):
-        return str(value)
-    if name == "cluster" and not value:
-        return "none"
-    numbered = name == "features" and len(value) == 1  # Or else `1` would be a number of columns.
-    writer = csv.writer(
-        line := io.StringIO(),
-        lineterminator="",
-        quoting=csv.QUOTE_ALL if numbered and value[0].isdecimal() else csv.QUOTE_MINIMAL,
-    )
-    writer.writerow(value if isinstance(value, list) else [value])
-    return line.getvalue()
+        return as_text([f"{key}={own}" for key, own in value.items()])
+    if name == "features" and len(value) == 1 and value[0].isdecimal():
+        return f'"{value[0]}"'  # Or else it would be a number of columns.
+    if isinstance(value, list):
+        return "none" if name == "cluster" and not value else as_text(value)
+    return as_text([value]) if name in ("first", "second", "alternative") else str(value)

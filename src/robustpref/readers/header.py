@@ -9,85 +9,50 @@ from itertools import takewhile, zip_longest
 
 import numpy as np
 
+from robustpref.core.arrays import Bools
 from robustpref.core.errors import InputError
-from robustpref.core.names import fold, some
-from robustpref.readers.formats.batches import Source, gathered
+from robustpref.core.names import fold
+from robustpref.readers.cells import SUMS, is_number
+from robustpref.readers.formats.batches import Source, Wanted, gathered
 from robustpref.readers.roles import DELIMITERS, FileLayout
-from robustpref.readers.table import NOTHING, Table
+from robustpref.readers.table import NOTHING, Table, miscounted
 
 MOST_HEADER_ROWS = 3
-HEADER_WITHIN = 30  # Rows; a title may stand above it.
+_MOST_ABOVE = 100  # Rows of a title and a header.
 IMPORT_ID = re.compile(r"""\{["']ImportId""", re.IGNORECASE)
 _CODE = re.compile(r"(q|qid|v|var)\d+([_.#]\w+)*", re.IGNORECASE)
-_SUMS = ("total", "totals", "total:", "grand total", "sum")
 _MEANS = ("average", "mean", "median")  # In the first column. Elsewhere they may be a level.
 
 
-def read_table(
-    source: Source,
-    layout: FileLayout,
-    most_rows: int,
-    wanted: Collection[int] | None = None,
-    unit: str = "row",
-) -> tuple[Table, dict[str, int], set[str]]:
-    """Also each column's place in the file, and those that were given up for not being `wanted`."""
+def read_table(source: Source, layout: FileLayout, most_rows: int, wanted: Wanted = None) -> Table:
     delimiter = DELIMITERS[layout.delimiter] if source.text and layout.delimiter else ""
-    grid, given_up = gathered(
-        source, delimiter, most_rows + HEADER_WITHIN + MOST_HEADER_ROWS, wanted
-    )
-    if (start := int(np.searchsorted(grid.rows, layout.start_row or 0))) == len(grid):
+    grid = gathered(source, delimiter, most_rows + _MOST_ABOVE, wanted)
+    top, start = np.searchsorted(grid.rows, [layout.header_row or 0, layout.start_row or 0])
+    if start == len(grid):
         raise InputError(f"{NOTHING}: no row follows the header")
-    above = [grid.row(place) for place in range(min(start, HEADER_WITHIN + MOST_HEADER_ROWS))]
-    top = int(np.searchsorted(grid.rows, layout.header_row or 0))
-    heads = [grid.header, *grid.above, *above] if source.named else above[top:]
-    if grid.sizes is not None and not source.named:
-        heads = [cells[:size] for cells, size in zip(heads, grid.sizes[top:], strict=False)]
-    names, titles, notes = (
-        [str(place + 1) for place in range(len(grid.header))],
-        dict[str, str](),
-        [],
-    )
-    if has_header := getattr(layout, "header", None) is not False:
-        heads = [cells for cells in heads[:MOST_HEADER_ROWS] if not is_type_row(cells)] or heads
-        names, titles = merge_header(heads, layout.names_given)
-        if len(heads) > 1 + len(grid.above):
-            notes.append(f"The header ends in {unit} {grid.rows[start - 1]}.")
-    body = replace(grid, unit=unit if delimiter else grid.unit).take(np.arange(len(grid)) >= start)
-    width = max((place for place, name in enumerate(names, 1) if name), default=0)
-    for column in body.columns[len(names) :]:
-        if column.filled.any() and body.sizes is not None:
-            place = column.filled.argmax()
-            raise InputError(
-                f"{body.at(place)} has {body.sizes[place]} cells, where {width} are expected"
-            )
-    if has_header:
-        whole = [place for place in range(width) if place not in given_up]
-        body, repeats = _without_headers(body, heads, whole)
-        notes += repeats
-    if len(body) > most_rows:
+    above = [grid.row(place) for place in range(min(start, _MOST_ABOVE))]
+    above = [grid.header, *grid.above, *above] if source.named else above
+    table = replace(grid, unit=layout.unit if delimiter else grid.unit, above=above)
+    table = replace(table, delimiter=delimiter, decimal=grid.decimal or layout.decimal)
+    table = replace(table.take(np.arange(len(grid)) >= start), notes=source.notes)
+    if layout.has_header:
+        heads = above[top:][:MOST_HEADER_ROWS]
+        table = _named(table, [row for row in heads if not is_type_row(row)] or heads, layout)
+    else:
+        table = replace(table, header=[str(k + 1) for k in range(len(table.header))])
+    if len(table) > most_rows:
         raise InputError(f"it is past the limit of {most_rows:,} rows")
-    kept = {
-        place: name or f"(column {place + 1})"
-        for place, (name, column) in enumerate(zip(names, body.columns, strict=False))
-        if (name and has_header)
-        or any(own.filled.any() for own in body.columns[place : place + 1 if has_header else None])
-    }
-    table = replace(
-        body,
-        header=[*kept.values()],
-        columns=[body.columns[place] for place in kept],
-        sizes=None if body.sizes is None else np.searchsorted([*kept], body.sizes),
-        delimiter=delimiter,
-        decimal=grid.decimal or layout.decimal,
-        above=[*([grid.header, *grid.above] if source.named else []), *above],
-        titles=titles,
-        notes=(*source.notes, *notes),
-    )
-    _refuse_totals(table, getattr(layout, "labels", None) or ())
-    return (
+    _refuse_totals(table, layout.vouched)
+    filled = [place for place, column in enumerate(table.columns) if column.filled.any()]
+    kept = [*range(filled[-1] + 1)]
+    if layout.has_header:  # A column with neither a name nor a cell is dropped.
+        kept = sorted({*filled, *(place for place, name in enumerate(table.header) if name)})
+    return replace(
         table,
-        {name: place for place, name in kept.items()},
-        {kept[p] for p in given_up & kept.keys()},
+        header=[table.header[place] or f"(column {place + 1})" for place in kept],
+        columns=[table.columns[place] for place in kept],
+        sizes=None if table.sizes is None else np.searchsorted(kept, table.sizes),
+        places=kept,
     )
 
 
@@ -96,53 +61,50 @@ def is_type_row(cells: Sequence[str]) -> bool:
     return any(cells) and set(map(fold, filter(None, cells))) <= {"double", "numeric"}
 
 
-def _without_headers(
-    body: Table, heads: list[list[str]], places: list[int]
-) -> tuple[Table, list[str]]:
-    """Files that were joined end to end repeat their header. But a header may look like a ranking."""
-    columns, dropped = [body.columns[place] for place in places], np.zeros(len(body), bool)
-    for cells in heads:
-        own = [cells[place] if place < len(cells) else "" for place in places]
-        alike = np.ones(len(body), bool)
-        for column in columns:
-            if not (alike := alike & column.among(cells)).any():
-                break
-        if not alike.any() or all(
-            any((c.among([name]) & ~alike).any() for c in columns) for name in filter(None, own)
-        ):
-            continue
-        again = np.all([c.among([name]) for c, name in zip(columns, own, strict=True)], axis=0)
-        for place in np.flatnonzero(alike & ~again & any(map(str.isalpha, "".join(own))))[:100]:
-            if (
-                len({*map(fold, row := body.row(place))} - {""})
-                == sum(map(bool, row))
-                >= len({*own} - {""})
-                > 1
-            ):
-                raise InputError(
-                    f"{body.at(place)} repeats the header in another order. Put the columns below "
-                    "it in the order of those above, and delete it"
-                )
-        dropped |= again
-    if not dropped.any():
-        return body, []
-    rows = some(body.rows[dropped].tolist())
-    return body.take(~dropped), [f"Left out, since they repeat the header: {body.unit}s {rows}."]
+def _named(table: Table, heads: list[list[str]], layout: FileLayout) -> Table:
+    names, titles = merge_header(heads, layout.names_given)
+    width = max((place for place, name in enumerate(names, 1) if name), default=0)
+    for column in table.columns[len(names) :]:
+        if column.filled.any() and table.sizes is not None:
+            raise miscounted(table.at(place := column.filled.argmax()), table.sizes[place], width)
+    notes = [f"The header has {len(heads)} rows."] if len(heads) > 1 else []
+    again = np.any([_repeats(table, cells[:width]) for cells in heads], axis=0)
+    if again.any():
+        notes.append(f"Left out, since they repeat the header: {table.named(again)}.")
+    return replace(table.take(~again), header=names, titles=titles, notes=(*table.notes, *notes))
+
+
+def _repeats(table: Table, head: list[str]) -> Bools:
+    """Files that were joined end to end repeat their header. But one may look like a ranking."""
+    whole = [(name, table.columns[k]) for k, name in enumerate(head) if k not in table.given_up]
+    alike, names = np.ones(len(table), bool), set(map(fold, filter(None, head)))
+    for _, column in whole:
+        if not (alike := alike & column.among(head)).any():
+            return alike
+    if all(any((column.among([name]) & ~alike).any() for _, column in whole) for name in names):
+        return np.zeros(len(table), bool)
+    again = np.all([column.among([name]) for name, column in whole], axis=0)
+    for place in np.flatnonzero(alike & ~again)[:100]:
+        cells = [fold(cell) for cell in table.row(place) if cell]
+        if len({*cells}) == len(cells) > 1 and not all(map(is_number, names)):
+            raise InputError(
+                f"{table.at(place)} repeats the header in another order. Put the columns below it "
+                "in the order of those above, and delete it"
+            )
+    return again
 
 
 def _refuse_totals(table: Table, meant: Collection[str]) -> None:
-    """In the last row, or in the first column. Such a word that comes again is a value."""
-    suspects = [
-        (len(table) - 1, cell)
-        for k, cell in enumerate(table.row(-1))
-        if fold(cell) in (_SUMS if k else _SUMS + _MEANS)
-    ]
-    if (first := table.columns[0]).has_few_values and len(table) > 2 * len(first.texts):
-        suspects += [(place, first[place]) for place in np.flatnonzero(first.among(_SUMS))[:1]]
-    for place, word in suspects:
-        rows = np.any([column.among([word]) for column in table.columns], axis=0)
-        if rows.sum() == 1 and fold(word) not in map(fold, meant):
-            raise InputError(f"{table.at(place)} reads {word!r}, so it is no judgement. Delete it")
+    """In the last row, or in a first column of labels. Such a word that comes again is a value."""
+    first, (start, *rest) = table.columns[0], table.row(-1)
+    words = [cell for cell in rest if fold(cell) in SUMS]
+    words += [start] if fold(start) in SUMS + _MEANS else []
+    if first.has_few_values and len(first) > 2 * len(first.texts):
+        words += [cell for cell in first.values if fold(cell) in SUMS]
+    for word in (word for word in words if fold(word) not in meant):
+        if (rows := np.any([column.among([word]) for column in table.columns], axis=0)).sum() == 1:
+            where = table.at(rows.argmax())
+            raise InputError(f"{where} reads {word!r}, so it is no judgement. Delete it")
 
 
 def merge_header(

@@ -14,12 +14,13 @@ from robustpref.core.options import validated
 from robustpref.labels.data import Rankings
 from robustpref.labels.limits import MAX_VOTES
 from robustpref.readers.formats import batches
-from robustpref.readers.formats.batches import Source, refuse_size
+from robustpref.readers.formats.batches import Limits, Source, refuse_size
 from robustpref.readers.formats.source import opened
 from robustpref.readers.guess.header import with_header
 from robustpref.readers.guess.labels import guess_labels
-from robustpref.readers.guess.rankings import Ranked, guess_rankings
-from robustpref.readers.guess.votes import account_for_the_rest
+from robustpref.readers.guess.names import Ranked
+from robustpref.readers.guess.rankings import guess_rankings
+from robustpref.readers.guess.votes import ask_if_sides_are_labels
 from robustpref.readers.header import read_table
 from robustpref.readers.notes import ignored_notes
 from robustpref.readers.rankings import grids, orderings, preflib, votes
@@ -28,6 +29,7 @@ from robustpref.readers.rankings.judged import Judged, assembled
 from robustpref.readers.roles import FileLayout, RankingsLayout
 from robustpref.readers.table import Table
 
+_MOST_BYTES = 8 * 2**30  # Of votes.
 _MANY_ROWS = 20_000  # From here on, a file of votes keeps only the columns that may have a role.
 _READERS = {
     "votes": (votes.read_votes, "votes between two labels"),
@@ -76,23 +78,12 @@ def read_rankings(path: str | os.PathLike[str] | Any, **options: Any) -> Ranking
 def open_rankings(path: Any, options: Mapping[str, Any]) -> RankingsFile:
     given = validated(RankingsLayout, options)
     suffix = Path(path).suffix[1:].lower() if isinstance(path, str | os.PathLike) else ""
-    with opened(path, given, MAX_VOTES + 1, batches.MAX_BYTES_OF_VOTES) as source:
-        if source.n_rows > MAX_VOTES + 1:
+    with opened(path, given, Limits(_MOST_BYTES, MAX_VOTES + 2)) as source:
+        if source.n_rows > MAX_VOTES + 2:
             raise InputError(f"it is past the limit of {MAX_VOTES:,} lines of votes")
         if source.text and (suffix in preflib.KINDS or preflib.is_preflib(source.start(10**5))):
-            if other := sorted(
-                given.model_dump(exclude_defaults=True).keys() - {"unlisted", "encoding", "sheet"}
-            ):
-                raise InputError(f"{other[0]} does not apply to a PrefLib file")
-            refuse_size(source.n_bytes)
-            judged = preflib.read_preflib(source.start(), suffix)
-            data, counts, _ = assembled(
-                replace(judged, notes=[*judged.notes, *source.notes]), given
-            )
-            return RankingsFile(data, given, {}, [*data.notes], judged, counts)
-        return _read(
-            *_guessed(source, with_header(source, given, given.names_given, "line")), given
-        )
+            return _of_preflib(source, suffix, given)
+        return _read(*_guessed(source, with_header(source, given, given.names_given)), given)
 
 
 def read_new_rows(path: Path, encoding: Encoding, layout: FileLayout) -> tuple[list[int], Floats]:
@@ -100,72 +91,63 @@ def read_new_rows(path: Path, encoding: Encoding, layout: FileLayout) -> tuple[l
     names = tuple(encoding.categories)
     header = False if all(map(str.isdigit, names)) else None
     given = RankingsLayout(**dict(layout), layout="ranks", columns=names, header=header)
-    with opened(path, given, MAX_VOTES) as source:
-        table, *_ = read_table(
-            source, with_header(source, given, names, "line"), MAX_VOTES, unit="line"
-        )
+    with opened(path, given) as source:
+        table = read_table(source, with_header(source, given, names), MAX_VOTES)
+        table.require_cells(table.header)
         return table.rows.tolist(), encoding.apply(table)
 
 
+def _of_preflib(source: Source, suffix: str, given: RankingsLayout) -> RankingsFile:
+    for key in given.model_dump(exclude_defaults=True, exclude={"unlisted", "encoding", "sheet"}):
+        raise InputError(f"{key} does not apply to a PrefLib file")
+    refuse_size(source.n_bytes)
+    judged = preflib.read_preflib(source.start(), suffix)
+    data, counts, _ = assembled(replace(judged, notes=[*judged.notes, *source.notes]), given)
+    return RankingsFile(data, given, {}, [*data.notes], judged, counts)
+
+
 def _guessed(source: Source, layout: RankingsLayout) -> tuple[Table, Ranked]:
-    """The first batch tells which columns a long file is likely to need. The guess itself is made on
-    all rows, and if it needs one that was given up, the file is read again."""
+    """The first batch tells which columns a long file of votes is likely to need. The guess itself
+    is made on all rows, and if it needs a column that was given up, the file is read again."""
+
+    def needed(table: Table, guess: Ranked) -> set[int] | None:
+        places = {table.places[table.place(name)] for name in guess.layout.names_given}
+        return places if guess.layout.layout == "votes" else None
+
     wanted, large = None, source.n_bytes > batches.MAX_BYTES
     if large or source.n_rows > _MANY_ROWS:
         start = replace(source, batches=lambda *how: islice(source.batches(*how), 1))
-        with suppress(*([] if large else [InputError])):
-            table, places, _ = read_table(start, layout, MAX_VOTES, unit="line")
-            if (likely := guess_rankings(table, layout).layout).layout == "votes":
-                wanted = {places[table.spelt(name)] for name in likely.names_given}
+        with suppress(*([] if large else [InputError])):  # The whole may be clearer than its start.
+            table = read_table(start, layout, MAX_VOTES)
+            wanted = needed(table, guess_rankings(table, layout))
     while True:
         refuse_size(source.n_bytes if wanted is None else 0)
-        table, places, given_up = read_table(source, layout, MAX_VOTES, wanted, "line")
-        guess = guess_rankings(table, layout)
-        needed = given_up & {*map(table.spelt, guess.layout.names_given)}
-        if not given_up or (guess.layout.layout == "votes" and not needed):
+        table = read_table(source, layout, MAX_VOTES, wanted)
+        places = needed(table, guess := guess_rankings(table, layout))
+        if not table.given_up or (places and places.isdisjoint(table.given_up)):
             return table, guess
-        wanted = {*(wanted or ()), *map(places.__getitem__, needed)} if needed else None
+        wanted = places and {*places, *(wanted or ())}
 
 
 def _read(table: Table, guess: Ranked, given: RankingsLayout) -> RankingsFile:
     read, description = _READERS[str(guess.layout.layout)]
-    columns = [*map(table.spelt, guess.layout.columns or [str(guess.layout.score)])]
-    if len(columns) == 2:  # Before any cell is refused for a reading that is wrong as a whole.
-        account_for_the_rest(table, [], guess.layout)
-    judged = read(table, columns, guess.layout)
-    if read is orderings.as_written:
+    judged = read(table, [*map(table.spelt, guess.layout.used)], guess.layout)
+    if isinstance(judged.judgements, list) and read is orderings.as_written:
         if not table.ranked:
-            guess_labels(table, judged.judgements, guess)  # type: ignore[arg-type]
+            guess_labels(table, judged.judgements, guess)
         judged = orderings.finished(judged, guess.layout)
     data, counts, roles = assembled(judged, layout := guess.layout)
-    account_for_the_rest(table, data.labels, layout)
-    encoding, features = None, layout.features if isinstance(layout.features, tuple) else ()
-    if features:
-        encoding = Encoding.of(judged.table, features)
+    ask_if_sides_are_labels(table, [*map(str, data.labels)], layout)
+    encoding = Encoding.of(judged.table, layout.feature_columns) if layout.features else None
+    if encoding:
         data = replace(data, features=encoding.apply(judged.table), feature_names=encoding.names)
-    roles |= dict.fromkeys(features, "a feature")
+    roles |= dict.fromkeys(layout.feature_columns, "a feature")
     reason = "not under columns" if given.columns else "no part of the ranking"
     ignored = {name: guess.reasons.get(name, reason) for name in table.header if name not in roles}
-    described = {name: roles.get(name) or f"ignored ({ignored[name]})" for name in table.header}
-    header = (
-        f"a header in {table.unit} {layout.header_row}"
-        if layout.header_row
-        else "a header"
-        if layout.header
-        else "no header"
-    )
-    notes = [
-        f"Read as {description}, from {table.at(0)}, with {header}.",
-        *table.notes,
-        *guess.notes,
-    ]
-    said = (*notes, *ignored_notes(ignored), *data.notes)
-    return RankingsFile(
-        replace(data, notes=said),
-        layout,
-        described,
-        [*notes, *data.notes],
-        judged,
-        counts,
-        encoding,
-    )
+    columns = {name: roles.get(name) or f"ignored ({ignored[name]})" for name in table.header}
+    header = "a header" if layout.header else "no header"
+    header += f" in {table.unit} {layout.header_row}" if layout.header_row else ""
+    notes = [f"Read as {description}, from {table.at(0)}, with {header}.", *table.notes]
+    notes += [*guess.notes, *data.notes]
+    data = replace(data, notes=(*notes, *ignored_notes(ignored)))
+    return RankingsFile(data, layout, columns, notes, judged, counts, encoding)

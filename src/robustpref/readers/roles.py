@@ -4,7 +4,7 @@ is then a keyword, a flag and a config key. What the user leaves out is filled i
 import codecs
 from collections import Counter
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -78,6 +78,8 @@ Side = Annotated[str | tuple[str, ...], BeforeValidator(_one_or_many)]
 Directions = Annotated[dict[Name, str], BeforeValidator(_directions)]
 
 End = Literal["highest", "lowest"]
+Encoding = Annotated[Name, AfterValidator(_text_encoding)]
+Shape = Literal["ranks", "orderings", "strings", "lists", "pairs", "votes", "matrix", "scores"]
 
 
 class Options(Section):
@@ -90,9 +92,7 @@ class FileLayout(Options):
     """The file"""
 
     sheet: Name | None = flag("NAME", "of a workbook, or the file within a zip archive")
-    encoding: Annotated[Name, AfterValidator(_text_encoding)] | None = flag(
-        "NAME", "of text, such as cp1251"
-    )
+    encoding: Encoding | None = flag("NAME", "of text, such as cp1251")
     delimiter: Literal["comma", "semicolon", "tab", "bar", "space"] | None = flag(
         None, "what parts the cells"
     )
@@ -111,6 +111,17 @@ class FileLayout(Options):
     winner_codes: Annotated[tuple[str, ...], Field(min_length=2)] | None = flag(
         "A,B,TIE", "a winner's words for the first side, the second and a tie; | joins several"
     )
+
+    unit: ClassVar = "row"  # What messages call one, in a text file.
+
+    @property
+    def has_header(self) -> bool:
+        return True
+
+    @property
+    def vouched(self) -> set[str]:
+        """Folded words that are values, however they look."""
+        return set()
 
     @property
     def names_given(self) -> list[str]:
@@ -197,6 +208,10 @@ class SubsetsLayout(Described, Chosen, Compared, Rated, FileLayout):
         return [column for name in names.split() if (column := getattr(self, name))]
 
     @property
+    def no_bundles(self) -> list[str]:
+        return [*self.judging_columns, *(self.ignore or ())]
+
+    @property
     def names_people(self) -> bool:
         """By a column, or by having a row for each."""
         per_person = "*" in self.choice if self.choice else self.profiles and not self.score
@@ -262,10 +277,8 @@ class SubsetsLayout(Described, Chosen, Compared, Rated, FileLayout):
         numbers = [*(self.numbers or ())]
         for name in self.linear or ():
             if fold(name) not in map(fold, numbers):
-                known = f", which has {', '.join(numbers)}" if numbers else ""
-                raise ValueError(
-                    f"{name!r} is under linear, so it must be under numbers too{known}"
-                )
+                has = f", which has {', '.join(numbers)}" if numbers else ""
+                raise ValueError(f"{name!r} is under linear, so it must be under numbers too{has}")
         uses = Counter(map(fold, [*self.requested, *self.judging_columns, *(self.ignore or ())]))
         if repeated := [name for name in numbers if uses[fold(name)] > 1]:
             raise ValueError(f"{repeated[0]!r} is under numbers, and has another use too")
@@ -275,10 +288,7 @@ class SubsetsLayout(Described, Chosen, Compared, Rated, FileLayout):
 class Ranked(Options):
     """Votes, rankings and tables of scores"""
 
-    layout: (
-        Literal["ranks", "orderings", "strings", "lists", "pairs", "votes", "matrix", "scores"]
-        | None
-    ) = flag(None, "ranks and scores have a column per label; orderings, one per place")
+    layout: Shape | None = flag(None, "ranks and scores have a column per label, not per place")
     columns: Names | None = flag("A,B", "those with the rankings (default all)")
     names: Names | None = flag("A,B", "the labels that columns of ranks or scores stand for")
     features: Annotated[int | tuple[str, ...], BeforeValidator(_count_or_names)] | None = flag(
@@ -307,6 +317,25 @@ class Ranked(Options):
 class RankingsLayout(Ranked, FileLayout):
     """Of judgements on labels."""
 
+    unit: ClassVar = "line"
+
+    @property
+    def has_header(self) -> bool:
+        return self.header is not False
+
+    @property
+    def vouched(self) -> set[str]:
+        return set(map(fold, self.labels or ()))
+
+    @property
+    def used(self) -> list[str]:
+        """The columns that hold the judgements."""
+        return [*(self.columns or filter(None, [self.score]))]
+
+    @property
+    def feature_columns(self) -> tuple[str, ...]:
+        return self.features if isinstance(self.features, tuple) else ()
+
     @property
     def about_rows(self) -> list[str]:
         """The columns that say something of a ranking, and hold no part of it."""
@@ -315,6 +344,4 @@ class RankingsLayout(Ranked, FileLayout):
 
     @property
     def names_given(self) -> list[str]:
-        features = self.features if isinstance(self.features, tuple) else ()
-        scored = filter(None, [self.label, self.score])
-        return [*(self.columns or ()), *scored, *features, *self.about_rows]
+        return [*self.used, *filter(None, [self.label]), *self.feature_columns, *self.about_rows]

@@ -17,6 +17,7 @@ from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.core.errors import InputError, quoted, suggestion
 from robustpref.core.names import fold
 from robustpref.readers.cells import FAULTS, MARKS, Amount, marks_shown, to_amount
+from robustpref.readers.notes import rows_named
 
 TEXT = pa.large_string()
 WEIGHT = "(weight)"  # The column for the weights that a format gives its rows.
@@ -29,6 +30,10 @@ def are_few(texts: Any) -> bool:
     return len(texts) <= _FEW_TEXTS and texts.nbytes <= _FEW_BYTES
 
 
+def miscounted(where: str, size: int, expected: int) -> InputError:
+    return InputError(f"{where} has {size} cells, where {expected} are expected")
+
+
 @dataclass(frozen=True, eq=False)
 class Column(Sequence[str]):
     codes: np.ndarray  # Each cell's place among the texts, in a narrow type.
@@ -36,14 +41,12 @@ class Column(Sequence[str]):
 
     @classmethod
     def of(cls, cells: Any) -> Self:
-        encoded = (
-            cells if isinstance(cells, pa.Array) else pa.array(cells, TEXT)
-        ).dictionary_encode()
+        encoded = pa.array(cells, TEXT).dictionary_encode()
         return cls.coded(encoded.indices.to_numpy(), encoded.dictionary)
 
     @classmethod
     def coded(cls, codes: np.ndarray, texts: Any) -> Self:
-        """The texts may repeat, and have spaces around them. The code of an empty cell may be −1."""
+        """The texts may repeat, and have spaces around them. An empty cell's code may be −1."""
         bare = compute.utf8_trim_whitespace(compute.utf8_rtrim(pa.array(texts, TEXT), "\x1a"))
         encoded = pa.concat_arrays([pa.array([""], TEXT), bare]).dictionary_encode()
         places = encoded.indices.to_numpy().astype(np.min_scalar_type(len(encoded.dictionary)))
@@ -85,9 +88,8 @@ class Column(Sequence[str]):
 
     def share(self, test: Callable[[str], object]) -> float:
         """Of the cells that hold anything."""
-        return sum(self.counts[text] for text in self.values if test(text)) / max(
-            self.filled.sum(), 1
-        )
+        passing = sum(self.counts[text] for text in self.values if test(text))
+        return passing / max(self.filled.sum(), 1)
 
     def map(self, convert: Callable[[str], Any], dtype: Any = object) -> np.ndarray:
         by_code = np.zeros(len(self.texts), dtype)
@@ -135,11 +137,11 @@ class Table:
     above: Sequence[list[str]] = ()  # The rows of the title and the header.
     titles: Mapping[str, str] = field(default_factory=dict)  # From further rows of the header.
     nominal: Collection[str] = ()  # Columns that the format declares to be categories...
-    ranked: Mapping[str, list[str]] = field(
-        default_factory=dict
-    )  # ...or rankings, of these labels.
+    ranked: Mapping[str, list[str]] = field(default_factory=dict)  # ...or rankings of these.
     origins: Mapping[str, Column] = field(default_factory=dict)  # Of a gathered column's cells.
     notes: tuple[str, ...] = ()
+    places: Sequence[int] = ()  # Each column's in the file, as long as none is added...
+    given_up: Collection[int] = ()  # ...and those of the columns that were not kept to the end.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -163,7 +165,8 @@ class Table:
         return Column.joined([self[name] for name in columns])
 
     def row(self, place: int) -> list[str]:
-        return [column.texts[column.codes[place]].as_py() for column in self.columns]
+        columns = self.columns[: None if self.sizes is None else self.sizes[place]]
+        return [column.texts[column.codes[place]].as_py() for column in columns]
 
     def take(self, chosen: Any) -> Self:
         """The rows that a mask or a list of places picks."""
@@ -179,10 +182,11 @@ class Table:
             origins={name: own.take(picks) for name, own in self.origins.items()},
         )
 
+    def repeated(self, times: Any) -> Self:
+        return self.take(np.repeat(np.arange(len(self)), times))
+
     def adding(self, new: Mapping[str, Column], without: Collection[str] = ()) -> Self:
-        kept = [
-            pair for pair in zip(self.header, self.columns, strict=True) if pair[0] not in without
-        ]
+        kept = [own for own in zip(self.header, self.columns, strict=True) if own[0] not in without]
         header, columns = map(list, zip(*kept, *new.items(), strict=True))
         return replace(self, header=header, columns=columns)
 
@@ -197,20 +201,19 @@ class Table:
         found = quoted(cell) if (cell := self[column][place]) else "an empty cell"
         raise InputError(f"{self.at(place, column)}: found {found}, expected {expected}")
 
+    def named(self, chosen: Any) -> str:
+        """Some rows, for a message."""
+        return rows_named(self.unit, self.rows[chosen].tolist())
+
     def require(self, column: str, good: Bools, expected: str) -> None:
         if not good.all():
             self.refuse(column, good.argmin(), expected)
 
     def require_cells(self, columns: Collection[str]) -> None:
         """A row of text may stop short, but not of these."""
-        size = max(
-            (place for place, name in enumerate(self.header, 1) if name in columns), default=0
-        )
+        size = max((k for k, name in enumerate(self.header, 1) if name in columns), default=0)
         if self.sizes is not None and (short := self.sizes < size).any():
-            place = short.argmax()
-            raise InputError(
-                f"{self.at(place)} has {self.sizes[place]} cells, where {size} are expected"
-            )
+            raise miscounted(self.at(short.argmax()), self.sizes[short.argmax()], size)
 
     def parse(
         self,

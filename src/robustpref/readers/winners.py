@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _RESULT = re.compile(
 
 def first_shares(table: Table, column: str, sides: Sides, codes: Sequence[str] | None) -> Floats:
     """`codes` has the words for the first side, the second and a tie. Between two that are numbers
-    lie shares of a win. Without any for the sides, a cell repeats the winner or gives the points."""
+    lie shares of a win. Without any for the sides, a cell names the winner or has the points."""
     first, second, tie = (*(codes or ("", "")), "")[:3]
     known = {
         key_of(word): share
@@ -67,16 +68,10 @@ def repeated(table: Table, column: str, sides: Sides) -> Floats:
     contents: dict[tuple[str, ...], int] = {}
 
     def content(cell: str) -> int:
-        parts = tuple(
-            sorted(
-                re.sub(r"^(\d+)\.0$", r"\1", fold(part))
-                for part in re.split("[,;|+]", cell.strip("{}"))
-            )
-        )
-        return contents.setdefault(parts, len(contents))
+        parts = map(fold, re.split("[,;|+]", cell.strip("{}")))
+        key = tuple(sorted(re.sub(r"^(\d+)\.0$", r"\1", part) for part in parts))
+        return contents.setdefault(key, len(contents))
 
-    winner, first, second = (
-        table[name].map(content, np.int32) for name in (column, *(side[0] for side in sides))
-    )
+    winner, first, second = (table[c].map(content, np.int32) for c in (column, *chain(*sides)))
     shares = np.select([winner == first, winner == second], [FIRST, SECOND], np.nan)
     return np.where(table[column].filled, shares, np.nan)

@@ -118,9 +118,8 @@ def read(request, command, monkeypatch):
         reading = rp.check("votes", **options)
         pinned = json.loads(command(f"check votes {reading.flags} --json"))
         assert (pinned["examples"], pinned["options"]) == (reading.examples, reading.options)
-        assert tally(rk.read_rankings("votes", **reading.options)) == tally(
-            data := rk.read_rankings("votes", **options)
-        )
+        data = rk.read_rankings("votes", **options)
+        assert tally(rk.read_rankings("votes", **reading.options)) == tally(data)
         return data
 
     return read
@@ -152,7 +151,7 @@ def test_options_that_say_part_of_it(read, name, options):
 def advised(message):
     """The options that its first advice names, as in "set layout to votes and columns to a,b"."""
     sentence = re.search(r"\b[Ss]et \w+ to .*?(?=\. |; |$)", message)[0]
-    found = re.findall(r"(\w+) to ('[^']*'|[^\s]+)", sentence)
+    found = re.findall(r"\b(?!or )(\w+) to ('[^']*'|[^\s]+)", sentence)
     values = {name: shlex.split(value)[0].split(",") for name, value in found}
     return {name: own if name in ("columns", "ignore") else own[0] for name, own in values.items()}
 

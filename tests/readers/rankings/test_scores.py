@@ -63,10 +63,10 @@ def test_a_row_per_score_or_a_column_per_label(text, options, tmp_path):
 @pytest.mark.parametrize(
     ("frame", "options", "message"),
     [
-        (SCORES, {}, "set layout to scores, and best to highest"),
+        (SCORES, {}, "set layout to scores and best to highest"),
         (SCORES, {"layout": "scores"}, "Set best"),
         (SCORES.fillna(-99), WIDE, "row 4, column 'birch': -99 is far off"),
-        (LONG, {"label": "system", "best": "highest"}, "score is missing"),
+        (LONG, {"label": "system", "best": "highest"}, "set score"),
         (
             LONG.assign(points=LONG.points.astype(object).mask(LONG.index == 7, "n.a")),
             BY_ROW,

@@ -11,7 +11,7 @@ from robustpref.core.errors import InputError, quoted
 from robustpref.readers.cells import NO_VALUE
 from robustpref.readers.formats.batches import Row, Source, of_rows, of_tables, refuse_size
 from robustpref.readers.formats.text import numbered_lines
-from robustpref.readers.table import NOTHING, WEIGHT, Column
+from robustpref.readers.table import NOTHING, WEIGHT, Column, miscounted
 
 START = re.compile(r"\s*(%.*\n\s*)*@relation", re.IGNORECASE)
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -22,7 +22,7 @@ _WEIGHTED = re.compile(r"(.*[^,\s])[,\s]+\{\s*([\d.]+(?:[eE][+-]?\d+)?)\s*\}")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def open_arff(lines: Iterable[str], most_rows: int) -> Source:
+def open_arff(lines: Iterable[str]) -> Source:
     values, ranked = dict[str, list[str]](), dict[str, list[str]]()  # Those that are declared.
     header, rows, weights, in_data = list[str](), list[Row](), dict[int, str](), False
     for number, whole in numbered_lines(lines):
@@ -30,16 +30,12 @@ def open_arff(lines: Iterable[str], most_rows: int) -> Source:
         if not line or (not in_data and line.lower().startswith("@relation")):
             continue
         if in_data:
-            if len(rows) == most_rows:
-                raise InputError(f"it is past the limit of {most_rows:,} rows")
             refuse_size(n_cells=len(rows) * len(header))
             if line.endswith("}") and (weighted := _WEIGHTED.fullmatch(line)):
                 line, weights[number] = weighted.groups()
             rows.append((number, cells := _row(line, number, header, values)))
             if len(cells) < len(header) or any(cells[len(header) :]):
-                raise InputError(
-                    f"line {number} has {len(cells)} cells, where {len(header)} are expected"
-                )
+                raise miscounted(f"line {number}", len(cells), len(header))
         elif line.lower() == "@data" and header:
             in_data = True
         elif attribute := _ATTRIBUTE.fullmatch(line):
@@ -51,15 +47,8 @@ def open_arff(lines: Iterable[str], most_rows: int) -> Source:
     if not rows:
         raise InputError(f"{NOTHING}: no row follows a line that reads @data")
     [table] = of_rows([(number, cells[: len(header)]) for number, cells in rows])
-    table = replace(
-        table,
-        header=header,
-        sizes=None,
-        unit="line",
-        decimal="point",
-        nominal=[*values],
-        ranked=ranked,
-    )
+    table = replace(table, header=header, sizes=None, unit="line", decimal="point")
+    table = replace(table, nominal=[*values], ranked=ranked)
     if weights:
         table = table.adding({WEIGHT: Column.of([weights.get(number, "1") for number, _ in rows])})
     return of_tables(lambda _: [table], 0, len(rows), -1)

@@ -4,22 +4,35 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import StringIO, TextIOBase
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
 from robustpref.core.errors import InputError
-from robustpref.readers.table import TEXT, Column, Table, are_few
+from robustpref.readers.cells import SUMS
+from robustpref.readers.table import NOTHING, TEXT, Column, Table, are_few
 
 Row = tuple[int, list[str]]  # With the number that a spreadsheet shows.
+Wanted = Collection[int] | None  # The places of the columns that must be kept, or else all.
 
 MAX_BYTES = 50 * 2**20  # Also after unzipping.
-MAX_BYTES_OF_VOTES = 8 * 2**30
 MAX_CELLS = 20_000_000
 MAX_COLUMNS = 20_000
 BATCH_BYTES = 2**22
 ROWS = pa.large_list(TEXT)
+
+
+class Limits(NamedTuple):
+    """Past these, a text file is not even measured to its end."""
+
+    n_bytes: int = 0  # Or else MAX_BYTES.
+    n_lines: float = inf
+
+
+USUAL = Limits()
 
 
 @dataclass(frozen=True)
@@ -50,21 +63,19 @@ def refuse_size(n_bytes: int = 0, n_cells: int = 0, most: int = 0, how: str = ""
 
 def batch_of(rows: pa.Array, numbers: Sequence[int], omitted: Collection[str] = ()) -> Table:
     """From rows of any lengths. Its columns are named 1, 2 and so on."""
-    starts, cells = rows.offsets.to_numpy(), rows.values
-    sizes, columns = np.diff(starts).astype(np.int32), []
+    starts, columns = rows.offsets.to_numpy(), []
+    sizes = np.diff(starts).astype(np.int32)
     if sizes.max() > MAX_COLUMNS:
-        raise InputError(
-            f"row {numbers[sizes.argmax()]} is past the limit of {MAX_COLUMNS:,} columns"
-        )
+        row = numbers[sizes.argmax()]
+        raise InputError(f"row {row} is past the limit of {MAX_COLUMNS:,} columns")
     refuse_size(n_cells=len(rows) * int(sizes.max()))
     header = [str(place + 1) for place in range(sizes.max())]
     for place, name in enumerate(header):
-        absent = sizes <= place
-        if name in omitted:
-            absent[:-1] = True  # The last row may be one of totals.
-        columns.append(
-            Column.of(cells.take(pa.array(starts[:-1] + place, mask=absent)).fill_null(""))
-        )
+        cells = rows.values.take(pa.array(starts[:-1] + place, mask=sizes <= place)).fill_null("")
+        if name in omitted:  # Still, it may mark a row of totals.
+            short = compute.utf8_lower(compute.utf8_slice_codeunits(cells, 0, 12))
+            cells = compute.if_else(compute.is_in(short, pa.array(SUMS, TEXT)), cells, "")
+        columns.append(Column.of(cells))
     return Table(header, columns, np.asarray(numbers), sizes)
 
 
@@ -75,17 +86,14 @@ def of_rows(rows: Sequence[Row]) -> list[Table]:
 
 
 def of_tables(
-    batches: Callable[[Collection[str]], Iterable[Table]],
-    n_bytes: int,
-    n_rows: int,
-    header_row: int,
+    batches: Callable[[Collection[str]], Iterable[Table]], n_bytes: int, n_rows: int, top: int
 ) -> Source:
-    """For a format that names its columns."""
+    """For a format that names its columns, in the row with the number `top`."""
 
     def rows(_: str) -> Iterator[Row]:
         for done, batch in enumerate(batches(())):
             if not done:
-                yield header_row, batch.header
+                yield top, batch.header
             for place, number in enumerate(batch.rows.tolist()):
                 if any(cells := batch.row(place)):
                     yield number, cells
@@ -93,11 +101,9 @@ def of_tables(
     return Source(rows, lambda _, omitted: batches(omitted), n_bytes, n_rows, named=True)
 
 
-def gathered(
-    source: Source, delimiter: str, most_rows: int, wanted: Collection[int] | None = None
-) -> tuple[Table, set[int]]:
-    """The rows that hold anything, and the places of the columns that were given up. If only some
-    are `wanted`, any other is given up once it has many values."""
+def gathered(source: Source, delimiter: str, most_rows: int, wanted: Wanted = None) -> Table:
+    """The rows that hold anything. If only some columns are wanted, any other is given up once it
+    has many values."""
     parts = defaultdict[tuple[str, int], dict[int, Column]](dict)  # By name, and then by batch.
     seen, omitted, batches, size = dict[str, pa.Array](), set[str](), list[Table](), 0
     for batch in source.batches(delimiter, omitted):
@@ -107,8 +113,9 @@ def gathered(
         for name, column in zip(batch.header, batch.columns, strict=True):
             parts[name, repeats[name]][len(batches)] = column
             repeats[name] += 1
-        for place, (name, _) in enumerate(parts if wanted is not None else ()):
-            if place not in (wanted or ()) and name not in omitted and repeats[name] == 1:
+        spare = [] if wanted is None else [n for k, (n, _) in enumerate(parts) if k not in wanted]
+        for name in spare:
+            if repeats[name] == 1 and name not in omitted:
                 new = parts[name, 0][len(batches)].texts
                 seen[name] = compute.unique(pa.concat_arrays([seen.get(name, new), new]))
                 omitted.update([] if are_few(seen[name]) else [name])
@@ -117,18 +124,14 @@ def gathered(
             break
         refuse_size(n_cells=size * len(parts) if wanted is None else 0)
     if not batches:
-        return Table([], [], np.empty(0, np.int64)), set()
-    header = [name for name, _ in parts]
-    columns = [
-        Column.joined([own.pop(k, None) or Column.blank(len(b)) for k, b in enumerate(batches)])
-        for own in parts.values()
-    ]
-    rows, sizes = np.concatenate([b.rows for b in batches]), [b.sizes for b in batches]
-    table = replace(
+        raise InputError(f"{NOTHING}: no row follows the header")
+    blanks, header = [Column.blank(len(b)) for b in batches], [name for name, _ in parts]
+    sizes = [batch.sizes for batch in batches if batch.sizes is not None]
+    return replace(
         batches[0],
         header=header,
-        columns=columns,
-        rows=rows,
-        sizes=None if sizes[0] is None else np.hstack(sizes),
+        columns=[Column.joined([own.pop(*b) for b in enumerate(blanks)]) for own in parts.values()],
+        rows=np.concatenate([batch.rows for batch in batches]),
+        sizes=np.concatenate(sizes) if sizes else None,
+        given_up={place for place, name in enumerate(header) if name in omitted},
     )
-    return table, {place for place, name in enumerate(header) if name in omitted}

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 from typing import IO, Any
 
 import numpy as np
@@ -20,11 +21,9 @@ _FIRST_ROWS, _ROWS_AT_ONCE = 2_000, 200_000
 
 def open_frame(frame: Any, first_row: int = 0) -> Source:
     def batches(omitted: Collection[str]) -> Iterator[Table]:
-        starts = [0, *range(_FIRST_ROWS, len(frame), _ROWS_AT_ONCE)]
-        for start, end in zip(starts, [*starts[1:], len(frame)], strict=True):
-            yield table_of(
-                frame.iloc[start:end], range(first_row + start, first_row + end), omitted
-            )
+        rows = range(first_row, first_row + len(frame))
+        for start, end in pairwise([0, *range(_FIRST_ROWS, len(frame), _ROWS_AT_ONCE), len(frame)]):
+            yield table_of(frame.iloc[start:end], rows[start:end], omitted)
 
     return of_tables(batches, 0, len(frame), first_row - 1)
 
@@ -44,9 +43,8 @@ def open_parquet(opener: Opener) -> Source:
             start = 2  # As in a spreadsheet.
             for batch in parquet.ParquetFile(stream, read_dictionary=plain).iter_batches(size):
                 kept = [name for name in batch.schema.names if name not in omitted]
-                frame = (batch.select(kept) if omitted else batch).to_pandas(
-                    integer_object_nulls=True
-                )
+                batch = batch.select(kept) if omitted else batch
+                frame = batch.to_pandas(integer_object_nulls=True)
                 yield table_of(frame, range(start, start := start + len(frame)))
 
     return of_tables(batches, n_bytes, about.num_rows, 1)
@@ -65,9 +63,7 @@ def open_labelled(stream: IO[bytes], kind: str) -> Source:
     for name, labels in about.variable_value_labels.items():
         # A scale that is labelled only at its ends stays one of numbers.
         whole = set(frame[name].dropna()) <= labels.keys()
-        used = {
-            code: text for code, text in labels.items() if whole or NO_ANSWER.fullmatch(fold(text))
-        }
+        used = {k: text for k, text in labels.items() if whole or NO_ANSWER.fullmatch(fold(text))}
         frame[name] = frame[name].astype(object).replace(used)
     source, titles = open_frame(frame, 2), [title or "" for title in about.column_labels]
 
@@ -92,11 +88,8 @@ def _flat(key: Any, column: Any, omitted: Collection[str]) -> Iterator[tuple[str
     """A struct gives a column for each field, named as in `room.view`."""
     if (name := " ".join(map(_text, key) if isinstance(key, tuple) else [_text(key)])) in omitted:
         return
-    values = (
-        column.tolist()
-        if column.dtype.kind == "O" and column.dtype not in ("str", "category")
-        else []
-    )
+    mixed = column.dtype.kind == "O" and column.dtype not in ("str", "category")
+    values = column.tolist() if mixed else []
     if not any(issubclass(kind, _NESTED) for kind in set(map(type, values))):
         codes, distinct = column.factorize()
         yield name, Column.coded(codes, list(map(_text, distinct)))
@@ -105,11 +98,7 @@ def _flat(key: Any, column: Any, omitted: Collection[str]) -> Iterator[tuple[str
             field = [value.get(part) if isinstance(value, Mapping) else None for value in values]
             yield from _flat(f"{name}.{part}", type(column)(field, dtype=object), omitted)
     else:
-        absent = column.isna().tolist()
-        yield (
-            name,
-            Column.of(["" if gone else _text(v) for v, gone in zip(values, absent, strict=True)]),
-        )
+        yield name, Column.of(column.map(_text, na_action="ignore").fillna("").tolist())
 
 
 def _text(value: Any) -> str:

@@ -25,10 +25,8 @@ def open_json(source: Source, text: Callable[[], Any], one_list: bool) -> Source
                 return
             done = 0
             while part := lines.readlines(limits.BATCH_BYTES):
-                numbered = enumerate(part, done + 1)
-                yield _table(
-                    {n: _parsed(n, own) for n, own in numbered if own.strip()}, "line", omitted
-                )
+                numbered = ((n, line) for n, line in enumerate(part, done + 1) if line.strip())
+                yield _table({n: _parsed(n, line) for n, line in numbered}, "line", omitted)
                 done += len(part)
 
     return replace(of_tables(batches, source.n_bytes, source.n_rows, -1), notes=source.notes)

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
@@ -13,25 +14,26 @@ from bs4 import UnicodeDammit
 from robustpref.core.errors import InputError
 from robustpref.core.names import fold
 from robustpref.readers.cells import is_number
-from robustpref.readers.formats import batches as limits
-from robustpref.readers.formats.batches import ROWS, Row, Source, batch_of, refuse_size
+from robustpref.readers.formats import batches
+from robustpref.readers.formats.batches import ROWS, Limits, Row, Source, batch_of, refuse_size
 from robustpref.readers.table import Table
 
 Opener = Callable[[], IO[bytes]]
 
 _ENCODINGS = ["utf-8", "windows-1252"]
 _ROWS_AT_ONCE = 256  # With more of them alive, Python's garbage collector doubles the time.
+_NOT_UTF8 = "The file is not UTF-8, so it was read as Windows-1252. If that is wrong, set encoding."
 _UNKNOWN = (
     "this is a binary file, or text in an unknown encoding. Save it as XLSX or as CSV in UTF-8, or "
     "set encoding, as in --encoding shift_jis"
 )
 
 
-def open_text(opener: Opener, given: str | None, most_bytes: int, most_rows: int) -> Source:
+def open_text(opener: Opener, given: str | None, limits: Limits) -> Source:
     """One quick pass measures the file and finds its encoding, so that both hold for all of it."""
     encoding, n_bytes, n_lines, unbroken = given or "utf-8", 0, 1, 0
     with opener() as stream:
-        while n_lines <= most_rows and (block := _whole_letters(stream)):
+        while n_lines <= limits.n_lines and (block := _whole_letters(stream)):
             if not given and encoding == "utf-8":
                 found = UnicodeDammit(block, user_encodings=_ENCODINGS).original_encoding or ""
                 if not (found in _ENCODINGS or found.startswith("utf")):
@@ -39,7 +41,7 @@ def open_text(opener: Opener, given: str | None, most_bytes: int, most_rows: int
                 encoding = found
             breaks = block.count(b"\n") or block.count(b"\r")
             n_bytes, n_lines = n_bytes + len(block), n_lines + breaks
-            refuse_size(n_bytes, most=most_bytes)
+            refuse_size(n_bytes, most=limits.n_bytes)
             refuse_size(unbroken := 0 if breaks else unbroken + len(block), how="a line of ")
 
     def text() -> Any:
@@ -52,21 +54,14 @@ def open_text(opener: Opener, given: str | None, most_bytes: int, most_rows: int
         if "\0" in lines.read(10_000):
             raise InputError(_UNKNOWN)
 
-    doubt = (
-        "The file is not UTF-8, and was read as Windows-1252. If names look wrong, set encoding."
-    )
-    notes = (doubt,) if encoding == _ENCODINGS[1] else ()
-    return Source(
-        partial(_rows, text), partial(_batches, text), n_bytes, n_lines, False, text, notes
-    )
+    source = Source(partial(_rows, text), partial(_batches, text), n_bytes, n_lines, text=text)
+    return replace(source, notes=(_NOT_UTF8,) if encoding == _ENCODINGS[1] else ())
 
 
 def _whole_letters(stream: IO[bytes]) -> bytes:
     """A block that ends within no letter of UTF-8 or UTF-16."""
-    block = bytearray(stream.read(limits.BATCH_BYTES))
-    while (
-        block[-1:] >= b"\x80" and len(block) < 2 * limits.BATCH_BYTES and (more := stream.read(2))
-    ):
+    block = bytearray(stream.read(size := batches.BATCH_BYTES))
+    while block[-1:] >= b"\x80" and len(block) < 2 * size and (more := stream.read(2)):
         block += more
     return bytes(block)
 
@@ -78,7 +73,7 @@ def numbered_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _records(lines: Iterable[str], delimiter: str) -> Any:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES))
+    csv.field_size_limit(max(csv.field_size_limit(), batches.MAX_BYTES))
     if delimiter == " ":
         lines = (f"{line.expandtabs(1).strip()}\n" for line in lines)
     # The last record is empty, unless a quotation mark never closed.
@@ -112,7 +107,7 @@ def _batches(text: Callable[[], Any], delimiter: str, omitted: Collection[str]) 
             if rows:
                 pieces.append(pa.array(rows, ROWS))
                 done, size, last = done + len(rows), size + pieces[-1].nbytes, rows[-1]
-            if pieces and (size > limits.BATCH_BYTES or not rows):
+            if pieces and (size > batches.BATCH_BYTES or not rows):
                 yield batch_of(pa.concat_arrays(pieces), range(given + 1, done + 1), omitted)
                 pieces, given, size = [], done, 0
             if not rows:

@@ -60,8 +60,8 @@ def _text(cell: Any) -> str:
 
 def _stretched(cell: Any) -> InputError:
     return InputError(
-        f"the cell {get_column_letter(cell.column)}{cell.row} stretches the table past the limit of "
-        f"{MAX_CELLS:,} cells. If it is a stray one, delete it"
+        f"the cell {get_column_letter(cell.column)}{cell.row} stretches the table past the limit "
+        f"of {MAX_CELLS:,} cells. If it is a stray one, delete it"
     )
 
 
@@ -69,12 +69,10 @@ def _choose(book: Any, name: str | None) -> Any:
     sheets = {sheet.title: sheet for sheet in book.worksheets}
     if name is None:
         filled = [title for title, sheet in sheets.items() if any(map(_text, _cells(sheet)))]
-        shown = [title for title in filled if sheets[title].sheet_state == "visible"]
-        if len(shown or filled) > 1:
-            raise InputError(
-                f"the workbook has several sheets: {', '.join(shown or filled)}. Set sheet"
-            )
-        [name, *_] = shown or filled or sheets
+        shown = [title for title in filled if sheets[title].sheet_state == "visible"] or filled
+        if len(shown) > 1:
+            raise InputError(f"the workbook has several sheets: {', '.join(shown)}. Set sheet")
+        [name, *_] = shown or sheets
     if name not in sheets:
         raise InputError(f"no sheet is named {name!r}; {suggestion(name, sheets)}")
     return sheets[name]

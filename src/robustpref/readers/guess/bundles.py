@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from enum import Enum
 from itertools import pairwise
-from math import log
-from shlex import quote
 
 import numpy as np
 
@@ -14,7 +12,7 @@ from robustpref.core.arrays import Ints
 from robustpref.core.errors import InputError, quoted
 from robustpref.core.names import PEOPLE, QUOTED, fold, key_of, words_in
 from robustpref.readers.cells import FAULTS, is_amount, is_bit, is_number
-from robustpref.readers.guess.names import REMARKS, Guess, names_a_person
+from robustpref.readers.guess.names import REMARKS, Bundled, listed, names_a_person
 from robustpref.readers.guess.scores import is_code
 from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.attributes import columns_of, is_ticked, not_shown
@@ -23,8 +21,6 @@ from robustpref.readers.subsets.lists import SEPARATORS, digits_in, split_list, 
 from robustpref.readers.subsets.reshape import PERSON
 from robustpref.readers.table import Column, Table
 from robustpref.subsets.data.limits import MAX_ITEMS
-
-Bundled = Guess[SubsetsLayout]
 
 _MOST_CATEGORIES = 12
 _SAMPLE = 5_000  # Cells that speak for a column with countless values.
@@ -44,6 +40,7 @@ class Kind(Enum):
     BITS = "0 and 1"
     CATEGORY = "a few values"
     PHRASES = "a few values with commas"
+    THINGS = "the options' names, from a long list"
     LISTS = "lists, beside columns of 0 and 1; name under alternative or categories to use"
     BLANK = "empty"
     NUMBERS = "numbers; list under numbers, bins or categories to use"
@@ -70,104 +67,82 @@ def guess_items(table: Table, tasks: Ints | None, taken: Collection[str], guess:
     """`taken` are the columns that have another role."""
     given = guess.layout
     if not given.sides and not any(name in table for name in given.items or ()):
-        _detect(table, tasks, taken, guess)
+        _choose(table, _kinds(table, tasks, taken, given), tasks, guess)
     columns, whole = columns_of(table, layout := guess.layout)
     if whole:
-        guess.set(
-            separator=None
-            if _are_bit_strings(table.cells(whole), given.separator)
-            else given.separator or _separator(table, whole)
-        )
-    requested = set(map(fold, layout.requested))
-    free = {
-        name: own for name, own in columns.items() if requested.isdisjoint(map(fold, [name, *own]))
-    }
-    numeric = [name for name, own in free.items() if _is_numeric(table, own)]
-    if (
-        layout.sides and not layout.items and isinstance(layout.sides[0], str) and not whole
-    ):  # By a pattern.
+        lists = not _are_bit_strings(table.cells(whole), given.separator)
+        guess.set(separator=given.separator or _separator(table, whole) if lists else None)
+    asked, by_list = set(map(fold, layout.requested)), {*map(type, layout.sides)} == {tuple}
+    free = {c: table.cells(v) for c, v in columns.items() if asked.isdisjoint(map(fold, [c, *v]))}
+    kinds = {name: kind_of(cells) for name, cells in free.items()}
+    numeric = [c for c in free if kinds[c] is not Kind.BITS and free[c].share(is_number) >= 0.5]
+    numeric = [name for name in numeric if table.spelt(columns[name][0]) not in table.nominal]
+    if layout.sides and not (layout.items or whole or by_list):  # By a pattern.
         for name in numeric:
-            guess.reasons |= dict.fromkeys(
-                map(table.spelt, columns[name]),
-                _left_out(table.cells(columns[name]), Kind.NUMBERS).value,
-            )
+            reason = _left_out(free[name], Kind.NUMBERS).value
+            guess.reasons |= dict.fromkeys(map(table.spelt, columns[name]), reason)
         guess.set(items=[name for name in columns if name not in numeric] or None)
-    worded = [
-        name
-        for name, own in free.items()
-        if name not in numeric and kind_of(table.cells(own)) not in (Kind.BITS, Kind.BLANK)
-    ]
+    worded = [c for c in free if c not in numeric and kinds[c] not in (Kind.BITS, Kind.BLANK)]
     guess.set(categories=[*(layout.categories or ()), *worded] or None)
-    if not (
-        whole
-        or guess.layout.items
-        or layout.requested
-        or (layout.sides and isinstance(layout.sides[0], tuple))
-    ):
-        likely = [
-            name
-            for name, why in guess.reasons.items()
-            if why in LIKE_ATTRIBUTES and name in table and not layout.sides
-        ]
+    if not (whole or by_list or guess.layout.items or layout.requested):
+        likely = [c for c, why in guess.reasons.items() if why in LIKE_ATTRIBUTES and c in table]
+        example = f", as in --categories {listed(likely)}" if likely and not layout.sides else ""
         raise InputError(
-            "no column holds 0 and 1, categories or lists of items. Name the columns under alternative, numbers, categories or bins"
-            + (f", as in --categories {quote(','.join(likely))}" if likely else "")
+            "no column holds 0 and 1, categories or lists of items. Name the columns under "
+            f"alternative, numbers, categories or bins{example}"
         )
 
 
-def _detect(table: Table, tasks: Ints | None, taken: Collection[str], guess: Bundled) -> None:
-    layout, kinds = guess.layout, dict[str, Kind]()
+def _kinds(
+    table: Table, tasks: Ints | None, taken: Collection[str], layout: SubsetsLayout
+) -> dict[str, Kind]:
+    """Of each free column: first by its own name and cells, and then beside the others."""
     asked, ignored = set(map(fold, layout.requested)), set(map(fold, layout.ignore or ()))
-    for name in table.others(taken):
-        cells = (
-            table[name]
-            if table.header.count(name) == 1 or fold(name) not in ignored
-            else Column.blank(1)
-        )
-        kind = Kind.IGNORED if fold(name) in ignored else kind_of(cells)
-        if kind is Kind.GAPS and tasks is not None and _varies(cells, tasks):
-            kind = kind_of(cells.take(~not_shown(table, [name], tasks)))
-        if kind is Kind.BITS and name.startswith("(column "):
-            raise InputError(f"{name.strip('()')} holds 0 and 1, but has no name")
-        if kind not in (Kind.IGNORED, Kind.BITS) and (fold(name) in asked or name in table.nominal):
-            kind = Kind.CATEGORY
-        elif name.startswith("(column ") and kind in _DESCRIBING:
-            kind = Kind.UNNAMED
-        elif kind in (Kind.CATEGORY, Kind.PHRASES, Kind.BLANK, Kind.NUMBERS) and _about_row(name):
-            kind = Kind.ROW
-        elif kind is Kind.NUMBERS and _counts_rows(cells):
-            kind = Kind.COUNTER
-        kinds[name] = kind
-
-    def of_kind(*wanted: Kind) -> list[str]:
-        return [name for name, kind in kinds.items() if kind in wanted]
-
-    usable = of_kind(*_DESCRIBING, Kind.NUMBERS, Kind.TEXT, Kind.GAPS)
-    kinds |= {
-        name: Kind.TRAIT
-        for name in _traits(table, layout, usable, of_kind(*_DESCRIBING))
-        if fold(name) not in asked
+    kinds = {
+        name: Kind.IGNORED if fold(name) in ignored else _alone(table, name, tasks, asked)
+        for name in table.others(taken)
     }
-    described = of_kind(*_DESCRIBING)
-    for name in of_kind(Kind.CATEGORY, Kind.PHRASES):
-        kinds[name] = (
-            fold(name) not in asked and _by_its_cells(table, name, described, layout)
-        ) or kinds[name]
-    things = (
-        [] if tasks is None or described or layout.items else _things(table, tasks, kinds, layout)
-    )
-    kinds |= dict.fromkeys(things, Kind.CATEGORY)
+    usable = _of_kind(kinds, *_DESCRIBING, Kind.NUMBERS, Kind.TEXT, Kind.GAPS)
+    traits = _traits(table, layout, usable, _of_kind(kinds, *_DESCRIBING))
+    kinds |= {name: Kind.TRAIT for name in traits if fold(name) not in asked}
+    described = _of_kind(kinds, *_DESCRIBING)
+    for name in _of_kind(kinds, Kind.CATEGORY, Kind.PHRASES):
+        if fold(name) not in asked:
+            kinds[name] = _by_its_cells(table, name, described, layout) or kinds[name]
+    if tasks is not None and not (described or layout.items):
+        kinds |= dict.fromkeys(_things(table, tasks, kinds, layout), Kind.THINGS)
+    return kinds
+
+
+def _alone(table: Table, name: str, tasks: Ints | None, asked: Collection[str]) -> Kind:
+    kind, unnamed = kind_of(cells := table[name]), name.startswith("(column ")
+    if kind is Kind.GAPS and tasks is not None and _varies(cells, tasks):
+        kind = kind_of(cells.take(~not_shown(table, [name], tasks)))
+    if kind is Kind.BITS and unnamed:
+        raise InputError(f"{name.strip('()')} holds 0 and 1, but has no name")
+    if kind is not Kind.BITS and (fold(name) in asked or name in table.nominal):
+        return Kind.CATEGORY
+    if unnamed and kind in _DESCRIBING:
+        return Kind.UNNAMED
+    if kind in (Kind.CATEGORY, Kind.PHRASES, Kind.BLANK, Kind.NUMBERS) and _about_row(name):
+        return Kind.ROW
+    return Kind.COUNTER if kind is Kind.NUMBERS and _counts_rows(cells) else kind
+
+
+def _choose(table: Table, kinds: dict[str, Kind], tasks: Ints | None, guess: Bundled) -> None:
+    """The columns of items, or the one that lists them."""
+    layout, flags = guess.layout, _of_kind(kinds, Kind.BITS)
     # Among columns of x and blanks, an empty one is an item that is never present.
-    flags = of_kind(Kind.BITS)
     ticked = any(not table[name].filled.all() and is_ticked(table[name]) for name in flags)
-    columns = of_kind(Kind.BITS, Kind.CATEGORY, Kind.PHRASES, *([Kind.BLANK] if ticked else []))
-    whole = [] if flags else of_kind(Kind.LISTS)
-    if columns == of_kind(Kind.PHRASES) and len(columns) == 1 and not whole:
+    wanted = [Kind.BITS, Kind.CATEGORY, Kind.PHRASES, Kind.THINGS]
+    columns = _of_kind(kinds, *wanted, *([Kind.BLANK] if ticked else []))
+    whole = [] if flags else _of_kind(kinds, Kind.LISTS)
+    if columns == _of_kind(kinds, Kind.PHRASES) and len(columns) == 1 and not whole:
         if not (layout.items or layout.separator):
-            place = table[columns[0]].where(lambda cell: "," in cell).argmax()
+            place = (cells := table[columns[0]]).where(lambda cell: "," in cell).argmax()
             raise InputError(
-                f"{table.at(place, columns[0])}: {quoted(table[columns[0]][place])} could be one value or a list of "
-                "items. Name the column under categories or under alternative"
+                f"{table.at(place, columns[0])}: {quoted(cells[place])} could be one value or a "
+                "list of items. Name the column under categories or under alternative"
             )
         columns, whole = [], columns
     if len(whole) > 1:
@@ -178,20 +153,19 @@ def _detect(table: Table, tasks: Ints | None, taken: Collection[str], guess: Bun
     if layout.items and not whole:
         table.place(layout.items[0])  # Raises, with a suggestion.
     for name in (name for name in kinds if name not in (*columns, *whole)):
-        fixed = tasks is not None and not _varies(table[name], tasks)
         kind = Kind.OPTIONS if tasks is not None and numbers_options(name) else kinds[name]
-        guess.reasons[name] = (
-            kind if fixed or _about_row(name) else _left_out(table[name], kind)
-        ).value
-    categories = [
-        name
-        for name in columns
-        if (whole or name in things or name in table.nominal)
-        and kinds[name] is not Kind.BITS
-        and fold(name) not in asked
-    ]
-    guess.set(categories=[*(layout.categories or ()), *categories] or None)
+        may_be_levels = kind in (Kind.NUMBERS, Kind.TEXT) and not _about_row(name)
+        if may_be_levels and (tasks is None or _varies(table[name], tasks)):
+            kind = _left_out(table[name], kind)
+        guess.reasons[name] = kind.value
+    own = [c for c in columns if whole or kinds[c] is Kind.THINGS or c in table.nominal]
+    own = [c for c in own if kinds[c] is not Kind.BITS and c in table.others(layout.requested)]
+    guess.set(categories=[*(layout.categories or ()), *own] or None)
     guess.set(**({"alternative": whole[0]} if whole else {"items": columns or None}))
+
+
+def _of_kind(kinds: dict[str, Kind], *wanted: Kind) -> list[str]:
+    return [name for name, kind in kinds.items() if kind in wanted]
 
 
 def kind_of(cells: Column) -> Kind:
@@ -214,11 +188,7 @@ def kind_of(cells: Column) -> Kind:
         return Kind.BITS if all(map(is_code, others)) else Kind.NUMBERS
     numbers = most_are(is_number)
     decimals = numbers and any("," in cell or "." in cell for cell in counts)
-    if (
-        not decimals
-        and _are_bit_strings(cells)
-        and max(len(digits_in(cell)) for cell in counts) > 1
-    ):
+    if not decimals and _are_bit_strings(cells) and any(digits_in(cell)[1:] for cell in counts):
         return Kind.LISTS
     values = len(set(map(fold, counts)))
     few = values <= min(_MOST_CATEGORIES, len(cells) / 2)
@@ -248,13 +218,14 @@ def numbers_options(column: str) -> bool:
 
 
 def _left_out(cells: Column, kind: Kind) -> Kind:
-    """Levels come again, and their codes count up from 0 or 1."""
+    """Levels come again, and their codes count up from 0 or 1, with few gaps."""
     keys = set(map(key_of, cells.values))
     if kind not in (Kind.NUMBERS, Kind.TEXT) or not 1 < len(keys) <= min(MAX_ITEMS, len(cells) / 2):
         return kind
     if kind is Kind.TEXT:
         return Kind.MANY if len(keys) > _MOST_CATEGORIES else kind
-    return Kind.CODED if keys in ({*range(len(keys))}, {*range(1, len(keys) + 1)}) else kind
+    coded = keys <= {*range(2 * len(keys))} and not keys.isdisjoint([0, 1])
+    return Kind.CODED if coded else kind
 
 
 def _varies(cells: Column, tasks: Ints) -> bool:
@@ -264,15 +235,12 @@ def _varies(cells: Column, tasks: Ints) -> bool:
 def _things(table: Table, tasks: Ints, kinds: dict[str, Kind], layout: SubsetsLayout) -> list[str]:
     """The options may be single things from a long list, with nothing but a name. The names then
     come again, but never within a task."""
-    found = [
-        name
-        for name, kind in kinds.items()
-        for is_option in [fold(name) == fold(layout.option or "")]
-        if kind is Kind.TEXT
-        or (kind in (Kind.NUMBERS, Kind.COUNTER) and is_option and not numbers_options(name))
-        if is_option or len(table[name].counts) < len(table)
-        if len(np.unique(tasks * len(table[name].texts) + table[name].codes)) == len(table)
-    ]
+    found = []
+    for name in _of_kind(kinds, Kind.TEXT, Kind.NUMBERS, Kind.COUNTER):
+        cells, is_option = table[name], fold(name) == fold(layout.option or "")
+        names = kinds[name] is Kind.TEXT or (is_option and not numbers_options(name))
+        apart = len(np.unique(tasks * len(cells.texts) + cells.codes)) == len(table)
+        found += [name] if names and apart and (is_option or len(cells.counts) < len(table)) else []
     return found if len(found) == 1 else []
 
 
@@ -283,44 +251,25 @@ def _traits(
     at least is one person's. The `described` columns tell rated bundles apart."""
     given = set(map(fold, layout.names_given)) - set(map(fold, layout.ignore or ()))
     named = [name for name in table.header if names_a_person(name) and fold(name) not in given]
-    column = next(
-        (c for c in (layout.respondent, *named, PERSON, TASK, layout.group) if c in table), None
-    )
-    if column is None or (layout.profiles and not layout.choice):
+    found = [c for c in (layout.respondent, *named, PERSON, TASK, layout.group) if c in table]
+    if not found or (layout.profiles and not layout.choice):
         return []
-    who, folded = (
-        table[column].lowered.codes.astype(np.int64),
-        {name: Column.of(table[name].map(fold)) for name in columns},
-    )
-    constant = [
-        name
-        for name, cells in folded.items()
-        for stated in [cells.filled | (not cells.filled.all() and blank_is_a_value(table[name]))]
-        if len(cells.counts) > 1 and not _varies(cells.take(stated), who[stated])
-    ]
+    who, constant = table[str(found[0])].lowered.codes.astype(np.int64), []
+    folded = {name: Column.of(table[name].map(fold)) for name in columns}
+    for name, cells in folded.items():
+        stated = cells.filled | (not cells.filled.all() and blank_is_a_value(table[name]))
+        if len(cells.counts) > 1 and not _varies(cells.take(stated), who[stated]):
+            constant.append(name)
     if layout.choice:  # Then everyone has seen several bundles.
         return constant
-    seen = np.bincount(
-        np.unique(np.column_stack([who, *(folded[name].codes for name in described)]), axis=0)[:, 0]
-    )
+    rated = np.unique(np.column_stack([who, *(folded[name].codes for name in described)]), axis=0)
+    seen = np.bincount(rated[:, 0])
     # Where nearly everyone rated a single bundle, an attribute is constant within people too.
     if 2 * (seen > 1).sum() >= (seen > 0).sum():
         return constant
     repeats = (seen[seen > 1] - 1).sum()
-    return [
-        n
-        for n in constant
-        if repeats * log(max(folded[n].counts.values()) / len(who)) < log(_BY_CHANCE)
-    ]
-
-
-def _is_numeric(table: Table, columns: Sequence[str]) -> bool:
-    cells = table.cells(columns)
-    return (
-        cells.share(is_number) >= 0.5
-        and table.spelt(columns[0]) not in table.nominal
-        and kind_of(cells) is not Kind.BITS
-    )
+    commonest = {name: max(folded[name].counts.values()) / len(who) for name in constant}
+    return [name for name in constant if commonest[name] ** repeats < _BY_CHANCE]
 
 
 def _counts_rows(cells: Column) -> bool:
@@ -347,27 +296,17 @@ def _by_its_cells(
         return None
     if "date" in words and all(re.match(r"\d+[-/.]\d+", cell) for cell in table[name].values):
         return Kind.ROW
-    cells, others = (
-        table[name].map(fold),
-        [table[other].map(fold) for other in described if other != name],
-    )
+    cells, others = table[name].map(fold), [table[c].map(fold) for c in described if c != name]
     rows = set(zip(cells, *others, strict=True))
     if words & {"name", "label", "id"} and others and len(rows) == len(set(cells)):
         return Kind.NAME
     crossed = len(rows) >= 0.9 * len({row[1:] for row in rows}) * len(set(cells))
-    if (
-        not (words & _JUDGEMENTS and (judged := layout.score or layout.choice or "") in table)
-        or crossed
-    ):
+    judged = layout.score or layout.choice or ""
+    if crossed or not (words & _JUDGEMENTS and judged in table):
         return None
-    answers = (
-        table.numbers(judged)
-        if all(map(is_amount, table[judged].counts))
-        else table[judged].map(str)
-    )
-    spans = sorted(
-        (own.min(), own.max()) for own in (answers[cells == cell] for cell in set(cells))
-    )
+    numeric = all(map(is_amount, table[judged].counts))
+    answers = table.numbers(judged) if numeric else table[judged].map(str)
+    spans = sorted((own.min(), own.max()) for own in (answers[cells == c] for c in set(cells)))
     return Kind.JUDGEMENT if all(low[1] < high[0] for low, high in pairwise(spans)) else None
 
 
@@ -375,11 +314,8 @@ def _are_bit_strings(cells: Column, separator: str | None = None) -> bool:
     """As `010` and `[0, 1, 0]` are."""
     if 2 * cells.where(lambda cell: cell and not cell.strip("01")).sum() > len(cells):
         return not separator
-    lengths = np.bincount(
-        cells.map(
-            lambda cell: 0 if "?" in (own := digits_in(cell[:_LONGEST_LIST])) else len(own), int
-        )
-    )
+    digits = cells.map(lambda cell: digits_in(cell[:_LONGEST_LIST]))
+    lengths = np.bincount([0 if "?" in own else len(own) for own in digits])
     return bool(lengths.argmax() > 1 and 4 * lengths.max() > 3 * len(cells))
 
 
@@ -389,19 +325,13 @@ def _separator(table: Table, columns: Sequence[str]) -> str:
         for cell in table[column].values:
             bare = _QUOTED_PART.sub("q", unbracketed(cell))
             for mark, pattern in SEPARATORS.items():
-                if (
-                    mark not in seen
-                    and re.search(pattern, bare)
-                    and split_list(bare, pattern) != [bare]
-                ):
-                    seen[mark] = (
-                        f"{table.at(table[column].index(cell), column)} has '{mark.strip()}'"
-                    )
+                parts = mark not in seen and re.search(pattern, bare) and split_list(bare, pattern)
+                if parts and parts != [bare]:
+                    where = table.at(table[column].index(cell), column)
+                    seen[mark] = f"{where} has '{mark.strip()}'"
     if len(seen) > 1 and " + " in seen:  # It is part of a name, unless it joins other names.
         others = "|".join(SEPARATORS[mark] for mark in seen if mark != " + ")
-        names = {
-            fold(part) for cell in table.cells(columns).values for part in split_list(cell, others)
-        }
+        names = {fold(p) for cell in table.cells(columns).values for p in split_list(cell, others)}
         if not any(len(parts) > 1 and names.issuperset(parts) for parts in map(split_list, names)):
             del seen[" + "]
     if len(seen) > 1:

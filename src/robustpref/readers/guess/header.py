@@ -9,67 +9,49 @@ from robustpref.core.errors import InputError, suggestion
 from robustpref.core.names import fold
 from robustpref.readers.cells import FAULTS, MISSING, is_amount, is_bit, is_number, ordinal
 from robustpref.readers.formats.batches import Row, Source
-from robustpref.readers.guess.names import NAMES_THE_WINNER, L
-from robustpref.readers.guess.votes import paired_sides
-from robustpref.readers.header import (
-    HEADER_WITHIN,
-    IMPORT_ID,
-    MOST_HEADER_ROWS,
-    is_type_row,
-    title_parts,
-)
+from robustpref.readers.guess.names import WINNER, L
+from robustpref.readers.guess.sides import LABELS, RESULTS, SIDES, paired, stem_of
+from robustpref.readers.header import IMPORT_ID, MOST_HEADER_ROWS, is_type_row, title_parts
 from robustpref.readers.rankings.orderings import COUNTS
 from robustpref.readers.roles import DELIMITERS, RankingsLayout
 from robustpref.readers.table import NOTHING
 
+Starts = dict[str, list[Row]]  # The first rows, by the delimiter's name.
+
+HEADER_WITHIN = 30  # Rows; a title may stand above it.
 _SAMPLE = 2_000  # Rows.
 _LONGEST = 1_000  # Of a cell, what is looked at.
 _STRING = re.compile(r"\S\s*[>≻]|\w\s*<\s*[^\W\d]")
 
 
-def with_header(source: Source, layout: L, names: Sequence[str], unit: str = "row") -> L:
+def with_header(source: Source, given: L, names: Sequence[str]) -> L:
     """The header is the first row that has all of `names`. Without any, it may be absent."""
-    names = [name for name in names if not name.startswith("(column ")]
-    delimiters = (
-        [layout.delimiter or "comma"] if layout.delimiter or not source.text else [*DELIMITERS]
-    )
-    starts = {name: _head(source, name, HEADER_WITHIN, layout.header_row) for name in delimiters}
+    tried = [given.delimiter or "comma"] if given.delimiter or not source.text else [*DELIMITERS]
+    starts = {name: _head(source, name, HEADER_WITHIN, given.header_row) for name in tried}
     if not any(starts.values()):
         raise InputError(f"{NOTHING}: the file is empty")
-    rankings = layout if isinstance(layout, RankingsLayout) else None
-    header, depth, first = rankings.header if rankings else True, 1, layout.header_row or -1
-    if source.named or layout.header_row is not None:
-        header = header is not False
-    if header is not False and not source.named and not (rankings and all(map(str.isdigit, names))):
-        (delimiter, first, depth), header = _naming(starts, names, rankings is not None), True
+    names = [name for name in names if not name.startswith("(column ")]
+    header: bool | None = True
+    if of_labels := isinstance(given, RankingsLayout):
+        header, names = given.header, [] if all(map(str.isdigit, names)) else names
+    first, depth = given.header_row, 1
+    if given.has_header and not source.named and (names or not of_labels):
+        delimiter, first, depth = _naming(starts, names, of_labels)
     else:
         delimiter = _splitting(starts)
-    rows = _head(source, delimiter, _SAMPLE, first)
-    if not source.named and first < 0:
-        rows = _without_title(rows, layout.start_row)
-    unit = unit if source.text else "row"
-    if header is None:
-        header = (
-            _is_header(rows, rankings and rankings.layout, unit)
-            if layout.start_row is None
-            else rows[0][0] < layout.start_row
-        )
-    if (start := layout.start_row) is None and header:
-        depth = 2 if rows[1:] and is_type_row(rows[1][1]) else max(depth, _count_header_rows(rows))
-        if depth == 1:
-            _refuse_second_header(rows, unit)
-        start = rows[depth - 1][0] + 1
-    elif start is None:
-        start = rows[min(source.named, len(rows) - 1)][0]
-    elif header and start <= rows[0][0]:
+    rows, unit = _head(source, delimiter, _SAMPLE, first), given.unit if source.text else "row"
+    if source.named or first is not None:
+        header = given.has_header
+    else:
+        rows = _without_title(rows, given.start_row)
+    if (start := given.start_row) is None:
+        header = _is_header(rows, dict(given).get("layout"), unit) if header is None else header
+        start = _below_header(rows, depth, unit) if header else rows[: 1 + source.named][-1][0]
+    elif (header := rows[0][0] < start if header is None else header) and start <= rows[0][0]:
         raise InputError(f"start_row is {start}, but the header is {unit} {rows[0][0]}")
-    found = {"start_row": start, **({"header": header} if rankings else {})}
-    if not source.named:
-        found |= {
-            "delimiter": delimiter if source.text else None,
-            "header_row": rows[0][0] if header else None,
-        }
-    return layout.but(**found)
+    layout = given.but(start_row=start, delimiter=delimiter if source.text else None)
+    layout = layout.but(header_row=rows[0][0] if header and not source.named else None)
+    return layout.but(header=header) if of_labels else layout
 
 
 def is_string(cell: str) -> bool:
@@ -86,41 +68,28 @@ def _head(source: Source, delimiter: str, size: int, first: int | None) -> list[
     return [(number, [cell[:_LONGEST] for cell in cells]) for number, cells in islice(rows, size)]
 
 
-def _naming(
-    starts: dict[str, list[Row]], names: Sequence[str], by_label: bool
-) -> tuple[str, int, int]:
+def _naming(starts: Starts, names: Sequence[str], by_label: bool) -> tuple[str, int, int]:
     """The first row that has all the names, or else the fewest rows that have them together. Gives
     the delimiter, that row's number, and how many they are. A `*` in a name stands for anything."""
-    patterns = {name: re.compile(re.escape(fold(name)).replace(r"\*", ".+")) for name in names}
+    forms = {name: re.escape(fold(name)).replace(r"\*", ".+") for name in names if "*" in name}
 
     def missing(rows: list[Row]) -> list[str]:
         cells = {cell for _, own in rows for cell in own}
         known = set(map(fold, cells | {title_parts(cell)[-1] for cell in cells if by_label}))
-        return [
-            name
-            for name in names
-            if fold(name) not in known
-            and not ("*" in name and any(map(patterns[name].fullmatch, known)))
-        ]
+        known |= {fold(n) for n, form in forms.items() if any(re.fullmatch(form, c) for c in known)}
+        return [name for name in names if fold(name) not in known]
 
-    def misfit(found: tuple[str, list[Row]]) -> tuple[int, ...]:
-        delimiter, [(number, cells), *more] = found
-        return (
-            len(missing(found[1])),
-            delimiter == "space",
-            len(more),
-            -sum(map(bool, cells)),
-            number,
-        )
+    def misfit(window: tuple[str, list[Row]]) -> tuple[int, ...]:
+        delimiter, [(number, cells), *more] = window
+        size = sum(map(bool, cells))
+        return len(missing(window[1])), delimiter == "space", len(more), -size, number
 
     windows = [
         (delimiter, rows[place : place + depth])
         for delimiter, rows in starts.items()
         for depth in range(1, MOST_HEADER_ROWS + 1)
         for place in range(len(rows) - depth + 1)
-        if delimiter != "space"
-        or len(starts) == 1
-        or len({len(own) for _, own in rows[place:]}) == 1 < len(rows) - place
+        if delimiter != "space" or len(starts) == 1 or _are_even(rows[place:])
     ]
     delimiter, rows = min(windows, key=misfit)
     if absent := missing(rows):
@@ -128,8 +97,8 @@ def _naming(
     return delimiter, rows[0][0], len(rows)
 
 
-def _splitting(starts: dict[str, list[Row]]) -> str:
-    """The delimiter that splits most rows. On a draw, the commas are decimal or within names. Spaces
+def _splitting(starts: Starts) -> str:
+    """The delimiter that splits most rows. On a draw, commas are decimal or within names. Spaces
     part cells only if they alone give each row as many, among them a number."""
 
     def merit(name: str) -> tuple[int, bool]:
@@ -137,20 +106,27 @@ def _splitting(starts: dict[str, list[Row]]) -> str:
         return split, name != "comma" if split else name == "comma"
 
     best = max([name for name in starts if name != "space"] or starts, key=merit)
-    spaced = [cells for _, cells in starts.get("space", ())]
-    widths = {len(cells) for _, cells in starts[best]}
-    if len(set(map(len, spaced))) == 1 < len(spaced) and (
-        widths == {1} or (best == "tab" and len(widths) > 1)
-    ):
-        plain = not any(_is_ranking(" ".join(cells)) for cells in spaced)
-        return (
-            "space"
-            if plain
-            and len(spaced[0]) > max(widths)
-            and all(any(map(is_number, cells)) for cells in spaced[1:])
-            else best
+    widths, spaced = {len(cells) for _, cells in starts[best]}, starts.get("space", [])
+    if not _are_even(spaced) or not (widths == {1} or (best == "tab" and len(widths) > 1)):
+        return best
+    plain = all(any(map(is_number, c)) and not _is_ranking(" ".join(c)) for _, c in spaced[1:])
+    return "space" if plain and len(spaced[0][1]) > max(widths) else best
+
+
+def _are_even(rows: Sequence[Row]) -> bool:
+    return len({len(cells) for _, cells in rows}) == 1 < len(rows)
+
+
+def _below_header(rows: Sequence[Row], least: int, unit: str) -> int:
+    """In a table of text alone, a row of questions would pass for a judgement."""
+    top, *others = (cells for _, cells in rows)
+    depth = 2 if others and is_type_row(others[0]) else max(least, _count_header_rows(rows))
+    if depth == 1 and _all_recur(others[1:]) and _stands_apart(others[0], top, others[1:]):
+        raise InputError(
+            f"nothing in {unit} {rows[1][0]} appears again, so it may be part of the header. Set "
+            f"start_row to {rows[2][0]} if it is, or else to {rows[1][0]}"
         )
-    return best
+    return rows[depth - 1][0] + 1
 
 
 def _count_header_rows(rows: Sequence[Row]) -> int:
@@ -166,16 +142,6 @@ def _count_header_rows(rows: Sequence[Row]) -> int:
             if all(any(compress(cells, numeric)) for cells in own):
                 return 1 + extra
     return 1
-
-
-def _refuse_second_header(rows: Sequence[Row], unit: str) -> None:
-    """In a table of text alone, a row of questions would pass for a judgement."""
-    top, *others = (cells for _, cells in rows)
-    if others and _stands_apart(others[0], top, others[1:]) and _all_recur(others[1:]):
-        raise InputError(
-            f"nothing in {unit} {rows[1][0]} appears again, so it may be part of the header. Set "
-            f"start_row to {rows[2][0]} if it is, or else to {rows[1][0]}"
-        )
 
 
 def _stands_apart(cells: list[str], top: list[str], below: list[list[str]]) -> bool:
@@ -246,9 +212,7 @@ def _is_header(rows: list[Row], layout: str | None, unit: str) -> bool:
     others = others if others[:1] == rows[1:2] and 4 * len(others) > 3 * len(rows) else rows[1:]
     if not numbers and _count_header_rows(rows) > 1:
         return True
-    if _names_its_rows(rows) or _names_two_sides(
-        rows[0][1], [row for row in rows if row[1] != rows[0][1]]
-    ):
+    if _names_its_rows(rows) or _names_two_sides(rows[0][1], rows):
         return True
     if layout in ("ranks", "pairs", "votes", "scores", "matrix"):
         if not numbers:
@@ -263,28 +227,22 @@ def _is_header(rows: list[Row], layout: str | None, unit: str) -> bool:
 
 def _names_two_sides(cells: list[str], rows: list[Row]) -> bool:
     """As left and right do, if neither is ever a label. `a` and `b` are too likely to be."""
-    for pair in paired_sides([cell for cell in cells if len(cell) > 1]):
+    names, others = set(map(fold, cells)), [row for _, row in rows if {*row} != {*cells}]
+    for pair in paired([cell for cell in cells if len(cell) > 1], SIDES + RESULTS):
         places = [cells.index(name) for name in pair]
-        below = {
-            fold(cell) for _, row in rows for place in places for cell in row[place : place + 1]
-        }
-        if len(cells) > 2 and rows and below.isdisjoint(map(fold, cells)):
+        below = {fold(cell) for row in others for k in places for cell in row[k : k + 1]}
+        if stem_of(pair) <= LABELS and below and below.isdisjoint(names):
             return True
     return False
 
 
 def _names_a_winner(cells: list[str], rows: list[Row]) -> bool:
     """A column of winners repeats the names of the two sides' columns."""
-    return any(
-        NAMES_THE_WINNER.search(fold(cell)) for cell in set(cells) - {c for _, r in rows for c in r}
-    )
+    return any(WINNER.match(fold(cell)) for cell in {*cells}.difference(*(row for _, row in rows)))
 
 
 def _names_its_rows(rows: list[Row]) -> bool:
     """As the header of a matrix does."""
     labels = {fold(cells[0]) for _, cells in rows[1:]}
-    return (
-        len(labels) > 1
-        and labels == set(map(fold, rows[0][1][1:]))
-        and any(map(is_number, rows[1][1]))
-    )
+    alike = len(labels) > 1 and labels == set(map(fold, rows[0][1][1:]))
+    return alike and any(map(is_number, rows[1][1]))

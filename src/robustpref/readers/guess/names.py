@@ -1,18 +1,20 @@
 """A guess in the making, and what the name of a column says about its role in any layout."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from shlex import quote
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from robustpref.core.names import IDENTIFIERS, PEOPLE, words_in
-from robustpref.readers.roles import FileLayout
+from robustpref.readers.flags import as_text
+from robustpref.readers.roles import FileLayout, RankingsLayout, SubsetsLayout
 
 L = TypeVar("L", bound=FileLayout)
 
 REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "feedback", "timestamp"}
-NAMES_THE_WINNER = re.compile(
-    r"^(wins?|winner|won|choice|chosen|preferred|result|outcome|verdict)(?![a-z])"
-)
+WINNER = re.compile(r"(wins?|winner|won|choice|chosen|preferred|result|outcome|verdict)(?![a-z])")
+_COUNT = re.compile("((vote|ballot) )?count|counts|freq(uency)?|voter?s|ballots")
 # Only a whole name settles the direction: `Penalty score` and `Downvotes` do not.
 _MORE_IS_BETTER = re.compile(
     r"((overall|average|avg|mean|median|user|customer|my|your|star) )*"
@@ -29,9 +31,17 @@ class Guess(Generic[L]):
     notes: list[str] = field(default_factory=list)
 
     def set(self, **options: Any) -> None:
-        self.layout = self.layout.but(
-            **{k: tuple(v) if type(v) is list else v for k, v in options.items()}
-        )
+        fixed = {key: tuple(own) if type(own) is list else own for key, own in options.items()}
+        self.layout = self.layout.but(**fixed)
+
+
+Ranked: TypeAlias = Guess[RankingsLayout]
+Bundled: TypeAlias = Guess[SubsetsLayout]
+
+
+def listed(names: Iterable[object]) -> str:
+    """As the value of a flag, for advice that can be pasted."""
+    return quote(as_text([*map(str, names)]))
 
 
 def says_more_is_better(name: str) -> bool:
@@ -41,11 +51,7 @@ def says_more_is_better(name: str) -> bool:
 def names_a_count(name: str) -> bool:
     """As `Frequency` and `Number of ballots` do."""
     words = [word for word in words_in(name) if word not in ("number", "num", "no", "n", "of")]
-    return bool(
-        re.fullmatch(
-            "((vote|ballot) )?count|counts|freq(uency)?|vote(r)?s|ballots", " ".join(words)
-        )
-    )
+    return bool(_COUNT.fullmatch(" ".join(words)))
 
 
 def names_a_survey_weight(name: str) -> bool:

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import sqrt
+from shlex import quote
+
+import numpy as np
 
 from robustpref.core.arrays import Floats
 from robustpref.core.errors import InputError
 from robustpref.core.names import fold
-from robustpref.readers.guess.names import Guess, says_more_is_better
-from robustpref.readers.roles import SubsetsLayout
+from robustpref.readers.guess.names import Bundled, says_more_is_better
 from robustpref.readers.table import Table
 
 # What surveys write for "no answer", "refused" and "does not apply".
@@ -20,15 +22,11 @@ _STANDARD_ERRORS = 2.5
 _ONE_IS_BEST = re.compile(r"\b1\W{0,3}(is |being )?(the )?(best|most|highest|excellent|very good)")
 
 
-def guess_best(table: Table, column: str, scores: Floats, guess: Guess[SubsetsLayout]) -> None:
-    ask_about_codes(table, column, scores, guess.layout.missing)
+def guess_best(table: Table, column: str, scores: Floats, guess: Bundled) -> None:
+    ask_about_codes(table, column, scores, guess.layout.missing, ends=True)
     name, low, high = table.spelt(column), scores.min(), scores.max()
-    doubted = _ONE_IS_BEST.search(fold(table.titles.get(name, "")))
-    if (
-        not guess.layout.best
-        and low < high
-        and (doubted or not says_more_is_better(name) or name in table.origins)
-    ):
+    doubted = _ONE_IS_BEST.search(fold(table.titles.get(name, ""))) or name in table.origins
+    if not guess.layout.best and low < high and (doubted or not says_more_is_better(name)):
         scale = f"column {column!r}" if guess.layout.score else "the ratings"
         raise InputError(
             f"which end of {scale} is best, {low:g} or {high:g}? Set best to lowest or highest"
@@ -37,29 +35,24 @@ def guess_best(table: Table, column: str, scores: Floats, guess: Guess[SubsetsLa
 
 
 def ask_about_codes(
-    table: Table,
-    column: str,
-    scores: Floats,
-    missing: tuple[str, ...] | None,
-    at_the_ends: bool = True,
+    table: Table, column: str, scores: Floats, missing: Sequence[str] | None, ends: bool = False
 ) -> None:
-    """An empty value under `missing` says that there are no further codes."""
-    if not len(scores) or (missing is not None and (not missing or "" in missing)):
+    """An empty value under `missing` says that there are no further codes.
+
+    `ends`: they are ratings, so a code may stand right at an end of the scale.
+    """
+    numbers = scores[~np.isnan(scores)].tolist()
+    if not numbers or (missing is not None and (not missing or "" in missing)):
         return
-    listed, numbers = "".join(f"{code}," for code in missing or ()), scores.tolist()
-    keep = (
-        f"add an empty value to missing (--missing {listed})"
-        if missing
-        else "set missing to an empty value"
-    )
     code, doubt = far_off(numbers), "is far off the scale of the other scores"
-    if code is None and at_the_ends:
+    if code is None and ends:
         code, doubt = _apart_at_an_end(numbers), "stands apart at the end of the scale"
     if code is not None:
-        place = numbers.index(code)
+        place, listed = (scores == code).argmax(), "".join(f"{each}," for each in missing or ())
         raise InputError(
-            f"{table.at(place, column)}: {table[column][place]} {doubt}. List it under missing if it "
-            f"means no answer, as in --missing {listed}{code:g}, or {keep} if it is a score"
+            f"{table.at(place, column)}: {table[column][place]} {doubt}. List it under missing if "
+            f"it means no answer, as in --missing {listed}{code:g}, or give missing an empty value "
+            f"if it is a score: --missing {quote(listed)}"
         )
 
 
@@ -105,10 +98,6 @@ def _is_off(value: float, is_code: bool, rest: set[float], n_rows: int) -> bool:
     if is_code and abs(value) > 10:
         return abs(value) > 3 * max(-low, high) or value < 0 <= low
     if is_code and value < 0:
-        return (
-            scale
-            and low >= 0
-            and len(rest) > 2
-            and (value == -9 or (low == 1 and 2 * n_rows >= _ROWS_TO_SHOW_A_SCALE))
-        )
+        from_one = low == 1 and 2 * n_rows >= _ROWS_TO_SHOW_A_SCALE
+        return scale and low >= 0 and len(rest) > 2 and (value == -9 or from_one)
     return evident and (high <= 5 if is_code else abs(value) > 4 * high)

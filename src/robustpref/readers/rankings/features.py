@@ -25,9 +25,8 @@ class Encoding:
         categories = {}
         for column in columns:
             cells = [cell for cell in table[column] if cell and cell not in FAULTS]
-            numeric = 2 * sum(map(is_amount, cells)) >= len(cells) and not _is_nominal(
-                table, column
-            )
+            nominal = table.spelt(column) in table.nominal and not {*cells} <= {"0", "1"}
+            numeric = 2 * sum(map(is_amount, cells)) >= len(cells) and not nominal
             categories[column] = [] if numeric else sorted(set(map(fold, cells)))
             if len(categories[column]) > _MAX_CATEGORIES:
                 raise InputError(f"the feature {column!r} has over {_MAX_CATEGORIES} text values")
@@ -54,8 +53,3 @@ class Encoding:
             return values.index(fold(cell))
 
         return np.eye(len(values))[table.parse(column, place, int)]
-
-
-def _is_nominal(table: Table, column: str) -> bool:
-    """One of 0 and 1 is a 0/1 column already."""
-    return table.spelt(column) in table.nominal and not set(table[column]) <= {"0", "1"}

@@ -12,7 +12,6 @@ from robustpref.core.arrays import Floats
 from robustpref.core.errors import InputError
 from robustpref.core.names import key_of
 from robustpref.readers.cells import (
-    MISSING,
     is_bit,
     is_number,
     is_present,
@@ -29,6 +28,7 @@ from robustpref.readers.rankings.judged import (
     naturally,
     typed,
 )
+from robustpref.readers.rankings.votes import absent_in
 from robustpref.readers.roles import RankingsLayout
 from robustpref.readers.table import Table
 
@@ -45,18 +45,17 @@ def read_ranks(table: Table, columns: Sequence[str], layout: RankingsLayout) -> 
             return np.nan
         if (in_words := place_in_words(cell)) and not ordinal(cell):
             return in_words
-        place = in_words or to_amount(cell).values.get("." if "." in cell else ",", -1)
-        if not (in_words or is_number(cell)) or (place != 0 and not 1 <= place <= len(columns)):
+        place = in_words or (min(to_amount(cell).values.values()) if is_number(cell) else -1)
+        if place != 0 and not 1 <= place <= len(columns):
             raise ValueError(
-                f"a rank from 1 to {len(columns)}. If it means no answer, list it under missing; if it is a score, set layout to scores; {NOT_A_RANKING}"
+                f"a rank from 1 to {len(columns)}. If it means no answer, list it under missing; if "
+                f"it is a score, set layout to scores; {NOT_A_RANKING}"
             )
         return place
 
     ranks = np.column_stack([table.parse(name, rank, float, absent) for name in columns])
     end, sign = ("worst", -1) if layout.order == "worst_first" else ("best", 1)
-    roles = {
-        c: f"the place of {label!r}; 1 is {end}" for c, label in zip(columns, labels, strict=True)
-    }
+    roles = {name: f"the place of {labels[k]!r}; 1 is {end}" for k, name in enumerate(columns)}
     zeros = "A rank of 0 means unranked." if 0 in absent else "Ranks count from 0."
     notes = [zeros] if 0 in map(key_of, cells) else []
     return Judged(table, _orderings(sign * ranks, labels), labels, roles=roles, notes=notes)
@@ -65,36 +64,24 @@ def read_ranks(table: Table, columns: Sequence[str], layout: RankingsLayout) -> 
 def read_scores(table: Table, columns: Sequence[str], layout: RankingsLayout) -> Judged:
     """A column per label, or else a row per score. Each question ranks the labels."""
     table.require_cells(columns)
+    end = f"the {layout.best} is best"
     if layout.label:
         judged = _by_question(table, layout.label, scores_in(table, columns[0], layout), layout)
-        judged = replace(
-            judged,
-            roles={
-                table.spelt(layout.label): "the label",
-                columns[0]: f"its score; the {layout.best} is best",
-            },
-        )
+        roles = {table.spelt(layout.label): "the label", columns[0]: f"its score; {end}"}
     else:
         labels = _labels(columns, layout)
         order = sorted(range(len(labels)), key=lambda k: naturally(labels[k]))
-        roles = {
-            c: f"the score of {label!r}; the {layout.best} is best"
-            for c, label in zip(columns, labels, strict=True)
-        }
+        roles = {name: f"the score of {labels[k]!r}; {end}" for k, name in enumerate(columns)}
         scores = np.column_stack([scores_in(table, columns[k], layout) for k in order])
-        judged = Judged(table, [], [labels[k] for k in order], roles=roles, scores=scores)
+        judged = Judged(table, [], [labels[k] for k in order], scores=scores)
     scores = np.asarray(judged.scores) * (-1 if layout.best == "lowest" else 1)
-    note = "Each question ranks the labels by their scores. How far apart the scores are does not count."
-    return replace(
-        judged,
-        judgements=_orderings(-scores, judged.labels),
-        scores=scores,
-        notes=[*judged.notes, note],
-    )
+    notes = [*judged.notes, "Each question ranks the labels by their scores, whatever the gaps."]
+    orderings = _orderings(-scores, judged.labels)
+    return replace(judged, judgements=orderings, scores=scores, roles=roles, notes=notes)
 
 
 def scores_in(table: Table, column: str, layout: RankingsLayout) -> Floats:
-    absent = blanks(layout, MISSING) | {"none"}
+    absent = absent_in(layout) | {"none"}
     given = table[column].where(lambda cell: key_of(cell) not in absent)
     if all(is_bit(cell) or key_of(cell) in absent for cell in table[column].counts):
         return np.where(given, table[column].where(is_present), np.nan)

@@ -69,68 +69,47 @@ def assembled(judged: Judged, layout: RankingsLayout) -> tuple[Rankings, Floats,
         weights, known = surveyed(counts, table.weights(layout.survey_weight), known)
         notes.append(survey_note(table.spelt(layout.survey_weight)))
     if layout.by:
-        names, groups = coded_labels([table[layout.by]], MAX_BOARDS, "groups", by_name=False)
-        known = replace(
-            known,
-            groups=groups[0],
-            group_names=tuple("(empty)" if name == "" else name for name in names),
-        )
+        names, [groups] = coded_labels([table[layout.by]], MAX_BOARDS, "groups", by_name=False)
+        shown = tuple("(empty)" if name == "" else name for name in names)
+        known = replace(known, groups=groups, group_names=shown)
     if isinstance(judged.judgements, Votes):
         even = judged.counts is None and not (layout.weight or layout.survey_weight)
-        data = _of_votes(judged, judged.judgements, None if even else weights, known, layout)
+        data = _of_votes(
+            judged, judged.judgements, None if even else weights, known, layout.neutral
+        )
     else:
-        data = _of_orderings(judged, judged.judgements, weights, known, layout)
-    mentions = np.bincount(
-        data.packed.labels, data.weights.repeat(np.diff(data.packed.starts)), len(data.labels)
-    )
-    notes += twin_notes(
-        {k: n for k, n in zip(data.labels, mentions, strict=True) if type(k) is str}
-    )
-    roles = {
-        table.spelt(name): role for key, role in _ROLES.items() if (name := getattr(layout, key))
-    }
+        data = _of_orderings(judged.judgements, judged.labels, weights, layout)
+        data = replace(data, circumstances=known)
+    each = data.weights.repeat(np.diff(data.packed.starts))
+    mentions = np.bincount(data.packed.labels, each, len(data.labels))
+    notes += twin_notes({own: mentions[k] for k, own in enumerate(data.labels) if type(own) is str})
+    roles = {table.spelt(c): role for key, role in _ROLES.items() if (c := getattr(layout, key))}
     roles |= {own.name: "a unit, whose votes may be alike" for own in known.units}
-    return (
-        replace(data, notes=(*data.notes, *notes), scores=judged.scores),
-        counts,
-        {**judged.roles, **roles},
-    )
+    data = replace(data, notes=(*data.notes, *notes), scores=judged.scores)
+    return data, counts, {**judged.roles, **roles}
 
 
 def _of_votes(
-    judged: Judged,
-    votes: Votes,
-    weights: Floats | None,
-    known: Circumstances,
-    layout: RankingsLayout,
+    judged: Judged, votes: Votes, weights: Floats | None, known: Circumstances, neutral: str | None
 ) -> Rankings:
-    if layout.neutral:
-        known = replace(
-            known, sides=(~judged.table.parse(layout.neutral, to_bit, bool)).astype(np.int8)
-        )
+    if neutral:
+        known = replace(known, sides=(~judged.table.parse(neutral, to_bit, bool)).astype(np.int8))
     packed, known = merge_votes(votes.first, votes.second, votes.outcomes, weights, known)
     known = known if votes.sided else replace(known, sides=0 * known.sides)
     if not (cast := known.counts(packed.weights)).any():
         raise InputError(f"{NOTHING}: nothing beats anything else")
     ties = cast[tied_pairs(packed)].sum()
-    note = " and ".join(
-        f"{n:,.12g} {noun if n == 1 else f'{noun}s'}"
-        for n, noun in ((cast.sum() - ties, "win"), (ties, "tie"))
-    )
+    sizes = {"win": cast.sum() - ties, "tie": ties}
+    note = " and ".join(f"{n:,.12g} {noun if n == 1 else f'{noun}s'}" for noun, n in sizes.items())
     note += ". A tie counts as half a win each way." if ties else "."
     return Rankings(checked_labels(judged.labels), packed, notes=(note,), circumstances=known)
 
 
 def _of_orderings(
-    judged: Judged,
-    orderings: Sequence[Ordering],
-    weights: Floats,
-    known: Circumstances,
-    layout: RankingsLayout,
+    orderings: Sequence[Ordering], declared: Sequence[Any], weights: Floats, layout: RankingsLayout
 ) -> Rankings:
-    labels = sorted(judged.labels or mentions_in(orderings), key=naturally)
+    labels = sorted(declared or mentions_in(orderings), key=naturally)
     data = Rankings.from_orderings(orderings, weights, labels=labels, unlisted=layout.unlisted)
-    data = replace(data, circumstances=known)
     if all(sum(map(len, ordering)) == len(labels) for ordering in orderings):
         return data
     place = "ranked last" if layout.unlisted == "last" else "unranked"
@@ -146,9 +125,16 @@ def mentions_in(orderings: Sequence[Ordering]) -> Counter[Any]:
     return Counter(label for ordering in orderings for tie in ordering for label in tie)
 
 
-def blanks(layout: RankingsLayout, by_default: Sequence[str] = ("0", *MISSING)) -> set[str | int]:
+def first_places(orderings: Sequence[Ordering]) -> dict[Ordering, int]:
+    places: dict[Ordering, int] = {}
+    for place, ordering in enumerate(orderings):
+        places.setdefault(ordering, place)
+    return places
+
+
+def blanks(layout: RankingsLayout) -> set[str | int]:
     """The keys of the cells that mean no entry."""
-    listed = by_default if layout.missing is None else layout.missing
+    listed = ("0", *MISSING) if layout.missing is None else layout.missing
     usual = () if layout.missing == () else set(MISSING) - {"na", "-", "?", "."}
     return {"", *map(key_of, [*listed, *usual])} - set(map(key_of, layout.labels or ()))
 
@@ -161,9 +147,7 @@ def coded_labels(
         raise InputError(f"{size:,} different names are past the limit of {most:,} {kind}")
     named = as_labels(sum((own.counts for own in columns), Counter()))
     labels = [*dict.fromkeys(named.values())]
-    places = {
-        label: k for k, label in enumerate(sorted(labels, key=naturally) if by_name else labels)
-    }
+    places = {own: k for k, own in enumerate(sorted(labels, key=naturally) if by_name else labels)}
     return [*places], [own.map(lambda cell: places[named[cell]], np.int16) for own in columns]
 
 

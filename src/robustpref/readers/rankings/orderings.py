@@ -1,8 +1,10 @@
-"""Rankings that are written as labels in order: a column per place, `a>b=c`, or a list in a cell."""
+"""Rankings that are written as labels in order: a column per place, `a>b=c`, or a list."""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,14 +12,15 @@ import numpy as np
 from robustpref.core.errors import InputError, quoted, suggestion
 from robustpref.core.names import fold, key_of, split_names, unquoted
 from robustpref.readers.cells import MARKS, MISSING, to_amount
-from robustpref.readers.notes import rows_named
-from robustpref.readers.rankings.judged import Judged, Ordering, as_labels, blanks, mentions_in
+from robustpref.readers.rankings import judged
+from robustpref.readers.rankings.judged import Judged, Ordering
 from robustpref.readers.roles import RankingsLayout
 from robustpref.readers.table import Table
 
 _COUNT = r"(?P<count>[+\-−]?(?:\d[\d.,]*|\.\d+)(?:[eE][+-]?\d+)?)"
 _LABEL = r"(?P<label>.*\S)"
 _VOTES = r"(?:votes?|voters?|ballots?|times|people)"
+_EQUALS = re.compile(r"(?<!\(n)(?<!\(n )=")  # But not that of `(n=4)`.
 
 
 class Form(NamedTuple):
@@ -62,47 +65,34 @@ BARE_COUNTS = [  # These are never read as counts.
 
 def as_written(table: Table, columns: Sequence[str], layout: RankingsLayout) -> Judged:
     """Its labels still have their counts and their spellings."""
-    absent, column = blanks(layout), columns[0]
+    absent, column = judged.blanks(layout), columns[0]
+
+    def apart(names: Sequence[str]) -> Ordering:
+        return tuple((name,) for name in names if key_of(name) not in absent)
+
     if layout.layout == "strings":
         codes, declared = set(map(key_of, layout.missing or ())), table.ranked.get(column, ())
-        found = table.parse(
-            column, lambda cell: _string(cell, codes, declared), missing={*MISSING, *codes}
-        )
+        found = table.parse(column, partial(_string, codes, declared), missing={*MISSING, *codes})
         return Judged(table, found.tolist(), declared, roles={column: "the ranking"})
     if layout.layout == "lists":
-        found = table.parse(
-            column,
-            lambda cell: tuple(
-                (name,) for name in entries(cell, layout.separator) if key_of(name) not in absent
-            ),
-            missing=absent,
-        )
+        found = table.parse(column, lambda c: apart(entries(c, layout.separator)), missing=absent)
         return Judged(table, found.tolist(), roles={column: "the ranking, as a list"})
-    padding = {cell for cell in table.cells(columns).values if key_of(cell) in absent}
-    places = [
-        table.parse(
-            name, lambda cell: (cell,) if cell and cell not in padding else (), missing=absent
-        )
-        for name in columns
-    ]
+    places = [table.parse(name, lambda cell: apart([cell]), missing=absent) for name in columns]
     best_first = columns[::-1] if layout.order == "worst_first" else columns
-    return Judged(
-        table,
-        [tuple(filter(None, row)) for row in zip(*places, strict=True)],
-        roles={name: f"the label in place {place}" for place, name in enumerate(best_first, 1)},
-        notes=[f"Padding, not labels: {', '.join(sorted(padding))}."] if padding else [],
-    )
+    roles = {name: f"the label in place {place}" for place, name in enumerate(best_first, 1)}
+    padding = sorted(cell for cell in table.cells(columns).values if key_of(cell) in absent)
+    notes = [f"Padding, not labels: {', '.join(padding)}."] if padding else []
+    rows = [tuple(chain(*row)) for row in zip(*places, strict=True)]
+    return Judged(table, rows, roles=roles, notes=notes)
 
 
 def finished(written: Judged, layout: RankingsLayout) -> Judged:
-    """Counts are taken out of all labels but those under `labels`. A label's first mention counts."""
+    """Counts are taken out of all labels but those under `labels`. A first mention counts."""
     table, meant = written.table, set(map(fold, [*(layout.labels or ()), *written.labels]))
     rows: Sequence[Any] = written.judgements
-    bare = {
-        ordering: _without_counts(table, place, ordering, meant)
-        for ordering, place in first_places(rows).items()
-    }
-    names = as_labels(mentions_in([bare[ordering][0] for ordering in rows]))
+    firsts = judged.first_places(rows)
+    bare = {own: _without_counts(table, place, own, meant) for own, place in firsts.items()}
+    names = judged.as_labels(judged.mentions_in([bare[ordering][0] for ordering in rows]))
     clean, spoiled = {}, set()
     for ordering, (groups, _) in bare.items():
         seen, kept = set[Any](), []
@@ -114,17 +104,10 @@ def finished(written: Judged, layout: RankingsLayout) -> Judged:
         clean[ordering] = tuple(filter(None, kept[::-1] if layout.order == "worst_first" else kept))
     notes = list(written.notes)
     if spoiled:
-        where = rows_named(table.unit, table.rows[[own in spoiled for own in rows]].tolist())
+        where = table.named([own in spoiled for own in rows])
         notes.append(f"A label is repeated in {where}, and its first mention counts.")
     counts = np.array([bare[ordering][1] for ordering in rows])
     return replace(written, judgements=[clean[own] for own in rows], counts=counts, notes=notes)
-
-
-def first_places(orderings: Sequence[Ordering]) -> dict[Ordering, int]:
-    places: dict[Ordering, int] = {}
-    for place, ordering in enumerate(orderings):
-        places.setdefault(ordering, place)
-    return places
 
 
 def entries(cell: str, separator: str | None) -> list[str]:
@@ -138,21 +121,17 @@ def entries(cell: str, separator: str | None) -> list[str]:
     return [match[1] for match in found if match] if all(found) else names
 
 
-def _string(cell: str, codes: Collection[object], declared: Sequence[str]) -> Ordering:
+def _string(codes: Collection[object], declared: Sequence[str], cell: str) -> Ordering:
     if fold(re.sub(r"^[0-9]+\s*:(\s|$)", "", cell)) in ("", *MISSING):
         return ()
-    groups = [
-        [name.strip() for name in re.split(r"(?<!\(n)(?<!\(n )=", tie)]
-        for tie in re.split("[>≻]", cell)
-    ]
+    groups = [[name.strip() for name in _EQUALS.split(tie)] for tie in re.split("[>≻]", cell)]
     names = [name for group in groups for name in group]
     if "<" in cell or not all(names):
         raise ValueError("labels joined by > and =, best first")
     if declared and (unknown := [name for name in names if name not in declared]):
         raise ValueError(f"declared labels; for {unknown[0]!r}, {suggestion(unknown[0], declared)}")
-    return tuple(
-        filter(None, (tuple(n for n in group if key_of(n) not in codes) for group in groups))
-    )
+    kept = (tuple(name for name in group if key_of(name) not in codes) for group in groups)
+    return tuple(filter(None, kept))
 
 
 def _without_counts(
@@ -161,17 +140,13 @@ def _without_counts(
     total = 1.0
     for form in COUNTS:
         if (found := form.match(label := form.label_in(ordering))) and fold(label) not in meant:
-            amount = to_amount(text := found["count"])
-            if amount.doubtful and not table.decimal:
+            values, where = to_amount(text := found["count"]).values, table.at(place)
+            if len({*values.values()}) > 1 and not table.decimal:
                 raise InputError(
-                    f"{table.at(place)}: {text} may have a thousands separator. Set decimal to point or comma"
+                    f"{where}: {text} may have a thousands separator. Set decimal to point or comma"
                 )
-            count = amount.values.get(
-                MARKS[table.decimal or "point"], max(amount.values.values(), default=-1)
-            )
+            count = values.get(MARKS[table.decimal or "point"], max(values.values(), default=-1))
             if not 0 <= count <= 1e12:
-                raise InputError(
-                    f"{table.at(place)}: found {quoted(text)}, expected a count from 0 to 1e12"
-                )
+                raise InputError(f"{where}: found {quoted(text)}, expected a count from 0 to 1e12")
             ordering, total = form.without(ordering, found["label"]), total * count
     return ordering, total

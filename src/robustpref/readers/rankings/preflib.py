@@ -18,14 +18,13 @@ from robustpref.readers.rankings.judged import Judged
 from robustpref.readers.table import Table
 
 KINDS = ("soc", "soi", "toc", "toi", "cat")
+_HEADER = re.compile(r"#\s*(DATA TYPE|NUMBER ALTERNATIVES)\s*:", re.IGNORECASE)
 _PLACE = r"(?:[0-9]{1,9}|\{(?:[0-9]{1,9}(?:,[0-9]{1,9})*)?\})"
 _ORDER = re.compile(rf"([0-9]{{1,12}}):((?:{_PLACE}(?:,{_PLACE})*)?)")
 
 
 def is_preflib(text: str) -> bool:
-    return _is_old(text) or bool(
-        re.search(r"(?i)#\s*(DATA TYPE|NUMBER ALTERNATIVES)\s*:", text[:10_000])
-    )
+    return _is_old(text) or bool(_HEADER.search(text[:10_000]))
 
 
 def read_preflib(text: str, suffix: str) -> Judged:
@@ -52,13 +51,8 @@ def read_preflib(text: str, suffix: str) -> Judged:
             orderings.append(tuple(tuple(names.get(k, k) for k in group) for group in groups))
     _check_total(header, "NUMBER VOTERS", sum(counts), "voters")
     notes = [f"Read as PrefLib's {kind} format: {sum(counts):,} voters."]
-    return Judged(
-        Table([], [], np.array(rows)),
-        orderings,
-        [*names.values()],
-        np.array(counts, float),
-        notes=notes,
-    )
+    table = Table([], [], np.array(rows))
+    return Judged(table, orderings, [*names.values()], np.array(counts, float), notes=notes)
 
 
 def _names(header: dict[str, tuple[int, str]]) -> dict[int, str | int]:
@@ -77,9 +71,8 @@ def _names(header: dict[str, tuple[int, str]]) -> dict[int, str | int]:
 
 def _order(line: str, kind: str, names: Iterable[int]) -> tuple[int, list[list[int]]]:
     if not (found := _ORDER.fullmatch(re.sub(r"\s*([:,{}])\s*", r"\1", line))):
-        raise ValueError(
-            f"found {quoted(line)}, expected a count and an order, as in 3: 1,{{4,3}},2"
-        )
+        expected = "a count and an order, as in 3: 1,{4,3},2"
+        raise ValueError(f"found {quoted(line)}, expected {expected}")
     groups = [list(map(int, re.findall("[0-9]+", p))) for p in re.findall(_PLACE, found[2])]
     listed = [k for group in groups for k in group]
     if len(set(listed)) < len(listed):
@@ -111,9 +104,7 @@ def _is_old(text: str) -> bool:
 
 def _modernised(text: str) -> dict[int, str]:
     """Its lines by number, as today's layout writes them."""
-    (_, size), *lines = (
-        (number, line.rstrip(",")) for number, line in numbered_lines(text.split("\n"))
-    )
+    (_, size), *lines = ((n, line.rstrip(",")) for n, line in numbered_lines(text.split("\n")))
     modern = {}
     for place, (number, line) in enumerate(lines):
         first, _, rest = line.partition(",")

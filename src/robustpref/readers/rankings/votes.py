@@ -9,53 +9,42 @@ from robustpref.core.arrays import Bools, Floats
 from robustpref.core.errors import InputError
 from robustpref.core.names import key_of, some
 from robustpref.readers.cells import MISSING, to_bit
-from robustpref.readers.notes import rows_named
-from robustpref.readers.rankings.judged import Judged, Votes, blanks, coded_labels
+from robustpref.readers.rankings.judged import Judged, Votes, coded_labels
 from robustpref.readers.roles import RankingsLayout
 from robustpref.readers.table import NOTHING, Column, Table
-from robustpref.readers.winners import FIRST, SECOND, TIE, first_shares
+from robustpref.readers.winners import FIRST, TIE, first_shares
 
 _SIDES = ["the first label", "the second label"]
 
 
 def read_votes(table: Table, columns: Sequence[str], layout: RankingsLayout) -> Judged:
     """The two sides, and then the winner's column or each side's points. Without, the first won."""
-    sides, deciding = columns[:2], columns[2:]
-    table, notes = contests(table, columns, layout)
+    table.require_cells(columns)
+    sides, deciding, (table, notes) = columns[:2], columns[2:], _contests(table, columns, layout)
+    shares, roles = np.full(len(table), FIRST), ["won", "lost"]
     if len(deciding) == 2:
-        ours, theirs = (table.numbers(name) for name in deciding)
-        shares = TIE + np.sign(theirs - ours if layout.best == "lowest" else ours - theirs) / 2
-        roles = [
-            *_SIDES,
-            *(f"the {side} one's points; the {layout.best} wins" for side in ("first", "second")),
-        ]
+        leads = np.sign(table.numbers(deciding[0]) - table.numbers(deciding[1]))
+        shares = TIE + (-leads if layout.best == "lowest" else leads) / 2
+        roles = [*_SIDES, *(f"the points of {side!r}; the {layout.best} wins" for side in sides)]
     elif deciding:
         shares = first_shares(table, deciding[0], [[side] for side in sides], layout.winner_codes)
         roles = [*_SIDES, "says which won"]
-    else:
-        shares, roles = np.full(len(table), FIRST), ["won", "lost"]
     if layout.tied:
         shares[table.parse(layout.tied, to_bit, bool)] = TIE
-    if (partial := ~np.isin(shares, (FIRST, SECOND, TIE))).any():
-        notes.append(
-            f"{partial.sum():,} votes are shares of a win, and count in part for each side."
-        )
-        counts = np.column_stack([shares, 1 - shares, shares == TIE])
-        counts[shares == TIE, :2] = 0
-        judged = _counted(table, sides, counts)
+    if size := np.count_nonzero(2 * shares % 1):
+        notes.append(f"{size:,} votes are shares of a win, and count in part for each side.")
+        won = np.column_stack([shares, 1 - shares]) * (shares != TIE)[:, None]
+        judged = _counted(table, sides, np.column_stack([won, shares == TIE]))
     else:
-        labels, codes = coded_labels([table[side] for side in sides])
-        judged = Judged(
-            table,
-            Votes(codes[0], codes[1], (2 * shares - 1).astype(np.int8), bool(deciding)),
-            labels,
-        )
+        labels, (first, second) = coded_labels([table[side] for side in sides])
+        votes = Votes(first, second, (2 * shares - 1).astype(np.int8), bool(deciding))
+        judged = Judged(table, votes, labels)
     return replace(judged, roles=dict(zip(columns, roles, strict=True)), notes=notes)
 
 
 def read_pairs(table: Table, columns: Sequence[str], layout: RankingsLayout) -> Judged:
     table.require_cells(columns)
-    table, notes = contests(table, columns[:2], layout)
+    table, notes = _contests(table, columns[:2], layout)
     judged = _counted(table, columns[:2], np.column_stack([table.counts(c) for c in columns[2:]]))
     roles = [*_SIDES, "counts the first one's wins", "counts its losses", "counts the ties"]
     return replace(judged, roles=dict(zip(columns, roles, strict=False)), notes=notes)
@@ -64,57 +53,49 @@ def read_pairs(table: Table, columns: Sequence[str], layout: RankingsLayout) -> 
 def read_matrix(table: Table, columns: Sequence[str], layout: RankingsLayout) -> Judged:
     """The first column names the rows. A cell counts its row's wins over its column."""
     table.require_cells(columns)
-    rows, rivals, absent = table[columns[0]], columns[1:], blanks(layout, MISSING) | {"x", "–", "—"}
-    table.require(
-        columns[0],
-        rows.where(lambda cell: key_of(cell) in map(key_of, rivals)),
-        "a label that has a column too",
-    )
-    wins = []
+    [first, *rivals], absent, wins = columns, absent_in(layout) | {"x", "–", "—"}, []
+    winners = table[first].map(key_of)
+    known = table[first].where(lambda cell: key_of(cell) in map(key_of, rivals))
+    table.require(first, known, "a label that has a column too")
     for name in rivals:
-        met = table[name].where(lambda cell: key_of(cell) not in absent) & rows.where(
-            lambda cell, own=name: key_of(cell) != key_of(own)
-        )
+        met = table[name].where(lambda cell: key_of(cell) not in absent) & (winners != key_of(name))
         wins.append(np.nan_to_num(table.numbers_or_nan(name, met, counting=True)))
         table.require(name, wins[-1] >= 0, "a count of wins")
-    long = table.take(np.repeat(np.arange(len(table)), len(rivals)))
-    long = long.adding({"(rival)": Column.of([*rivals] * len(table))})
-    judged = _counted(long, [columns[0], "(rival)"], np.transpose(wins).reshape(-1, 1), sided=False)
-    roles = {columns[0]: "the winner", **{name: f"counts wins over {name!r}" for name in rivals}}
-    return replace(judged, roles=roles)
+    long = table.repeated(len(rivals)).adding({"(rival)": Column.of(rivals * len(table))})
+    judged = _counted(long, [first, "(rival)"], np.transpose(wins).reshape(-1, 1), sided=False)
+    roles = {name: f"counts the wins over {name!r}" for name in rivals}
+    return replace(judged, roles={first: "the winner", **roles})
 
 
-def contests(
-    table: Table, columns: Sequence[str], layout: RankingsLayout
-) -> tuple[Table, list[str]]:
+def absent_in(layout: RankingsLayout) -> set[str | int]:
+    """The keys of the cells that mean no side, no result or no score. Here 0 is none of them."""
+    codes = () if layout.missing == () else (*MISSING, *(layout.missing or ()))
+    return {"", *map(key_of, codes)} - set(map(key_of, layout.labels or ()))
+
+
+def _contests(table: Table, used: Sequence[str], layout: RankingsLayout) -> tuple[Table, list[str]]:
     """The rows with a result and two different labels, and notes on the others. A fixture that is
     still to be played has points for neither side."""
-    table.require_cells(columns)
-    absent, notes = blanks(layout, MISSING), []
-    absent |= {"na", "?", "-"} - set(map(key_of, layout.labels or ())) if layout.missing else set()
+    absent, sides, notes = absent_in(layout), used[:2], []
 
     def given(name: str) -> Bools:
-        return table[name].where(lambda cell: key_of(cell) not in absent)
+        return table.parse(name, lambda cell: key_of(cell) not in absent, bool, absent)
 
-    def keep(kept: Bools, why: str) -> Table:
+    def keep(kept: Bools, note: str) -> Table:
         if not kept.any():
-            raise InputError(f"{NOTHING}: every row is one {why}")
+            raise InputError(f"{NOTHING}: nothing beats anything else")
         if not kept.all():
-            notes.append(
-                f"{(~kept).sum():,} {why} left out: {rows_named(table.unit, table.rows[~kept].tolist())}."
-            )
+            notes.append(f"{(~kept).sum():,} {note.replace('…', table.named(~kept), 1)}.")
         return table.take(kept)
 
-    if columns[2:]:
-        table = keep(np.any([*map(given, columns[2:])], axis=0), "without an answer")
-    coded_labels([table[side] for side in columns[:2]])  # Refuses a column of ids at once.
-    words = [cell for side in columns[:2] for cell in table[side].values if key_of(cell) in absent]
-    why = f"with {some([*dict.fromkeys(words)])} for a label (if it is one, list it under labels)"
-    table = keep(given(columns[0]) & given(columns[1]), why if words else "without a label")
-    for side in columns[:2]:
-        table.parse(side, bool, bool)  # Refuses a spreadsheet's errors.
-    _, (first, second) = coded_labels([table[side] for side in columns[:2]])
-    return keep(first != second, "with a label against itself"), notes
+    if used[2:]:
+        table = keep(np.any([*map(given, used[2:])], axis=0), "without an answer left out")
+    labels, (first, second) = coded_labels([table[side] for side in sides])
+    words = [label for label in labels if label != "" and key_of(str(label)) in absent]
+    advice = f". To keep {some(words)}, list it under labels" if words else ""
+    named = given(sides[0]) & given(sides[1])
+    table = keep(named, f"without a label left out: …{advice}")
+    return keep((first != second)[named], "left out, with a label against itself: …"), notes
 
 
 def _counted(table: Table, sides: Sequence[str], counts: Floats, sided: bool = True) -> Judged:

@@ -1,4 +1,4 @@
-"""From judgements and their bundles to `Preferences`: with weights, respondents, rules and notes."""
+"""From judgements and their bundles to `Preferences`, with weights, respondents and rules."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from robustpref.core.arrays import Floats
+from robustpref.core.arrays import Bools, Floats
 from robustpref.core.errors import InputError
 from robustpref.core.names import fold, some
 from robustpref.core.survey import are_constant_within, effective
@@ -17,6 +17,7 @@ from robustpref.readers.subsets.attributes import Items
 from robustpref.readers.subsets.choices import none_of_these
 from robustpref.readers.subsets.judgements import Stated, names_in
 from robustpref.readers.subsets.reshape import PERSON
+from robustpref.readers.table import Table
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.attributes import NoneOption, items_of, standing_alone, with_columns
 from robustpref.subsets.data.bundles import find_item
@@ -35,7 +36,7 @@ def assembled(
     """And the roles of the columns that describe no bundle."""
     table, roles = stated.table, dict(stated.roles)
     if stated.is_none is not None and stated.is_none.any():
-        items = _with_none(items, stated, layout)
+        items = _with_none(items, table, stated.is_none, layout)
     weights, weighing = _weights(stated, layout)
     preferences = Preferences(items.attributes, items.held, replace(stated.block, weights=weights))
     rules, notes = _rules(preferences, layout)
@@ -54,29 +55,22 @@ def attribute_notes(preferences: Preferences) -> list[str]:
     numbers = preferences.numbers
     items = [name for place, name in enumerate(preferences.items) if place not in numbers]
     stated = [f"{own.stated} (linear)" if own.linear else own.stated for own in numbers.values()]
-    return [
-        f"{kind}: {', '.join(names)}."
-        for kind, names in (("Items", items), ("Numbers", stated))
-        if names
-    ]
+    kinds = {"Items": items, "Numbers": stated}
+    return [f"{kind}: {', '.join(names)}." for kind, names in kinds.items() if names]
 
 
-def _with_none(items: Items, stated: Stated, layout: SubsetsLayout) -> Items:
+def _with_none(items: Items, table: Table, is_none: Bools, layout: SubsetsLayout) -> Items:
     """If it has a column, its item keeps that place among the others."""
-    table, (_, name, column) = stated.table, none_of_these(stated.table, layout)
+    _, name, column = none_of_these(table, layout)
     if name in items_of(items.attributes):
         raise InputError(f"{name!r} is both an item and the option of none; rename the item")
     later = table.header[table.place(column) :] if column else ()
     first = list(takewhile(lambda attribute: attribute.name not in later, items.attributes))
-    held, is_none = (
-        np.zeros((len(table), items.held.shape[1]), items.held.dtype),
-        np.asarray(stated.is_none),
-    )
+    held = np.zeros_like(items.held, shape=(len(table), items.held.shape[1]))
     held[~is_none] = items.held
     attributes = (*first, NoneOption(name), *items.attributes[len(first) :])
-    return items._replace(
-        attributes=attributes, held=np.insert(held, len(items_of(first)), is_none, axis=1)
-    )
+    held = np.insert(held, len(items_of(first)), is_none, axis=1)
+    return items._replace(attributes=attributes, held=held)
 
 
 def _weights(stated: Stated, layout: SubsetsLayout) -> tuple[Floats, dict[str, str]]:
@@ -113,11 +107,8 @@ def _respondents(
     people, first_rows, by_row = np.unique(names_in(stated.table, column), True, True)
     respondents = _per_judgement(stated, column, by_row)
     if only is None:
-        return replace(
-            preferences,
-            block=replace(block, respondents=respondents),
-            people=tuple(cells[r] for r in first_rows),
-        ), []
+        block, names = replace(block, respondents=respondents), cells.take(first_rows)
+        return replace(preferences, block=block, people=tuple(names)), []
     if fold(only) not in people:
         raise InputError(f"column {column!r} has no respondent {only!r}, only {some(cells.values)}")
     # Their model names nobody else.
@@ -135,9 +126,8 @@ def _extremes(preferences: Preferences) -> list[str]:
     for end, entry in (("Best", means.argmax()), ("Worst", means.argmin())):
         name, score = describe(preferences.table[entry], preferences.attributes), means[entry]
         if sizes[entry] == 1:
-            notes.append(
-                f"{end} is row {scores.rows[entry]}: {name}, at {scores.describe_score(score)}."
-            )
+            row = scores.rows[entry]
+            notes.append(f"{end} is row {row}: {name}, at {scores.describe_score(score)}.")
         else:
             mean = scores.describe_score(float(f"{score:.3g}"))
             notes.append(f"{end} on average is {name}, at {mean} over {sizes[entry]:,} ratings.")
@@ -153,10 +143,9 @@ def _rules(preferences: Preferences, layout: SubsetsLayout) -> tuple[tuple[Rule,
     for group in groups:
         if len(group) < 2:
             raise InputError(f"exclusive needs two items or more, not {items[group[0]]!r} alone")
-        if numbers := [
-            n.name for place, n in preferences.numbers.items() if place in group and not n.binary
-        ]:
-            raise InputError(f"exclusive takes items, but {numbers[0]!r} is a number")
+        for number in filter(None, map(preferences.numbers.get, group)):
+            if not number.binary:
+                raise InputError(f"exclusive takes items, but {number.name!r} is a number")
         if (several := table[:, group].sum(axis=1) > 1).any():
             both = [items[place] for place in group if table[several.argmax(), place]]
             row = preferences.rows[bundles][several.argmax()]

@@ -15,7 +15,7 @@ import numpy as np
 from robustpref.core.arrays import Bools, Floats, Ints, Rows
 from robustpref.core.errors import InputError, suggestion
 from robustpref.core.names import DIRECTIONS, fold, key_of, some
-from robustpref.readers.cells import is_absent, is_bit, is_number, to_amount, to_bit
+from robustpref.readers.cells import is_absent, is_bit, is_number, is_present, to_amount, to_bit
 from robustpref.readers.notes import twin_notes
 from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.lists import Exact, digits_in, lift_numbers, pattern_of, split_list
@@ -38,9 +38,8 @@ _NEVER_MISSING = (
     "An attribute cannot be missing, so delete the row or list the column under ignore. If this is "
     "a value, set missing to an empty one"
 )
-_ADVICE = (
-    "; if this column is no item, list it under ignore, or else under numbers, bins or categories"
-)
+_IF_NO_ITEM = "if this column is no item, list it under ignore, numbers, bins or categories"
+_NOT_SHOWN = "Not shown where blank in all of a task's options, and taken to be equal there"
 _BETTER = {"higher": "more is better", "lower": "less is better", "any": "with no direction"}
 
 
@@ -56,54 +55,29 @@ def read_items(
 ) -> tuple[Items, dict[str, str]]:
     """And the roles of their columns. `tasks` has each row's, if rows were offered together."""
     (columns, whole), header = columns_of(table, layout), table.header
-    if (
-        whole
-        and layout.separator
-        and (inside := [name for name in layout.numbers or () if name not in table])
-    ):
+    inside = [name for name in layout.numbers or () if name not in table]
+    if whole and layout.separator and inside:
         table, homes = lift_numbers(table, whole, inside, layout.separator)
         layout, columns = layout.but(separator=r"\n"), columns | homes
     named = {fold(name) for name, own in columns.items() for name in (name, *own)}
     extra = [name for name in layout.requested if fold(name) not in named]
     if extra and layout.first:
-        raise InputError(
-            f"first and second have no attribute {extra[0]!r}; {suggestion(extra[0], columns)}"
-        )
+        hint = suggestion(extra[0], columns)
+        raise InputError(f"first and second have no attribute {extra[0]!r}; {hint}")
     columns |= {name: [name] for name in (sorted(extra, key=table.place) if whole else extra)}
     refuse_past(MAX_ITEMS, len(columns), "items")
-    found = (
-        [
-            (
-                whole,
-                _listed(table, whole, layout)
-                if layout.separator
-                else _bit_strings(table, whole, layout.items),
-            )
-        ]
-        if whole
-        else []
-    )
-    unshown = [name for name, own in columns.items() if not_shown(table, own, tasks).any()]
-    found += [
-        (
-            own,
-            _attribute(
-                _held_level(table, own, tasks) if name in unshown else table, own, name, layout
-            ),
-        )
-        for name, own in columns.items()
-    ]
+    read_whole = _listed if layout.separator else _bit_strings
+    found, unshown = [(whole, read_whole(table, whole, layout))] if whole else [], []
+    for name, own in columns.items():
+        hidden = not_shown(table, own, tasks)
+        unshown += [name] if hidden.any() else []
+        found.append((own, _attribute(_held_level(table, own, hidden), own, name, layout)))
     attributes = tuple(attribute for _, each in found for attribute in each.attributes)
     if repeated := [name for name, count in Counter(items_of(attributes)).items() if count > 1]:
         raise InputError(f"two items are named {repeated[0]!r}")
     notes = [note for _, each in found for note in each.notes]
-    if unshown:
-        notes.append(
-            f"Not shown where blank in all of a task's options, and taken to be equal there: {', '.join(unshown)}."
-        )
-    roles = {
-        table.spelt(c): each.role for own, each in found for c in own if table.spelt(c) in header
-    }
+    notes += [f"{_NOT_SHOWN}: {', '.join(unshown)}."] if unshown else []
+    roles = {c: each.role for own, each in found for c in map(table.spelt, own) if c in header}
     return Items(attributes, np.hstack([each.held for _, each in found]), notes=notes), roles
 
 
@@ -114,27 +88,19 @@ def columns_of(table: Table, layout: SubsetsLayout) -> tuple[Columns, list[str]]
     if all(isinstance(side, str) and ("*" not in side or side in table) for side in sides):
         return {}, list(map(str, sides))
     if all(isinstance(side, tuple) for side in sides):
-        return {
-            name: list(own) for name, *own in zip(layout.items or sides[0], *sides, strict=True)
-        }, []
+        names = layout.items or sides[0]
+        return {name: own for name, *own in zip(names, *sides, strict=True)}, []
     if not all(isinstance(side, str) and side.count("*") == 1 for side in sides):
         raise InputError("first and second must both be a column, a pattern, or a list of columns")
-    skipped, stems = [*layout.judging_columns, *(layout.ignore or ())], dict[str, str]()
+    skipped, stems = layout.no_bundles, dict[str, str]()
     for side in map(str, sides):
         form = re.compile(re.escape(side).replace(r"\*", "(.+)"), re.IGNORECASE)
-        if not (
-            found := [match[1] for name in table.others(skipped) if (match := form.fullmatch(name))]
-        ):
+        found = [match[1] for match in map(form.fullmatch, table.others(skipped)) if match]
+        if not found:
             raise InputError(f"no column matches {side!r}")
-        stems |= {
-            fold(stem): stems.get(fold(stem), stem)
-            for stem in found
-            if fold(stem) not in map(fold, skipped)
-        }
-    return {
-        stem: [str(side).replace("*", stem) for side in sides]
-        for stem in layout.items or stems.values()
-    }, []
+        stems |= {fold(stem): stems.get(fold(stem), stem) for stem in found}
+    names = layout.items or tuple(stems[key] for key in stems if key not in map(fold, skipped))
+    return {name: [str(side).replace("*", name) for side in sides] for name in names}, []
 
 
 def is_ticked(cells: Column) -> bool:
@@ -145,20 +111,17 @@ def is_ticked(cells: Column) -> bool:
 def not_shown(table: Table, columns: Sequence[str], tasks: Ints | None) -> Bools:
     """The rows of the tasks or pairs in which no option has this attribute."""
     cells, shown = table.cells(columns), np.any([table[name].filled for name in columns], axis=0)
-    if (tasks is None and len(columns) == 1) or (
-        is_ticked(cells) and all(map(is_bit, cells.values))
-    ):
+    if (tasks is None and len(columns) == 1) or all(map(is_present, cells.values)):
         return np.zeros(len(table), bool)
     return ~shown if tasks is None else np.bincount(tasks, shown)[tasks] == 0
 
 
-def _held_level(table: Table, columns: Sequence[str], tasks: Ints | None) -> Table:
+def _held_level(table: Table, columns: Sequence[str], hidden: Bools) -> Table:
     """What all options share cannot decide between them, so the first level may stand for it."""
-    level, hidden = min(table.cells(columns).values, key=fold), not_shown(table, columns, tasks)
-    filled = {
-        table.spelt(name): Column.of(np.where(hidden, level, table[name].map(str)))
-        for name in columns
-    }
+    if not hidden.any():
+        return table
+    level, names = min(table.cells(columns).values, key=fold), map(table.spelt, columns)
+    filled = {name: Column.of(np.where(hidden, level, table[name].map(str))) for name in names}
     return table.adding(filled, without=filled)
 
 
@@ -166,23 +129,16 @@ def _attribute(table: Table, columns: list[str], name: str, layout: SubsetsLayou
     known_as = {fold(name), *map(fold, columns)}
     for column, direction in (layout.numbers or {}).items():
         if fold(column) in known_as:
-            return _number(
-                table,
-                columns,
-                name,
-                direction,
-                fold(column) in map(fold, layout.linear or ()),
-                layout.missing,
-            )
+            linear = fold(column) in map(fold, layout.linear or ())
+            return _number(table, columns, name, direction, linear, layout.missing)
     for column, n_bins in (layout.bins or {}).items():
         if fold(column) in known_as:
             return _binned(table, columns, name, n_bins, layout.missing)
     if known_as & set(map(fold, layout.categories or ())):
         return _category(table, columns, name, layout.missing)
-    held = bits(table, columns, _ADVICE)
-    return Items(
-        flags([name]), held[:, None], f"an item, present in {held.sum():,} of {len(held):,}"
-    )
+    held = bits(table, columns, f"; {_IF_NO_ITEM}")
+    role = f"an item, present in {held.sum():,} of {len(held):,}"
+    return Items(flags([name]), held[:, None], role)
 
 
 def bits(table: Table, columns: Sequence[str], advice: str = "") -> Bools:
@@ -190,9 +146,8 @@ def bits(table: Table, columns: Sequence[str], advice: str = "") -> Bools:
 
     def convert(cell: str) -> bool:
         if not (is_bit(cell) if cell else ticked):
-            raise ValueError(
-                f"0 or 1, {'yes or no, or x or a blank' if cell else 'as in the rest of the column'}{advice}"
-            )
+            others = "yes or no, or x or a blank" if cell else "as in the rest of the column"
+            raise ValueError(f"0 or 1, {others}{advice}")
         return to_bit(cell)
 
     return _parse(table, columns, convert, bool)
@@ -215,15 +170,11 @@ def _category(table: Table, columns: Sequence[str], name: str, missing: Missing)
         return places[fold(cell)]
 
     codes, values = _parse(table, columns, convert, int), [spellings[value] for value in places]
-    found = _exclusive(name, values, codes, "a category")
-    return found._replace(
-        notes=twin_notes(dict(zip(values, np.bincount(codes).tolist(), strict=True)))
-    )
+    notes = twin_notes(dict(zip(values, np.bincount(codes).tolist(), strict=True)))
+    return _exclusive(name, values, codes, "a category")._replace(notes=notes)
 
 
-def _binned(
-    table: Table, columns: Sequence[str], name: str, n_bins: int, missing: Missing
-) -> Items:
+def _binned(table: Table, columns: list[str], name: str, n_bins: int, missing: Missing) -> Items:
     """An item for each of some ranges that hold about as many rows."""
     numbers = _numbers(table, columns, missing)
     tops = np.quantile(numbers, np.arange(1, n_bins) / n_bins, method="inverted_cdf")
@@ -247,10 +198,8 @@ def _number(
     return Items((number,), values[:, None], f"{role}, in a straight line" if linear else role)
 
 
-def _bit_strings(table: Table, columns: Sequence[str], items: Sequence[str] | None) -> Items:
-    width = (
-        len(items) if items else mode(table.cells(columns).map(lambda cell: len(digits_in(cell))))
-    )
+def _bit_strings(table: Table, columns: Sequence[str], layout: SubsetsLayout) -> Items:
+    width = len(layout.items or ()) or mode(map(len, table.cells(columns).map(digits_in)))
     _refuse_many(width, columns[0])
 
     def convert(cell: str) -> list[bool]:
@@ -258,21 +207,16 @@ def _bit_strings(table: Table, columns: Sequence[str], items: Sequence[str] | No
             raise ValueError(f"{width} digits, each 0 or 1 (a spreadsheet may drop leading zeros)")
         return [digit == "1" for digit in digits]
 
-    names = tuple(items or (f"item{i}" for i in range(width)))
-    return Items(
-        flags(names),
-        _parse(table, columns, convert, (bool, (width,))),
-        f"a 0 or 1 for each of {width} items",
-    )
+    names = layout.items or [f"item{place}" for place in range(width)]
+    held = _parse(table, columns, convert, (bool, (width,)))
+    return Items(flags(names), held, f"a 0 or 1 for each of {width} items")
 
 
 def _listed(table: Table, columns: Sequence[str], layout: SubsetsLayout) -> Items:
     """Cells such as `wifi, pool`."""
     counts, items = table.cells(columns).counts, layout.items
     parts = {cell: split_list(cell, pattern_of(str(layout.separator))) for cell in counts}
-    typed = Counter(
-        p for cell in counts.elements() for p in parts[cell] if not isinstance(p, Exact)
-    )
+    typed = Counter(p for cell in counts.elements() for p in parts[cell] if type(p) is not Exact)
     spellings = _spellings(typed) | {fold(name): name for name in items or ()}
 
     def name_of(part: str) -> str:
@@ -290,17 +234,14 @@ def _listed(table: Table, columns: Sequence[str], layout: SubsetsLayout) -> Item
         return [name in named[cell] for name in names]
 
     held = np.array(_parse(table, columns, convert, object).tolist(), bool)
-    return Items(
-        flags(names), held, f"lists of items: {some(names)}", () if items else twin_notes(mentions)
-    )
+    notes = () if items else twin_notes(mentions)
+    return Items(flags(names), held, f"lists of items: {some(names)}", notes)
 
 
 def _numbers(table: Table, columns: Sequence[str], missing: Missing) -> Floats:
     found = [table.numbers(column) for column in columns]
     for column, numbers in zip(columns, found, strict=True):
-        table.require(
-            column, np.abs(numbers) <= LARGEST_NUMBER, f"a number up to {LARGEST_NUMBER:g}"
-        )
+        table.require(column, abs(numbers) <= LARGEST_NUMBER, f"a number up to {LARGEST_NUMBER:g}")
         if (numbers[plain := ~np.isin(numbers, _CODES)] >= 0).all() and missing != ():
             table.require(column, plain, f"a number like the others. {_NEVER_MISSING}")
     return np.concatenate(found)
@@ -308,9 +249,7 @@ def _numbers(table: Table, columns: Sequence[str], missing: Missing) -> Floats:
 
 def _spellings(counts: Mapping[str, int]) -> dict[str, str]:
     """The commonest way to write each."""
-    return {
-        fold(word): " ".join(word.split()) for word in sorted(counts, key=lambda w: (counts[w], w))
-    }
+    return {fold(w): " ".join(w.split()) for w in sorted(counts, key=lambda w: (counts[w], w))}
 
 
 def _exclusive(name: str, values: Sequence[str], codes: np.ndarray, kind: str) -> Items:
@@ -319,14 +258,10 @@ def _exclusive(name: str, values: Sequence[str], codes: np.ndarray, kind: str) -
     return Items((Category(name, tuple(values)),), held, f"{kind}: {some(list(map(repr, values)))}")
 
 
-def _refuse_many(n_items: int, column: str) -> None:
-    if n_items > MAX_ITEMS:
-        raise InputError(
-            f"column {column!r} gives {n_items:,} items, past the limit of {MAX_ITEMS}"
-        )
+def _refuse_many(size: int, column: str) -> None:
+    if size > MAX_ITEMS:
+        raise InputError(f"column {column!r} gives {size:,} items, past the limit of {MAX_ITEMS}")
 
 
-def _parse(
-    table: Table, columns: Sequence[str], convert: Callable[[str], Any], dtype: Any
-) -> np.ndarray:
+def _parse(table: Table, columns: Sequence[str], convert: Callable[[str], Any], dtype: Any) -> Any:
     return np.concatenate([table.parse(column, convert, dtype) for column in columns])

@@ -12,7 +12,6 @@ from robustpref.core.arrays import Bools
 from robustpref.core.errors import InputError, suggestion
 from robustpref.core.names import fold, key_of, words_in
 from robustpref.readers.cells import MISSING, is_absent, is_bit, is_present
-from robustpref.readers.notes import rows_named
 from robustpref.readers.roles import BY_PLACE, SubsetsLayout
 from robustpref.readers.subsets.attributes import bits
 from robustpref.readers.subsets.judgements import Stated, names_in
@@ -28,11 +27,10 @@ _NONE = re.compile(
     r"|outside( option| good)?|nothing"
 )
 NOT_OFFERED = re.compile(r"(is |was )?((un|not )(available|offered|shown)|sold out|out of stock)")
-_MARKS = {
-    f"{negation}{word}": mark
-    for word in ("chosen", "selected", "checked")
-    for negation, mark in (("", "1"), ("not ", "0"), ("un", "0"))
-}
+_MARKED = re.compile("(not |un)?(chosen|selected|checked)")
+_AS_NONE = " To read them as a choice of none, set unanswered to none."
+_ROLES = ["says which options were on offer", "marks the option of none"]
+_ROLES += ["says which options were offered together"]
 _BEST = {"best", "most", "b", "most important", "most preferred", 1}
 _WORST = {"worst", "least", "w", "least important", "least preferred", -1}
 
@@ -54,45 +52,23 @@ class NoneOfThese(NamedTuple):
 
 def read_choices(table: Table, layout: SubsetsLayout, tasks: Tasks) -> Stated:
     picks, worst, roles = read_picks(table, layout, tasks)
-    picked, offered, none = (
-        picks.best | worst,
-        np.ones(len(table), bool),
-        none_of_these(table, layout),
-    )
-    if layout.available:
-        offered, roles[table.spelt(layout.available)] = (
-            on_offer(table, layout.available),
-            "says which options were on offer",
+    picked, none, notes = picks.best | worst, none_of_these(table, layout), []
+    offered = on_offer(table, layout.available) if layout.available else np.ones(len(table), bool)
+    if (odd := picked & ~offered).any():
+        raise InputError(
+            f"{table.at(odd.argmax(), layout.available)}: this option was chosen, though it was "
+            "not on offer. If the column is an item, list the items under items"
         )
-        if (odd := picked & ~offered).any():
-            raise InputError(
-                f"{table.at(odd.argmax(), layout.available)}: this option was chosen, though it was "
-                "not on offer. If the column is an item, list the items under items"
-            )
-    roles |= {none.column: "marks the option of none"} if none.column else {}
-    roles |= (
-        {table.spelt(layout.group): "says which options were offered together"}
-        if layout.group
-        else {}
-    )
+    if not offered.all():
+        notes.append(f"{(~offered).sum():,} options were not on offer.")
     unanswered = {n for n, task in enumerate(tasks) if not picked[task].any()} - picks.declined
     declined = picks.declined | (unanswered if layout.unanswered == "none" else set())
-    skipped, notes = (
-        unanswered - declined,
-        [] if offered.all() else [f"{(~offered).sum():,} options were not on offer."],
-    )
-    if skipped:
-        advice = (
-            ""
-            if layout.unanswered
-            else " To read them as a choice of none, set unanswered to none."
-        )
-        where = rows_named(table.unit, (table.rows[tasks[number][0]] for number in sorted(skipped)))
-        notes.append(
-            f"{len(skipped):,} of {len(tasks):,} tasks have no answer, and were left out: from {where}.{advice}"
-        )
-    if lone := [table.rows[task[0]] for task in tasks if len(task) == 1 and not declined]:
-        notes.append(f"A task with one option says nothing: {rows_named(table.unit, lone)}.")
+    if skipped := unanswered - declined:
+        where = table.named([tasks[number][0] for number in sorted(skipped)])
+        size, advice = f"{len(skipped):,} of {len(tasks):,}", "" if layout.unanswered else _AS_NONE
+        notes.append(f"{size} tasks have no answer, and were left out: from {where}.{advice}")
+    if lone := [task[0] for task in tasks if len(task) == 1 and not declined]:
+        notes.append(f"A task with one option says nothing: {table.named(lone)}.")
 
     def entries(number: int, task: list[int]) -> Iterator[tuple[int, ...]]:
         """If some task was declined, none was an option in each, with a row or without."""
@@ -106,20 +82,16 @@ def read_choices(table: Table, layout: SubsetsLayout, tasks: Tasks) -> Stated:
     rows, numbers, *marks = np.array(sorted(listed, key=lambda e: e[0]), np.int64).reshape(-1, 5).T
     chosen, is_worst, is_none = (each.astype(bool) for each in marks)
     if is_none.any():
-        notes.append(
-            f"{none.name} is the option of none, chosen in {(chosen & is_none).sum():,} of {is_none.sum():,} tasks."
-        )
+        size = f"{(chosen & is_none).sum():,} of {is_none.sum():,}"
+        notes.append(f"{none.name} is the option of none, chosen in {size} tasks.")
     table, (_, firsts, groups) = table.take(rows), np.unique(numbers, True, True)
-    block = (
-        BestWorst(table.rows, groups, chosen, is_worst)
-        if is_worst.any()
-        else Choices(table.rows, groups, chosen)
-    )
-    labels = table[TASK if TASK in table else str(layout.group)].take(firsts).map(key_of)
-    block = replace(
-        block, numbers=np.array(labels if all(type(k) is int for k in labels) else [], np.int64)
-    )
-    return Stated(table, block, roles, notes, groups[~is_none], is_none)
+    keys = table[TASK if TASK in table else str(layout.group)].take(firsts).map(key_of)
+    block = Choices(table.rows, groups, chosen)
+    block = BestWorst(table.rows, groups, chosen, is_worst) if is_worst.any() else block
+    block = replace(block, numbers=np.array(keys if {*map(type, keys)} == {int} else [], np.int64))
+    named = zip((layout.available, none.column, layout.group), _ROLES, strict=True)
+    roles |= {table.spelt(name): role for name, role in named if name}
+    return Stated(table, table.take(~is_none), block, roles, notes, groups[~is_none], is_none)
 
 
 def tasks_in(table: Table, layout: SubsetsLayout) -> Tasks:
@@ -137,22 +109,18 @@ def read_picks(
 ) -> tuple[Picks, Bools, dict[str, str]]:
     """The chosen rows, the worst ones, and the roles of their columns."""
     picks = _picks(table, column := table.spelt(str(layout.choice)), tasks, layout)
-    roles, worst = (
-        {column: f"the choice: it {picks.role}"},
-        np.zeros(len(table), bool) if picks.worst is None else picks.worst,
-    )
+    roles = {column: f"the choice: it {picks.role}"}
+    worst = np.zeros(len(table), bool) if picks.worst is None else picks.worst
     if layout.worst:
         worst, role, *_ = _picks(table, layout.worst, tasks, layout)
         roles[table.spelt(layout.worst)] = f"the worst: it {role}"
     advice = "" if layout.respondent else ". If each person has this group, set respondent"
-    for name, role, marked in (
-        (column, "chosen", picks.best),
-        (layout.worst or column, "worst", worst),
-    ):
+    both = (column, "chosen", picks.best), (layout.worst or column, "worst", worst)
+    for name, role, marked in both:
         for task in (task for task in tasks if marked[task].sum() > 1):
             raise InputError(
-                f"column {name!r} marks {marked[task].sum()} as {role}, where 1 is expected, in the "
-                f"group of {rows_named(table.unit, table.rows[task].tolist())}{advice}"
+                f"column {name!r} marks {marked[task].sum()} as {role}, where 1 is expected, in "
+                f"the group of {table.named(task)}{advice}"
             )
     if (twice := picks.best & worst).any():
         raise InputError(f"{table.at(twice.argmax())} has its best as its worst too")
@@ -162,26 +130,21 @@ def read_picks(
 def answers_in(table: Table, column: str, layout: SubsetsLayout) -> Column:
     """The column's cells, empty where there is no answer."""
     codes = {*MISSING, *map(key_of, layout.missing or ())}
-    return Column.of(
-        table.parse(
-            column,
-            lambda cell: "" if key_of(cell) in codes else _MARKS.get(fold(cell), cell),
-            missing=codes,
-        )
-    )
+
+    def answer(cell: str) -> str:
+        if key_of(cell) in codes:
+            return ""
+        return ("0" if found[1] else "1") if (found := _MARKED.fullmatch(fold(cell))) else cell
+
+    return Column.of(table.parse(column, answer, missing=codes))
 
 
 def both_marks(cells: Column) -> tuple[Bools, Bools] | None:
     """If one column has them: 1 and −1, or words such as best and worst."""
-    best, worst = (
-        cells.where(lambda c: is_present(c) or key_of(c) in _BEST),
-        cells.where(lambda c: key_of(c) in _WORST),
-    )
-    return (
-        (best, worst)
-        if best.any() and worst.any() and (best | worst | cells.where(is_unmarked)).all()
-        else None
-    )
+    best = cells.where(lambda cell: is_present(cell) or key_of(cell) in _BEST)
+    worst = cells.where(lambda cell: key_of(cell) in _WORST)
+    whole = (best | worst | cells.where(is_unmarked)).all()
+    return (best, worst) if best.any() and worst.any() and whole else None
 
 
 def is_unmarked(cell: str) -> bool:
@@ -200,14 +163,13 @@ def _picks(table: Table, column: str, tasks: Tasks, layout: SubsetsLayout) -> Pi
         return Picks(both[0], "marks the best option and the worst", both[1])
     marks = cells.where(lambda cell: not cell or is_bit(cell))
     if (layout.option or OPTION in table) and (not marks.all() or on_every_row(cells, tasks)):
-        return _by_name(table, column, tasks, cells, layout)
+        return _by_name(table, column, tasks, layout)
     table.require(column, marks, "0 or 1, yes or no, x or a blank, or a code under missing")
     return Picks(cells.where(is_present), "marks an option")
 
 
-def _by_name(
-    table: Table, column: str, tasks: Tasks, cells: Column, layout: SubsetsLayout
-) -> Picks:
+def _by_name(table: Table, column: str, tasks: Tasks, layout: SubsetsLayout) -> Picks:
+    cells = answers_in(table, column, layout)
     if by_place := layout.option == BY_PLACE and BY_PLACE not in table:
         keys = places_in(tasks)
     else:
@@ -215,10 +177,8 @@ def _by_name(
     name, _, value = (layout.none or "").partition("=")
     none = key_of(value.strip()) if fold(name) == fold(column) else None
     picked, declined, wanted = np.zeros(len(cells), bool), set(), cells.map(option_key)
-    for number, (task, place) in enumerate(
-        zip(tasks, answer_places(table, column, tasks, cells), strict=True)
-    ):
-        answer = cells[place]
+    for number, place in enumerate(answer_places(table, column, tasks, cells)):
+        task, answer = tasks[number], cells[place]
         if len(matches := [row for row in task if answer and keys[row] == wanted[place]]) == 1:
             if place not in (task[0], *matches) and keys[place] != 1:
                 table.refuse(column, place, "0 or 1, or the option on the first row of its task")
@@ -226,29 +186,20 @@ def _by_name(
         elif not matches and (means_none(answer) or key_of(answer) == none):
             declined.add(number)
         elif answer and key_of(answer) != 0:
-            table.refuse(
-                column,
-                place,
-                f"one option of its task. If this means none of them, set none to {column}={answer}; "
-                "if it is no answer, list it under missing; or set option to the column that names the options",
+            expected = (
+                f"one option of its task. If this means none of them, set none to {column}={answer}"
+                "; if it is no answer, list it under missing; or set option to the column that "
+                "names the options"
             )
-    zeros = [
-        task
-        for task in tasks
-        if all(wanted[row] in (0, "") for row in task) and any(cells[row] for row in task)
-    ]
+            table.refuse(column, place, expected)
+    zeros = any({wanted[row] for row in task if cells[row]} == {0} for task in tasks)
     if zeros and 0 not in (*keys, none) and not any(picked[task[-1]] for task in tasks):
         raise InputError(
             f"column {column!r} may count the options from 0, since it never names the last. If "
             "so, number them from 1; if 0 is no answer, list it under missing"
         )
-    how = (
-        "by its place in the task"
-        if by_place
-        else f"as in column {layout.option!r}"
-        if layout.option
-        else "as the columns' names do"
-    )
+    how = f"as in column {layout.option!r}" if layout.option else "as the columns' names do"
+    how = "by its place in the task" if by_place else how
     return Picks(picked, f"names an option, {how}", None, frozenset(declined))
 
 
@@ -259,8 +210,9 @@ def answer_places(table: Table, column: str, tasks: Tasks, cells: Column) -> lis
         given = [place for place in task if cells[place] and keys[place] != 0]
         if len({keys[place] for place in given}) > 1:
             raise InputError(
-                f"column {column!r} has several answers in the group of {rows_named(table.unit, table.rows[task].tolist())}. If one of them "
-                "means not chosen, list it under missing; if each person has this group, set respondent"
+                f"column {column!r} has several answers in the group of {table.named(task)}. If "
+                "one of them means not chosen, list it under missing; if each person has this "
+                "group, set respondent"
             )
         places.append([*given, task[0]][0])
     return places
@@ -268,9 +220,7 @@ def answer_places(table: Table, column: str, tasks: Tasks, cells: Column) -> lis
 
 def places_in(tasks: Tasks) -> list[str | int]:
     """Each row's within its task, from 1."""
-    return [
-        place for _, place in sorted((row, k) for task in tasks for k, row in enumerate(task, 1))
-    ]
+    return [k for _, k in sorted((row, k) for task in tasks for k, row in enumerate(task, 1))]
 
 
 def means_none(text: str) -> bool:
@@ -297,7 +247,5 @@ def none_of_these(table: Table, layout: SubsetsLayout) -> NoneOfThese:
         return NoneOfThese(np.zeros(len(table), bool))
     if not (marked := table[column].where(lambda cell: key_of(cell) == key_of(value))).any():
         raise InputError(f"no row has {layout.none}; {suggestion(value, table[column].counts)}")
-    nameless = key_of(value) in ("", 0, *MISSING)
-    return NoneOfThese(
-        marked, "None" if nameless else f"{table.spelt(column)}={table[column][marked.argmax()]}"
-    )
+    name = f"{table.spelt(column)}={table[column][marked.argmax()]}"
+    return NoneOfThese(marked, "None" if key_of(value) in ("", 0, *MISSING) else name)

@@ -9,7 +9,7 @@ from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.core.errors import InputError, suggestion
 from robustpref.core.names import fold, key_of, some
 from robustpref.readers.cells import MISSING, is_amount
-from robustpref.readers.notes import COUNT, rows_named
+from robustpref.readers.notes import COUNT
 from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.attributes import columns_of
 from robustpref.readers.table import Table
@@ -26,15 +26,12 @@ class Stated:
     """What each layout is read into, before its bundles are."""
 
     table: Table  # A row for each entry of the block, or for each comparison.
+    bundles: Table  # The rows that describe them. The option of none has no such row.
     block: Judgements
     roles: Mapping[str, str]  # How the columns were read that describe no bundle.
     notes: Sequence[str] = ()
-    tasks: Ints | None = None  # Of each row that has a bundle, among choices.
-    is_none: Bools | None = None  # The rows that have none.
-
-    @property
-    def bundles(self) -> Table:
-        return self.table if self.is_none is None else self.table.take(~self.is_none)
+    tasks: Ints | None = None  # Among choices, each bundle's...
+    is_none: Bools | None = None  # ...and the entries without one.
 
 
 def answered(table: Table, column: str, layout: SubsetsLayout) -> tuple[Table, list[str]]:
@@ -45,35 +42,27 @@ def answered(table: Table, column: str, layout: SubsetsLayout) -> tuple[Table, l
     if (refused := table[column].where(lambda cell: fold(cell) in usual) & ~lacking).any():
         option = "list it under missing" if table[column][refused.argmax()] else "set skip_unrated"
         table.require(column, ~refused, f"an answer; {option} to leave such rows out")
-    rows = table.rows[lacking].tolist()
-    return table.take(~lacking), [
-        f"{len(rows):,} without an answer left out: {rows_named(table.unit, rows)}."
-    ] if rows else []
+    note = f"{lacking.sum():,} without an answer left out: {table.named(lacking)}."
+    return table.take(~lacking), [note] if lacking.any() else []
 
 
 def scores_in(table: Table, column: str) -> Floats:
-    if table[column].share(is_amount) < 0.5:
-        names = some(sorted({fold(cell): cell for cell in table[column].values}.values()))
-        raise InputError(
-            f"column {column!r} holds names: {names}. List them under tiers, best first"
-        )
-    table.require(
-        column, table[column].where(is_amount), "a number, or a code that is listed under missing"
-    )
+    if (cells := table[column]).share(is_amount) < 0.5:
+        own = some(sorted({fold(cell): cell for cell in cells.values}.values()))
+        raise InputError(f"column {column!r} holds names: {own}. List them under tiers, best first")
+    table.require(column, cells.where(is_amount), "a number, or a code listed under missing")
     return table.numbers(column)
 
 
 def read_scores(table: Table, column: str, layout: SubsetsLayout) -> Stated:
     if layout.tiers:
-        block, role = (
-            _tiers(table, column, layout.tiers),
-            f"tiers, best first: {some(layout.tiers)}",
-        )
+        block = _tiers(table, column, layout.tiers)
+        role = f"tiers, best first: {some(layout.tiers)}"
     else:
         block = Scores(table.rows, numbers := scores_in(table, column))
         role = f"scores from {numbers.min():.12g} to {numbers.max():.12g}, the {layout.best} best"
         block = replace(block, values=-numbers, negated=True) if layout.best == "lowest" else block
-    return Stated(table, block, {table.spelt(column): role})
+    return Stated(table, table, block, {table.spelt(column): role})
 
 
 def _tiers(table: Table, column: str, tiers: Sequence[str]) -> Scores:
@@ -96,34 +85,23 @@ def read_comparisons(table: Table, layout: SubsetsLayout) -> Stated:
     if layout.winner:
         shares = first_shares(table, layout.winner, sides_of(table, layout), layout.winner_codes)
         outcomes = (shares[:, None] == (FIRST, SECOND, TIE)).astype(np.int64)
-        table.require(
-            layout.winner,
-            outcomes.any(axis=1),
-            "a side or a tie, since bundles take no shares of a win",
-        )
+        expected = "a side or a tie, since bundles take no shares of a win"
+        table.require(layout.winner, outcomes.any(axis=1), expected)
         roles = {table.spelt(layout.winner): "says which side won"}
     else:
-        given = {key: getattr(layout, key) for key in _COUNTS}
-        outcomes = np.column_stack(
-            [
-                table.counts(c) if c else np.full(len(table), int(key == "wins"))
-                for key, c in given.items()
-            ]
-        )
-        roles = {table.spelt(c): f"counts {_COUNTS[key]}" for key, c in given.items() if c}
+        outcomes, roles = np.tile(np.array([1, 0, 0], np.int64), (len(table), 1)), {}
+        for place, (key, what) in enumerate(_COUNTS.items()):
+            if name := getattr(layout, key):
+                outcomes[:, place], roles[table.spelt(name)] = table.counts(name), f"counts {what}"
     notes = [] if layout.winner or layout.wins else ["In each row, the first is the better."]
     if layout.weight and not (table.numbers(layout.weight, counting=True) % 1).any():
-        outcomes, roles[table.spelt(layout.weight)] = (
-            outcomes * table.counts(layout.weight)[:, None],
-            COUNT,
-        )
-        notes.append(
-            f"Each row counts as many times as column {table.spelt(layout.weight)!r} says."
-        )
+        outcomes *= table.counts(name := table.spelt(layout.weight))[:, None]
+        roles[name] = COUNT
+        notes.append(f"Each row counts as many times as column {name!r} says.")
     if layout.winner:
         first, second, ties = outcomes.sum(axis=0)
         notes.append(f"{first + second:,} wins, {first:,} by the first side, and {ties:,} ties.")
-    return Stated(table, Comparisons(np.tile(table.rows, 2), outcomes), roles, notes)
+    return Stated(table, table, Comparisons(np.tile(table.rows, 2), outcomes), roles, notes)
 
 
 def sides_of(table: Table, layout: SubsetsLayout) -> list[list[str]]:
@@ -133,7 +111,5 @@ def sides_of(table: Table, layout: SubsetsLayout) -> list[list[str]]:
 
 def names_in(table: Table, column: str, absent: Sequence[str] = ()) -> np.ndarray:
     """Of a column that tells tasks or people apart."""
-    table.require(
-        column, table[column].where(lambda cell: fold(cell) not in ("", *absent)), "a label"
-    )
+    table.require(column, table[column].where(lambda c: fold(c) not in ("", *absent)), "a label")
     return table.parse(column, fold)

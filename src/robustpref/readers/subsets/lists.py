@@ -22,7 +22,6 @@ _UNBROKEN = rf"\([^()]{{0,200}}\)|{_NUMBER}|."
 _BARE = "x"  # An item with a direction has no number.
 _DIGITS = {"0": "0", "1": "1", "0.0": "0", "1.0": "1", "0.": "0", "1.": "1"}
 _DIGITS |= {"false": "0", "true": "1"}
-_DIGITS |= {"false": "0", "true": "1"}
 
 
 class Exact(str):
@@ -44,9 +43,8 @@ def digits_in(cell: str) -> str:
     """Of `010`, or of a vector such as `[0, 1, 0]`. What is no digit becomes a question mark."""
     if not cell.strip("01"):
         return cell
-    return "".join(
-        _DIGITS.get(p, "?") for p in re.split(r"\s*[,;|]\s*|\s+", unbracketed(cell).lower())
-    )
+    parts = re.split(r"\s*[,;|]\s*|\s+", unbracketed(cell).lower())
+    return "".join(_DIGITS.get(part, "?") for part in parts)
 
 
 def lift_numbers(
@@ -57,24 +55,22 @@ def lift_numbers(
     wanted = set(map(fold, names))
 
     def parted(cell: str) -> tuple[str, dict[str, str]]:
-        parts = [
-            (p, *unquoted(p).partition("="))
-            for p in split_names(unbracketed(cell), pattern_of(separator), _UNBROKEN)
-        ]
-        rest = "\n".join(part for part, name, _, _ in parts if fold(name) not in wanted)
-        found = [
-            (fold(n), v.strip() if sign else _BARE) for _, n, sign, v in parts if fold(n) in wanted
-        ]
+        rest, found = list[str](), list[tuple[str, str]]()
+        for part in split_names(unbracketed(cell), pattern_of(separator), _UNBROKEN):
+            name, sign, value = unquoted(part).partition("=")
+            if fold(name) in wanted:
+                found.append((fold(name), value.strip() if sign else _BARE))
+            else:
+                rest.append(part)
         if len(dict(found)) < len(found):
             raise ValueError("each number once")
-        return f"{{{rest}}}" if cell.startswith("{") else rest, dict(found)
+        lines = "\n".join(rest)
+        return f"{{{lines}}}" if cell.startswith("{") else lines, dict(found)
 
     found = {table.spelt(column): table.parse(column, parted) for column in columns}
     new = {column: Column.of([rest for rest, _ in own]) for column, own in found.items()}
     held = {name for own in found.values() for _, values in own for name in values}
-    homes = {
-        name: [f"({name} in {column})" for column in found] for name in names if fold(name) in held
-    }
+    homes = {name: [f"({name} in {c})" for c in found] for name in names if fold(name) in held}
     origins = dict(table.origins)
     for name, own in homes.items():
         for home, column in zip(own, found, strict=True):
@@ -84,9 +80,5 @@ def lift_numbers(
 
 
 def unbracketed(cell: str) -> str:
-    ends = cell[:1] + cell[-1:]
-    return (
-        cell[1:-1].strip()
-        if ends in ("{}", "[]") or re.fullmatch(r"\([^()]*,[^()]*\)", cell)
-        else cell
-    )
+    enclosed = cell[:1] + cell[-1:] in ("{}", "[]") or re.fullmatch(r"\([^()]*,[^()]*\)", cell)
+    return cell[1:-1].strip() if enclosed else cell

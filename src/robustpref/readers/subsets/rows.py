@@ -11,21 +11,13 @@ from robustpref.core.names import key_of
 from robustpref.readers.cells import is_bit
 from robustpref.readers.subsets.attributes import bits
 from robustpref.readers.table import Table
-from robustpref.subsets.data.attributes import (
-    Attribute,
-    Category,
-    Number,
-    items_of,
-    numbers_in,
-    with_columns,
-)
+from robustpref.subsets.data.attributes import Attribute, Category, Number, items_of, with_columns
 from robustpref.subsets.data.bundles import as_bundle, find_item
 
 
 def rows_in(table: Table, attributes: Sequence[Attribute]) -> Rows:
-    held = np.zeros(
-        (len(table), len(items_of(attributes))), float if numbers_in(attributes) else bool
-    )
+    numeric = any(isinstance(attribute, Number) for attribute in attributes)
+    held = np.zeros((len(table), len(items_of(attributes))), float if numeric else bool)
     bundles, listed = np.ones(len(held), bool), list[tuple[Attribute, slice]]()
     for attribute, own in with_columns(attributes):
         if attribute.stands_alone:
