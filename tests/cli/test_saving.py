@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import stat
 from dataclasses import replace
@@ -15,12 +16,18 @@ from robustpref.pages.model import page, words
 from support import ROOT
 
 FIT = "fit ratings.csv --score rating --method additive"
+COMMANDS = ["fit", "compare", "explain", "best", "importance", "willingness-to-pay", "shares"]
+COMMANDS += ["people", "segments", "next", "ask", "rank", "init", "figures", "stages"]
 TABLES = [
     "next model.json --output out.csv",
     "next model.json --output out.xlsx",
     "compare model.json wifi pool --output out.tsv",
     "shares model.json ratings.csv --output out.csv",
+    "explain model.json wifi pool -o out.csv",
+    "best model.json -o out.csv",
+    "importance model.json -o out.csv",
     "rank votes.txt --output out.csv",
+    "rank votes.txt --beta 0.5 -o out.csv",
     "rank votes.txt --report out.html",
     "rank votes.txt --hasse out.svg",
     f"{FIT} --report out.html",
@@ -38,7 +45,7 @@ def files(command):
 @pytest.mark.parametrize("line", TABLES)
 def test_an_output_is_replaced_until_someone_changes_it(command, line):
     command(line)
-    command(line)
+    assert line.split()[-1] in command(line).splitlines()[-1]  # It says what it wrote.
     with (path := Path(line.split()[-1])).open("ab") as stream:
         stream.write(b"7\n")
     typed = path.read_bytes()
@@ -63,6 +70,13 @@ def test_an_output_is_replaced_until_someone_changes_it(command, line):
 def test_a_name_gets_its_format_or_a_refusal(command, line):
     assert "name must end in" in command(f"{line} --force", status=2)
     assert not Path(line.split()[-1]).exists()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_takes_an_output(command, capsys, name):
+    with pytest.raises(SystemExit):
+        command(f"{name} --help")
+    assert re.search(r"-o\b.*--output", capsys.readouterr().out)
 
 
 def test_the_library_refuses_such_names_too():

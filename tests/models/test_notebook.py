@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import robustpref as rp
 
@@ -56,6 +57,20 @@ def test_a_search_scores_held_out_judgements():
     expected = rp.score(said, np.ones(30))["f_score"]
     assert search.cv_results_["split0_test_score"][1] == pytest.approx(expected)
     assert clone(search.best_estimator_).get_params()["gp_threshold"] == 0.6
+
+
+@parametrize_with_checks([rp.PreferenceLearner("gp")])
+def test_it_passes_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_a_column_with_other_values_than_0_and_1_is_a_number():
+    prices = np.linspace(5, 20, len(BUNDLES))[::-1]
+    table = pd.DataFrame(BUNDLES, columns=[*"abcd"]).assign(price=np.roll(prices, 5))
+    learner = rp.PreferenceLearner("gp").fit(table, BUNDLES.sum(axis=1) - table["price"])
+    assert [*learner.model_.learned.preferences.numbers] == [4]
+    cheap, dear = learner.predict(table.iloc[[3, 3]].assign(price=[6, 19]))
+    assert cheap > dear
 
 
 def test_a_table_and_its_scores():

@@ -99,7 +99,7 @@ def hold(folder):
         run.wait()
 
 
-@pytest.mark.parametrize("trial", range(int(os.environ.get("KILLS", "2"))))
+@pytest.mark.parametrize("trial", range(int(os.environ.get("KILLS", "4"))))
 def test_a_run_killed_at_a_random_moment_resumes_to_the_same_results(clean, tmp_path, trial):
     folder = tmp_path / "dossier d'été"
     folder.mkdir()

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -72,6 +73,13 @@ def test_a_folder_without_its_cache_is_redrawn_to_the_byte(finished, bare, comma
     assert "leaderboard_votes.pdf" in drawn(bare)
     assert "flaky failed on 1 of its data sets" in (bare / "report.html").read_text()
     assert [path.name for path in bare.parent.iterdir()] == [bare.name]
+
+
+def test_it_is_redrawn_into_a_new_folder(finished, bare, command):
+    assert "paper/report.html" in command(f"figures {bare} -o paper")
+    assert drawn(Path("paper")) == drawn(finished / "results")
+    assert not drawn(bare)
+    assert "exists already" in command(f"figures {bare} -o paper", status=2)
 
 
 def test_it_is_redrawn_at_a_columns_width_in_another_font(finished, bare, command):

@@ -30,7 +30,9 @@ def figures(arguments: Namespace) -> None:
         changes["names"] = _assigned(arguments.names, "--names gp=Baseline")
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always", UserWarning)
-        written = redraw(arguments.folder, **{str(key): value for key, value in changes.items()})
+        written = redraw(
+            arguments.folder, arguments.output, **{str(k): changes[k] for k in changes}
+        )
     tables, drawn = (sum(path.suffix == kind for path in written) for kind in (".csv", ".pdf"))
     said = f"Redrew {tables} tables, {drawn} figures and {written[-1]}."
     emit(False, None, [*wrapped(str(note.message) for note in notes), said])

@@ -21,6 +21,7 @@ def add_commands(commands: Any) -> None:
         "--names", action="extend", nargs="+", metavar="METHOD=NAME", help="what to call them there"
     )
     parser.add_argument("--style", help="a Matplotlib style: its name, or a .mplstyle file")
+    parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="draw into a new one")
 
     does = "show what the pipeline's stages made of one data set"
     example = "example: robustpref stages results dataset=candy replicate=0 --show trace"

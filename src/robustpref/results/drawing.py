@@ -6,11 +6,12 @@ import re
 import runpy
 import warnings
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from robustpref.core.errors import InputError
-from robustpref.core.files import refused_if_unwritable
+from robustpref.core.files import refused_if_unwritable, save_bytes
 from robustpref.core.options import validated
 from robustpref.pages.style import print_style
 from robustpref.pipeline import WORKFLOW
@@ -19,19 +20,23 @@ from robustpref.pipeline.engine.places import STAMPS
 from robustpref.pipeline.manifest import refuse_if_newer
 from robustpref.pipeline.settings import Settings
 
+Folder = str | os.PathLike[str]
+
 # The folder may come from someone else, so its manifest may name only these.
 _DRAWING = re.compile(r"(subsets|rankings)_(tables|figures)|rankings_board_(tables|figures)")
 _DRAWN = re.compile(r"(tables|figures)/[\w-]+\.(csv|tex|pdf|png|txt)")
 _GATHERED = re.compile(r"(subsets|rankings)/[\w-]+\.(parquet|html)")
 
 
-def redraw(folder: str | os.PathLike[str], **figures: Any) -> list[Path]:
-    """Draw a run's tables, figures and report again, in place. It needs no cache and fits nothing.
+def redraw(folder: Folder, output: Folder | None = None, **figures: Any) -> list[Path]:
+    """Draw a run's tables, figures and report again. It needs no cache and fits nothing.
 
     Parameters
     ----------
     folder
         The one that holds the run's `manifest.json`, such as `results`.
+    output
+        A new folder for them. Without one they are replaced in place.
     figures
         Any settings of the config's section `figures`: `width`, `font`, `font_size`, `methods`,
         `names` and `style`. The others stay as they were in the run.
@@ -44,6 +49,8 @@ def redraw(folder: str | os.PathLike[str], **figures: Any) -> list[Path]:
     manifest = _manifest(root := Path(folder))
     style, partial, written = _style(manifest, figures), manifest["partial"] or "", list[Path]()
     halves = _halves_at_hand(root, manifest)
+    if output is not None:
+        root = _copied(root, halves, Path(output))
     with refused_if_unwritable(root):
         # The next run of the pipeline must not take these figures for its config's.
         for stamp in [*root.glob(f"{STAMPS}/*_figures/*"), *root.glob(f"{STAMPS}/report/*")]:
@@ -58,6 +65,17 @@ def redraw(folder: str | os.PathLike[str], **figures: Any) -> list[Path]:
                 settings = drawing["settings"] | {"style": style}
                 written += _run(f"{half}/{script}", Job(settings, inputs, outputs, partial=partial))
         return written + _run("report", Job(halves, [], [root / "report.html"]))
+
+
+def _copied(root: Path, halves: Mapping[str, list[str]], output: Path) -> Path:
+    """What a report is drawn from, so that the new folder is a results folder too."""
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise InputError(f"{output} exists already. Give a new name, or redraw it in place")
+    gathered = filter(_GATHERED.fullmatch, chain(*halves.values()))
+    for name in ("manifest.json", *gathered):
+        if (root / name).exists():
+            save_bytes(output / name, (root / name).read_bytes())
+    return output
 
 
 def _run(script: str, job: Job) -> list[Path]:

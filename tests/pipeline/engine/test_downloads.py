@@ -1,15 +1,19 @@
 import hashlib
+import shutil
 import socket
+import ssl
+import subprocess
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 
 import robustpref as rp
-from robustpref.pipeline.engine.downloads import _download, obtain
+from robustpref.pipeline.engine.downloads import obtain
 from robustpref.pipeline.rankings.catalogue import BENCHMARKS
 
-from support import public_file
+from support import needed, public_file
 
 CONTENT = b"0.5,2,1\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -26,7 +30,7 @@ def no_proxy(monkeypatch):
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     seconds = []
-    monkeypatch.setattr(_download.retry, "sleep", seconds.append)
+    monkeypatch.setattr("urllib3.util.retry.time", SimpleNamespace(sleep=seconds.append))
     return seconds
 
 
@@ -37,19 +41,39 @@ def answers():
 
 
 @pytest.fixture
-def source(answers):
+def server(answers):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             status, body, length = answers.pop(0) if answers else (200, CONTENT, len(CONTENT))
             self.send_response(status)
             self.send_header("Content-Length", str(length))
+            if status == 429:
+                self.send_header("Retry-After", "17")
             self.end_headers()
             self.wfile.write(body)
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, args=[0.01]).start()
-        yield f"http://127.0.0.1:{server.server_port}"
+        yield server
         server.shutdown()
+
+
+@pytest.fixture
+def source(server):
+    Thread(target=server.serve_forever, args=[0.01]).start()
+    return f"http://127.0.0.1:{server.server_port}"
+
+
+@pytest.fixture
+def secure(server, tmp_path_factory):
+    """The address of a server with a certificate of its own making, and that certificate."""
+    key, certificate = (tmp_path_factory.mktemp("tls") / name for name in ("key", "certificate"))
+    making = f"req -x509 -newkey rsa:2048 -nodes -keyout {key} -out {certificate} -subj /CN=test"
+    openssl = needed("openssl", shutil.which("openssl"))
+    subprocess.run([openssl, *making.split(), "-addext", "subjectAltName=IP:127.0.0.1"], check=True)
+    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(certificate, key)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    Thread(target=server.serve_forever, args=[0.01]).start()
+    return f"https://127.0.0.1:{server.server_port}", certificate
 
 
 @pytest.fixture
@@ -66,9 +90,24 @@ def test_a_download_is_kept_and_then_needs_no_network(tmp_path, source, offline)
 
 
 def test_a_busy_server_and_a_cut_transfer_are_tried_again(tmp_path, source, answers, waits):
-    answers += [BUSY, CUT, BUSY]
+    answers += [BUSY, CUT, BUSY, BUSY, BUSY]
     assert obtain(tmp_path, "good.txt", SHA256, source).read_bytes() == CONTENT
-    assert waits == [1, 2, 4]
+    assert waits == [2, 4]
+
+
+def test_a_server_is_left_alone_for_as_long_as_it_asks(tmp_path, source, answers, waits):
+    answers.append((429, b"", 0))
+    assert obtain(tmp_path, "good.txt", SHA256, source).read_bytes() == CONTENT
+    assert waits == [17]
+
+
+def test_a_certificate_is_refused_at_once_unless_it_is_named(tmp_path, secure, waits, monkeypatch):
+    url, certificate = secure
+    with pytest.raises(rp.InputError, match="certificate verify failed"):
+        obtain(tmp_path, "good.txt", SHA256, url)
+    assert not waits
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+    assert obtain(tmp_path, "good.txt", SHA256, url).read_bytes() == CONTENT
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 posterior's draws is uniform (Talts, Betancourt, Simpson, Vehtari and Gelman, "Validating Bayesian
 inference algorithms with simulation-based calibration", 2018).
 
-SIMULATIONS=200 in the environment makes the check sharper."""
+SIMULATIONS=400 in the environment makes the check sharper."""
 
 import os
 
@@ -130,7 +130,7 @@ def departures(ranks):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_truth_is_like_any_draw(kind):
-    assert departures(ranks(kind, int(os.environ.get("SIMULATIONS", "25")))).max() < 3.5
+    assert departures(ranks(kind, int(os.environ.get("SIMULATIONS", "100")))).max() < 3.5
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import ssl
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import requests
@@ -30,9 +30,7 @@ _CUT_SHORT = requests.exceptions.ChunkedEncodingError  # Raised for any body tha
 def obtain(folder: Path, name: str, sha256: str, source: str) -> Path:
     """The file in the folder or up to two levels below it, downloaded if it is not there."""
     path, url = folder / name, f"{source}/{name}"
-    for found in (
-        found for depth in range(3) for found in sorted(folder.glob("*/" * depth + name))
-    ):
+    for found in chain(*(sorted(folder.glob("*/" * depth + name)) for depth in range(3))):
         if found.is_file() and _sha256(found.read_bytes()) == sha256:
             return found
     if path.exists():

@@ -20,7 +20,6 @@ from robustpref.readers.subsets.choices import OPTION, Tasks, is_unmarked, means
 from robustpref.readers.subsets.judgements import Stated, names_in, sides_of
 from robustpref.readers.table import WEIGHT, Column, Table
 from robustpref.subsets.data.attributes import Flag, with_columns
-from robustpref.subsets.data.choices import Choices
 
 _AVAILABLE = re.compile(r"(is |was )?(av|avail|available|availability|offered|on offer|shown)")
 _MAY_BE = re.compile(r"avail|\bav\b|offered|stock|displayed|feasible|choice ?set")
@@ -86,12 +85,11 @@ def guess_choices(table: Table, tasks: Tasks, guess: Bundled) -> None:
 
 def never_chosen_without(items: Items, stated: Stated) -> Iterator[str]:
     """Such an item is either decisive, or a column of what was on offer under another name."""
-    block, tasks, is_none = stated.block, stated.tasks, stated.is_none
-    if not isinstance(block, Choices) or tasks is None or is_none is None:
+    if (tasks := stated.tasks) is None:
         return
     for attribute, own in with_columns(items.attributes):
         held = items.held[:, own.start] != 0
-        always = isinstance(attribute, Flag) and held[block.chosen[~is_none]].all()
+        always = isinstance(attribute, Flag) and held[stated.chosen].all()
         if always and len({*tasks[~held]}) >= _MANY_TASKS:
             note = f"No option without {attribute.name!r} was ever chosen"
             yield f"{note}. If it marks those on offer, set available."

@@ -48,8 +48,8 @@ def read_ranks(table: Table, columns: Sequence[str], layout: RankingsLayout) -> 
         place = in_words or (min(to_amount(cell).values.values()) if is_number(cell) else -1)
         if place != 0 and not 1 <= place <= len(columns):
             raise ValueError(
-                f"a rank from 1 to {len(columns)}. If it means no answer, list it under missing; if "
-                f"it is a score, set layout to scores; {NOT_A_RANKING}"
+                f"a rank from 1 to {len(columns)}. If it means no answer, list it under missing; "
+                f"if it is a score, set layout to scores; {NOT_A_RANKING}"
             )
         return place
 

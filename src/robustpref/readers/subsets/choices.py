@@ -91,7 +91,8 @@ def read_choices(table: Table, layout: SubsetsLayout, tasks: Tasks) -> Stated:
     block = replace(block, numbers=np.array(keys if {*map(type, keys)} == {int} else [], np.int64))
     named = zip((layout.available, none.column, layout.group), _ROLES, strict=True)
     roles |= {table.spelt(name): role for name, role in named if name}
-    return Stated(table, table.take(~is_none), block, roles, notes, groups[~is_none], is_none)
+    real = ~is_none
+    return Stated(table, table.take(real), block, roles, notes, groups[real], chosen[real], is_none)
 
 
 def tasks_in(table: Table, layout: SubsetsLayout) -> Tasks:

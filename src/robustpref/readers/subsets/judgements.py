@@ -31,6 +31,7 @@ class Stated:
     roles: Mapping[str, str]  # How the columns were read that describe no bundle.
     notes: Sequence[str] = ()
     tasks: Ints | None = None  # Among choices, each bundle's...
+    chosen: Bools | None = None  # ...whether it was chosen...
     is_none: Bools | None = None  # ...and the entries without one.
 
 
