@@ -48,7 +48,7 @@ def test_ticking_two_bundles_agrees_with_compare(method, tmp_path):
     model = rp.fit(preferences, method, **quick(method))
     rp.write_report(model, tmp_path / "report.html")
     listed = method == "ror_degree"
-    bundles = page._spread(model, 30)[0] if listed else every_subset(5)
+    bundles = page._spread(model.learned, 30)[0] if listed else every_subset(5)
     pairs = np.random.default_rng(0).integers(len(bundles), size=(200, 2))
     ticks = [
         [[i] if listed else np.flatnonzero(bundles[i]).tolist() for i in pair]

@@ -1,6 +1,7 @@
 """Each example of docs/layouts.md says what it should, however it is saved again."""
 
 import csv
+import gzip
 import io
 import json
 import re
@@ -8,9 +9,12 @@ import shlex
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from openpyxl import Workbook
 
+import robustpref as rp
+from robustpref import rankings as rk
 from robustpref.cli.main import main
 
 from support import ROOT, public_file
@@ -32,6 +36,10 @@ FIRST_JUDGEMENTS = {
     "choices.csv": "{wifi} is chosen over {pool}",
     "numbers.csv": "{pool} is chosen over {wifi}",
     "tasks.csv": "{pool} is chosen over {wifi}",
+    "persons.csv": "{wifi} is chosen over {}",
+    "answers.csv": "{pool} is chosen over {wifi}",
+    "matrix.csv": "tea is best, then coffee, 6 times",
+    "scores.csv": NINE,
     "none.csv": "{no_choice} is chosen over {wifi}",
     "trips.csv": "{mode=train} is chosen over {mode=bus}",
     "marks.csv": "of {item=wifi}, {item=spa}, {item=bar}: "
@@ -87,6 +95,8 @@ SAVINGS = {
     "padded title": lambda rows: as_text([["Survey", *[""] * (len(rows[0]) - 1)], *rows]),
     "empty rows": lambda rows: as_text([each for row in rows for each in (row, [""] * len(row))]),
     "empty columns": lambda rows: as_text([[*row, "", ""] for row in rows]),
+    "past a megabyte": lambda rows: as_text([*rows, *[[" " * 2**10]] * 2**10]),
+    "gzip": lambda rows: gzip.compress(as_text(rows)),
     "workbook": lambda rows: as_workbook([["Survey"], [], *rows]),
 }
 
@@ -116,25 +126,39 @@ def test_an_examples_own_command_runs(name, run):
     tables, arguments = EXAMPLES[name]
     for path, (_, text) in zip((word for word in arguments if "." in word), tables, strict=True):
         Path(path).write_text(text)
+    reading = run("check", *arguments)
+    pinned = run("check", arguments[0], *shlex.split(reading["flags"]))
+    assert all(pinned[key] == reading[key] for key in ("summary", "examples", "flags"))
     if f"fit {name}" in PAGE:
-        assert run("fit", *arguments, "--set", "sparse_sweeps=60")["items"]
+        said = run("fit", *arguments, "--set", "sparse_sweeps=60")
+        saved = rp.load("model.json").learned.preferences
+        assert reading["summary"] == f"{saved.describe()}, with {len(said['items'])} items."
+        assert np.array_equal(saved.table, rp.read_preferences(name, **reading["options"]).table)
     else:
-        assert sum(run("rank", *arguments)["strengths"]) == pytest.approx(1)
+        board, data = run("rank", *arguments), rk.read_rankings(name, **reading["options"])
+        assert reading["summary"].endswith(f": {', '.join(map(str, board['labels']))}.")
+        np.testing.assert_allclose(board["strengths"], rk.leaderboard(data).strengths)
 
 
-SURVEYS = {
+PUBLIC = {
+    "bank.csv": "14,799 choices, with 21 items.",
     "camera.csv": "5,312 choices, with 11 items.",
     "electricity.csv": "4,308 choices, with 6 items.",
     "electricity_wide.csv": "4,308 choices, with 10 items.",
+    "margarine_wide.csv": "4,470 choices, with 11 items.",
     "maxdiff_issues.csv": "4,550 best-worst tasks, with 13 items.",
+    "rice_answers.csv": "630 best-worst tasks, with 7 items.",
+    "tasks_side_by_side.csv": "400 choices, with 14 items.",
     "tea_ratings.csv": "1,300 ratings, with 10 items.",
     "yogurt.csv": "2,412 choices, with 6 items.",
+    "mqm_ted_ende.tsv": "529 questions, with scores for 14 labels:",
 }
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SURVEYS)
-def test_the_public_surveys(name, run):
-    words = shlex.split(re.search(f"robustpref fit ({name}.*)", PAGE)[1])
-    arguments = [public_file(word, "surveys") if word.endswith(".csv") else word for word in words]
-    assert run("check", *arguments)["summary"] == SURVEYS[name]
+@pytest.mark.parametrize("name", PUBLIC)
+def test_the_public_files(name, run):
+    words = shlex.split(re.search(rf"robustpref \w+ ({name}.*)", PAGE)[1])
+    folder = "scores" if name.endswith(".tsv") else "surveys"
+    arguments = [public_file(word, folder) if word.endswith("sv") else word for word in words]
+    assert run("check", *arguments)["summary"].startswith(PUBLIC[name])

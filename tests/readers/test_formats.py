@@ -210,3 +210,11 @@ def test_a_long_cell_is_not_echoed_whole(read):
         with pytest.raises(rp.InputError, match="xxx…xxx") as refusal:
             read(content)
         assert len(str(refusal.value)) < 400
+
+
+def test_an_arff_file_past_the_limit_is_not_parsed_to_its_end(tmp_path, monkeypatch):
+    monkeypatch.setattr("robustpref.readers.of_bundles.MAX_ROWS", 1_000)
+    head = "@relation r\n@attribute wifi numeric\n@attribute score numeric\n@data\n"
+    (path := tmp_path / "long.arff").write_text(head + "1,3\n" * 60_000 + "a fault\tat, the, end\n")
+    with pytest.raises(rp.InputError, match="past the limit of 1,000 rows"):
+        rp.read_preferences(path, score="score")

@@ -6,7 +6,7 @@ import gc
 import os
 import re
 import sys
-from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 from io import TextIOWrapper
@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from robustpref.cli import rank_arguments, results_arguments, subsets_arguments
+from robustpref.cli.command import Command
 from robustpref.core.errors import InputError, SolverError, exit_on_refusal
 from robustpref.core.files import save_text
 from robustpref.pipeline import SNAKEFILE, WORKFLOW
-from robustpref.readers import roles
-from robustpref.readers.flags import add_flags
 
+_NUMERIC_LISTS = ("--missing", "--winner-codes", "--tiers", "--values")
 _EXAMPLE = """examples:
   robustpref init --example
   robustpref fit bundles.csv --score Tier --tiers S,A,B,C,D --report report.html
@@ -90,7 +90,7 @@ def _located(word: str) -> str:
 
 def main() -> None:
     atexit.register(gc.freeze)  # A last collection of garbage would take half a second.
-    parser = ArgumentParser(
+    parser = Command(
         prog="robustpref",
         description="Learn preferences, and know when not to answer.",
         epilog=_EXAMPLE,
@@ -133,7 +133,7 @@ def _describe_check(commands: Any) -> None:
     parser.set_defaults(job="check:run")
     parser.add_argument("file", type=Path)
     parser.add_argument("--json", action="store_true", help="print JSON")
-    add_flags(parser, *roles.OF_BUNDLES, roles.Ranked, roles.FileLayout)
+    parser.halves = "bundles", "labels"
     # So that only the command's name need change.
     of_fit = ("report", "method", "max-error", "calibration", "seed", "set")
     parser.add_argument("-o", "--output", help=SUPPRESS)
@@ -147,12 +147,7 @@ def _with_negative_lists(words: Sequence[str]) -> list[str]:
     """argparse would take the value in `--missing -99,-98` for a flag."""
     joined: list[str] = []
     for word in words:
-        if joined[-1:] in (
-            ["--missing"],
-            ["--winner-codes"],
-            ["--tiers"],
-            ["--values"],
-        ) and re.match(r"-\d", word):
+        if joined and joined[-1] in _NUMERIC_LISTS and re.match(r"-\d", word):
             joined[-1] += f"={word}"
         else:
             joined.append(word)

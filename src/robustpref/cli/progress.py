@@ -8,6 +8,7 @@ from threading import Event, Thread
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
+_COMPILING = "Compiling, which only the first run needs"
 _SECONDS_BETWEEN_LINES = 10  # In a log, where no bar can be redrawn.
 
 
@@ -15,29 +16,22 @@ _SECONDS_BETWEEN_LINES = 10  # In a log, where no bar can be redrawn.
 def showing(activity: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to tell the share that is done. Without that, the time alone is shown."""
     finished, live = Event(), sys.stderr.isatty()
-    columns = *Progress.get_default_columns()[:3], TimeElapsedColumn()
+    words, drawn, share, _ = Progress.get_default_columns()
+    columns = [words, *([drawn] if live else []), share, TimeElapsedColumn()]
+    console = Console(stderr=True)
     bar = Progress(
-        *columns,
-        console=Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
+        *columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False
     )
     task = bar.add_task(activity, total=None)
 
     def tick() -> None:
         while not finished.wait(0.5 if live else _SECONDS_BETWEEN_LINES):
-            bar.update(
-                task,
-                description="Compiling, which only the first run needs"
-                if _is_compiling()
-                else activity,
-            )
+            bar.update(task, description=_COMPILING if _is_compiling() else activity)
             if live:
                 bar.start()
                 bar.refresh()
             else:
-                bar.console.print(bar.get_renderable())
+                console.print(bar.get_renderable())
 
     (ticker := Thread(target=tick, daemon=True)).start()
     try:

@@ -1,12 +1,11 @@
 """The arguments of `robustpref rank`, apart from its work so that --help loads no NumPy."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import RawDescriptionHelpFormatter
 from pathlib import Path
 
+from robustpref.cli.command import Command
 from robustpref.cli.subsets_arguments import FORCE
 from robustpref.labels.names import NEXT_VOTES, RANKERS, SCALES
-from robustpref.readers import roles
-from robustpref.readers.flags import add_flags
 
 _EXAMPLES = """examples:
   robustpref rank battles.csv --cluster prompt,worker --report board.html
@@ -17,7 +16,7 @@ _EXAMPLES = """examples:
 """
 
 
-def describe(parser: ArgumentParser) -> None:
+def describe(parser: Command) -> None:
     parser.description = (
         "Make a leaderboard from a file of votes or rankings, and say which pairs\n"
         "the data settle. With features, predict rankings for new rows."
@@ -49,4 +48,4 @@ def describe(parser: ArgumentParser) -> None:
     add("--report", type=Path, metavar="PAGE", help="write an HTML page that works offline")
     add("-o", "--output", type=Path, metavar="TABLE", help="write the board as CSV, TSV or XLSX")
     add("--force", action="store_true", help=FORCE)
-    add_flags(parser, roles.Ranked, roles.FileLayout)
+    parser.halves = ("labels",)

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormat
 from pathlib import Path
 from typing import Any
 
-from robustpref.readers import roles
-from robustpref.readers.flags import add_flags, names
+from robustpref.cli.command import Command
+from robustpref.readers.flags import OF_ANY_TABLE, names
 
 _BUNDLE = 'its items, as "wifi,pool,price=7.5"; "" has none'
 _PERSONAL = "compare explain best importance willingness-to-pay next shares"
@@ -14,13 +14,12 @@ _WRITES = {
     "ask": "save the updated model here instead",
     "next": "also write a form to fill in: CSV, TSV or XLSX",
 }
-_OF_A_FILE = "sheet encoding decimal"
 FORCE = "replace a file though it may hold something typed"
 
 
 def add_commands(commands: Any) -> None:
-    def command(name: str, job: str, purpose: str, *examples: str) -> ArgumentParser:
-        parser: ArgumentParser = commands.add_parser(
+    def command(name: str, job: str, purpose: str, *examples: str) -> Command:
+        parser: Command = commands.add_parser(
             name,
             help=purpose,
             description=f"{purpose[0].upper()}{purpose[1:]}.",
@@ -36,7 +35,7 @@ def add_commands(commands: Any) -> None:
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=writes)
         parser.add_argument("--force", action="store_true", help=FORCE)
         if name in ("compare", "best", "shares"):
-            add_flags(parser, roles.FileLayout, only=_OF_A_FILE)
+            parser.halves, parser.only = ("bundles",), OF_ANY_TABLE
         parser.add_argument("--json", action="store_true", help="print JSON")
         return parser
 
@@ -132,18 +131,17 @@ def add_commands(commands: Any) -> None:
         metavar="A=1..9,B=0..5",
         help="numbers to start with",
     )
-    add_flags(asking, roles.Described, only="numbers linear")
+    asking.halves, asking.only = ("bundles",), ("numbers", "linear")
+    asking.set_defaults(numbers=None, linear=None)
     add(
         "--answers", type=Path, metavar="FILE", help="kept and resumed (default MODEL.answers.json)"
     )
     add("--count", type=_positive, metavar="N", help="stop after this many answers")
 
 
-def _fit(parser: ArgumentParser) -> None:
+def _fit(parser: Command) -> None:
     add = parser.add_argument
-    add(
-        "file", type=Path, help="a table, such as CSV, XLSX or SPSS; or a saved model, to fit again"
-    )
+    add("file", type=Path, help="a table, such as CSV, XLSX or SPSS; or a model, to fit again")
     add("--report", type=Path, metavar="HTML", help="also write a page, with a held-out test")
     add("--report-ids", action="store_true", help="list the respondents in that page, by their ids")
     add("--method", help="sparse (default), hierarchical, ror_analytic, gp, lasso, …")
@@ -161,7 +159,7 @@ def _fit(parser: ArgumentParser) -> None:
     )
     add("--seed", type=int, help="(default 0)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="an option of config.yaml")
-    add_flags(parser, *roles.OF_BUNDLES, roles.FileLayout)
+    parser.halves = ("bundles",)
     parser.set_defaults(output=Path("model.json"))
 
 

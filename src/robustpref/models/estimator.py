@@ -112,7 +112,7 @@ class PreferenceLearner(BaseEstimator):  # type: ignore[misc]
             table, scores = check_X_y(X, y, ensure_min_samples=2, y_numeric=True)
         if not attributes:
             names = item_names(X if column_names(X) else table, None, "X")
-            marks = np.isin(table, (0, 1)).all(axis=0)
+            marks = [np.isin(column, (0, 1)).all() for column in table.T]
             attributes = tuple((Flag if marks[k] else Number)(name) for k, name in enumerate(names))
         else:
             self._require_width(table)

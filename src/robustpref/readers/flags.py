@@ -3,32 +3,37 @@
 import csv
 import io
 from argparse import Action, ArgumentParser, Namespace
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, get_args, get_origin
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
-from robustpref.core.options import validated
-from robustpref.readers.roles import FileLayout, Options
+if TYPE_CHECKING:  # A command that reads no file starts without pydantic.
+    from robustpref.readers.roles import FileLayout
 
+OF_ANY_TABLE = ("sheet", "encoding", "decimal")
 _ADDING = ("cluster", "linear", "pattern")  # These flags may be repeated.
 _BARE = {"numbers": "any", "bins": "3"}  # The value of a name that is given without one.
 
 
-def add_flags(parser: ArgumentParser, *groups: type[Options], only: str = "") -> None:
+def add_flags(parser: ArgumentParser, halves: Sequence[str], only: Collection[str] = ()) -> None:
     """One that two groups share comes once."""
-    done = set[str]()
+    from robustpref.readers import roles
+
+    done, groups = set[str](), [own for half in (*halves, "any") for own in roles.GROUPS[half]]
     for group in groups:
         section = parser if only else parser.add_argument_group(str(group.__doc__).lower())
         for name, field in group.model_fields.items():
-            if name not in done and (not only or name in only.split()):
+            if name not in done and (not only or name in only):
                 how = _parsing(name, field.title, field.annotation)
                 section.add_argument(f"--{name.replace('_', '-')}", help=field.description, **how)
         done.update(group.model_fields)
 
 
-def file_layout(arguments: Namespace) -> FileLayout:
+def file_layout(arguments: Namespace) -> "FileLayout":
     """For a table that a model is asked about."""
-    given = {key: getattr(arguments, key) for key in ("sheet", "encoding", "decimal")}
-    return validated(FileLayout, given)
+    from robustpref.core.options import validated
+    from robustpref.readers.roles import FileLayout
+
+    return validated(FileLayout, {key: getattr(arguments, key, None) for key in OF_ANY_TABLE})
 
 
 def as_flags(options: Mapping[str, Any]) -> Iterator[str]:

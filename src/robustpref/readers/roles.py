@@ -188,7 +188,6 @@ class Described(Options):
     only: Name | None = flag("WHO", "use this respondent alone")
 
 
-OF_BUNDLES = Rated, Compared, Chosen, Described
 _KINDS = {
     "choice": (*Chosen.model_fields, "alternative", "profiles", "profiles_sheet"),
     "score": (*Rated.model_fields, "alternative"),
@@ -345,3 +344,10 @@ class RankingsLayout(Ranked, FileLayout):
     @property
     def names_given(self) -> list[str]:
         return [*self.used, *filter(None, [self.label]), *self.feature_columns, *self.about_rows]
+
+
+GROUPS: dict[str, list[type[Options]]] = {
+    "bundles": [Rated, Compared, Chosen, Described],
+    "labels": [Ranked],
+    "any": [FileLayout],
+}

@@ -91,7 +91,7 @@ def test_a_path_of_small_steps_keeps_its_energy(correlated):
     target = Target(panel, sampler.persons, sampler.population, sampler.frame)
     before = target.energy(target.now, momentum := target.fresh_momentum())
     end = target.leapfrog(target.now, momentum, np.full(5, 0.002), 0.002, 500)
-    assert np.abs(end.place.standings - target.now.place.standings).mean() > 0.3
+    assert np.abs(end.position.standings - target.now.position.standings).mean() > 0.3
     assert target.energy(end, momentum) == pytest.approx(before, abs=0.01)
 
 

@@ -4,14 +4,15 @@ Neither SciPy's reader nor liac-arff takes that type, a row's weight or a commen
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import islice, starmap
 
 from robustpref.core.errors import InputError, quoted
 from robustpref.readers.cells import NO_VALUE
-from robustpref.readers.formats.batches import Row, Source, of_rows, of_tables, refuse_size
+from robustpref.readers.formats.batches import Row, Source, of_rows, of_tables
 from robustpref.readers.formats.text import numbered_lines
-from robustpref.readers.table import NOTHING, WEIGHT, Column, miscounted
+from robustpref.readers.table import NOTHING, WEIGHT, Table, miscounted
 
 START = re.compile(r"\s*(%.*\n\s*)*@relation", re.IGNORECASE)
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -19,39 +20,48 @@ _UP_TO_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_STRING})|[^%])*")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_STRING}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
 _LISTED = re.compile(r"(ranking)?\s*\{(.*)\}", re.IGNORECASE)
 _WEIGHTED = re.compile(r"(.*[^,\s])[,\s]+\{\s*([\d.]+(?:[eE][+-]?\d+)?)\s*\}")
+_HAS_WEIGHT = re.compile(r"[, \t]\{ *[\d.]+(?:[eE][+-]?\d+)? *\}[ \t]*(%|$)")
+_CELLS_AT_ONCE = 100_000
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def open_arff(lines: Iterable[str]) -> Source:
-    values, ranked = dict[str, list[str]](), dict[str, list[str]]()  # Those that are declared.
-    header, rows, weights, in_data = list[str](), list[Row](), dict[int, str](), False
-    for number, whole in numbered_lines(lines):
-        line = _UP_TO_COMMENT.findall(whole)[0].strip() if "%" in whole else whole
-        if not line or (not in_data and line.lower().startswith("@relation")):
-            continue
-        if in_data:
-            refuse_size(n_cells=len(rows) * len(header))
-            if line.endswith("}") and (weighted := _WEIGHTED.fullmatch(line)):
-                line, weights[number] = weighted.groups()
-            rows.append((number, cells := _row(line, number, header, values)))
-            if len(cells) < len(header) or any(cells[len(header) :]):
-                raise miscounted(f"line {number}", len(cells), len(header))
-        elif line.lower() == "@data" and header:
-            in_data = True
-        elif attribute := _ATTRIBUTE.fullmatch(line):
+def open_arff(source: Source) -> Source:
+    lines, header = source.start().split("\n"), list[str]()
+    types, ranked = dict[str, list[str]](), dict[str, list[str]]()  # The values that are declared.
+    for start, line in _without_comments(lines, 0):
+        if line.lower() == "@data" and header:
+            break
+        if attribute := _ATTRIBUTE.fullmatch(line):
             header.append(name := _value(attribute[1]))
             if listed := _LISTED.fullmatch(attribute[2]):
-                (ranked if listed[1] else values)[name] = _values(listed[2])
-        else:
-            raise InputError(f"line {number}: found {quoted(line)}, expected @attribute")
-    if not rows:
+                (ranked if listed[1] else types)[name] = _values(listed[2])
+        elif not line.lower().startswith("@relation"):
+            raise InputError(f"line {start}: found {quoted(line)}, expected @attribute")
+    if not next(_without_comments(lines, start), None):
         raise InputError(f"{NOTHING}: no row follows a line that reads @data")
-    [table] = of_rows([(number, cells[: len(header)]) for number, cells in rows])
-    table = replace(table, header=header, sizes=None, unit="line", decimal="point")
-    table = replace(table, nominal=[*values], ranked=ranked)
-    if weights:
-        table = table.adding({WEIGHT: Column.of([weights.get(number, "1") for number, _ in rows])})
-    return of_tables(lambda _: [table], 0, len(rows), -1)
+    weighted = any(_HAS_WEIGHT.search(line) for line in islice(lines, start, None) if "}" in line)
+
+    def row(number: int, line: str) -> Row:
+        found = weighted and line.endswith("}") and _WEIGHTED.fullmatch(line)
+        cells = _row(found[1] if found else line, number, header, types)
+        if len(cells) < len(header) or any(cells[len(header) :]):
+            raise miscounted(f"line {number}", len(cells), len(header))
+        return number, [*cells[: len(header)], *([found[2] if found else "1"] if weighted else [])]
+
+    def batches(_: Collection[str]) -> Iterator[Table]:
+        rows, names = starmap(row, _without_comments(lines, start)), [*header, WEIGHT]
+        while part := [*islice(rows, max(_CELLS_AT_ONCE // len(header), 1))]:
+            [table] = of_rows(part)
+            table = replace(table, header=names[: len(table.header)], sizes=None, unit="line")
+            yield replace(table, decimal="point", nominal=[*types], ranked=ranked)
+
+    return of_tables(batches, source.n_bytes, source.n_rows, -1)
+
+
+def _without_comments(lines: list[str], after: int) -> Iterator[tuple[int, str]]:
+    for number, whole in numbered_lines(islice(lines, after, None)):
+        if line := _UP_TO_COMMENT.findall(whole)[0].strip() if "%" in whole else whole:
+            yield after + number, line
 
 
 def _row(line: str, number: int, header: list[str], nominals: dict[str, list[str]]) -> list[str]:

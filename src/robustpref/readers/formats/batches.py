@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import StringIO, TextIOBase
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +23,7 @@ MAX_CELLS = 20_000_000
 MAX_COLUMNS = 20_000
 BATCH_BYTES = 2**22
 ROWS = pa.large_list(TEXT)
+_SUMS = pa.array([f(word) for word in SUMS for f in (str, str.upper, str.title, str.capitalize)])
 
 
 class Limits(NamedTuple):
@@ -61,7 +62,7 @@ def refuse_size(n_bytes: int = 0, n_cells: int = 0, most: int = 0, how: str = ""
         raise InputError(f"the table is past the limit of {MAX_CELLS:,} cells")
 
 
-def batch_of(rows: pa.Array, numbers: Sequence[int], omitted: Collection[str] = ()) -> Table:
+def batch_of(rows: pa.Array, numbers: Any, omitted: Collection[str] = ()) -> Table:
     """From rows of any lengths. Its columns are named 1, 2 and so on."""
     starts, columns = rows.offsets.to_numpy(), []
     sizes = np.diff(starts).astype(np.int32)
@@ -72,10 +73,9 @@ def batch_of(rows: pa.Array, numbers: Sequence[int], omitted: Collection[str] = 
     header = [str(place + 1) for place in range(sizes.max())]
     for place, name in enumerate(header):
         cells = rows.values.take(pa.array(starts[:-1] + place, mask=sizes <= place)).fill_null("")
-        if name in omitted:  # Still, it may mark a row of totals.
-            short = compute.utf8_lower(compute.utf8_slice_codeunits(cells, 0, 12))
-            cells = compute.if_else(compute.is_in(short, pa.array(SUMS, TEXT)), cells, "")
-        columns.append(Column.of(cells))
+        # A column that is given up may still mark a row of totals.
+        kept = name not in omitted or compute.any(compute.is_in(cells, _SUMS.cast(TEXT))).as_py()
+        columns.append(Column.of(cells) if kept else Column.blank(len(cells)))
     return Table(header, columns, np.asarray(numbers), sizes)
 
 

@@ -108,7 +108,7 @@ def _open(opener: Opener, layout: FileLayout, limits: Limits, depth: int = 0) ->
     source = open_text(opener, layout.encoding, limits)
     if arff.START.match(text := source.start(2**18)):
         refuse_size(source.n_bytes)
-        return arff.open_arff(source.start().split("\n"))
+        return arff.open_arff(source)
     if source.text and json_lines.START.match(text):
         return json_lines.open_json(source, source.text, text.lstrip().startswith("["))
     return source

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 from bs4 import UnicodeDammit
 
@@ -34,7 +35,7 @@ def open_text(opener: Opener, given: str | None, limits: Limits) -> Source:
     encoding, n_bytes, n_lines, unbroken = given or "utf-8", 0, 1, 0
     with opener() as stream:
         while n_lines <= limits.n_lines and (block := _whole_letters(stream)):
-            if not given and encoding == "utf-8":
+            if not given and encoding == "utf-8" and not block.isascii():
                 found = UnicodeDammit(block, user_encodings=_ENCODINGS).original_encoding or ""
                 if not (found in _ENCODINGS or found.startswith("utf")):
                     raise InputError(_UNKNOWN)
@@ -108,7 +109,7 @@ def _batches(text: Callable[[], Any], delimiter: str, omitted: Collection[str]) 
                 pieces.append(pa.array(rows, ROWS))
                 done, size, last = done + len(rows), size + pieces[-1].nbytes, rows[-1]
             if pieces and (size > batches.BATCH_BYTES or not rows):
-                yield batch_of(pa.concat_arrays(pieces), range(given + 1, done + 1), omitted)
+                yield batch_of(pa.concat_arrays(pieces), np.arange(given, done) + 1, omitted)
                 pieces, given, size = [], done, 0
             if not rows:
                 return
@@ -130,9 +131,11 @@ def _stray(rows: list[list[str]], delimiter: str) -> int:
             {fold(c) for row in rows for c in row[k : k + 1] if len(c) < 200}
             for k in range(max(map(len, rows)))
         ]
+        start = next(place for place, cell in enumerate(cells) if "\n" in cell)
+        swallowed = lines[1] if lines[2:] else lines[1][:start] + lines[0][start:]
         alike = [
             fold(part) in words or (is_number(part.strip()) and is_number(own.strip()))
-            for part, own, words in zip(lines[1], cells, known, strict=False)
+            for part, own, words in zip(swallowed, cells, known, strict=False)
             if "\n" not in own and (part.strip() or own.strip())
         ]
         regular = len(lines) > 2 and {len(line) for line in lines[:8]} == {len(cells)}

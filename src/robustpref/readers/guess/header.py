@@ -37,6 +37,7 @@ def with_header(source: Source, given: L, names: Sequence[str]) -> L:
     first, depth = given.header_row, 1
     if given.has_header and not source.named and (names or not of_labels):
         delimiter, first, depth = _naming(starts, names, of_labels)
+        first = first if given.header_row is None else given.header_row
     else:
         delimiter = _splitting(starts)
     rows, unit = _head(source, delimiter, _SAMPLE, first), given.unit if source.text else "row"

@@ -140,7 +140,7 @@ def test_a_row_says_how_it_differs_from_the_published_one(method, changes, said)
     printed = {"prediction_rate": 0.75, "precision": 0.816, "recall": 0.912, "f_score": 0.85}
     metrics = runs([400], [0] * 12, [method], **printed | changes)
     grid = GRID | {"protocol": ["pairs", "tiers"], "n_items": [6, 8]}
-    [note] = table("table3", metrics, grid)["note"].fillna("")
+    [note] = table("table3", metrics, grid)["note"].astype(object).fillna("")
     assert said in note if said else not note
     assert said.replace("%", r"\%") in sweep_tables(metrics, grid)["table3.tex"]
 
