@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
@@ -36,15 +36,19 @@ def ignored_notes(reasons: Mapping[str, str]) -> list[str]:
     ]
 
 
-def twin_notes(mentions: Mapping[str, int]) -> list[str]:
-    """From how often each name occurs. Names that are nearly the same are kept apart."""
-    by_letters, counts = defaultdict(list), Counter[str]()
-    for name, count in mentions.items():
+def twins(names: Iterable[str]) -> list[list[str]]:
+    """Those that differ only in case, accents and punctuation."""
+    by_letters = defaultdict(list)
+    for name in names:
         by_letters[re.sub(r"\W|_", "", unicodedata.normalize("NFKD", fold(name)))].append(name)
-        counts[name] += count
-    groups = [sorted(names) for key, names in by_letters.items() if key and len(names) > 1]
-    twins = [" and ".join(map(quoted, names)) for names in groups]
-    notes = [f"These are nearly the same, and are kept apart: {'; '.join(twins[:_SHOWN])}."]
+    return [sorted(own) for key, own in by_letters.items() if key and len(own) > 1]
+
+
+def twin_notes(counts: Mapping[str, int]) -> list[str]:
+    """From how often each name occurs. Names that are nearly the same are kept apart."""
+    groups = twins(counts)
+    shown = "; ".join(" and ".join(map(quoted, names)) for names in groups[:_SHOWN])
+    notes = [f"These are nearly the same, and are kept apart: {shown}."] if groups else []
     common = [name for name, count in counts.items() if count > 3]
     once = {name for name, count in counts.items() if count == 1}.difference(*groups)
     slips = [
@@ -53,4 +57,4 @@ def twin_notes(mentions: Mapping[str, int]) -> list[str]:
         for near in get_close_matches(name[:100], common, n=1, cutoff=0.8)
         if re.sub(r"\d", "", name) != re.sub(r"\d", "", near)
     ]
-    return [*(notes if twins else ()), *slips[:_SHOWN]]
+    return notes + slips[:_SHOWN]

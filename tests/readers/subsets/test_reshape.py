@@ -211,3 +211,15 @@ def test_the_public_tasks_side_by_side():
         for row in found.table[found.block.chosen]
     ]
     assert held == [[f"feature2={level}"] for level in picked]
+
+
+def test_an_attribute_that_each_row_names_has_one_name():
+    def read(name):
+        header = ["F-1-1", "F-1-1-1", "F-1-2-1", "Q1"]
+        rows = [[name, "red", "green", 1], *[["Colour", "green", "red", 2]] * 3]
+        return rp.read_preferences(pd.DataFrame(rows, columns=header), choice="Q1")
+
+    assert read("COLOUR").items == ("Colour=green", "Colour=red")
+    assert np.array_equal(read("COLOUR").table, read("Colour").table)
+    with pytest.raises(rp.InputError, match="name one attribute"):
+        read("Colour.")

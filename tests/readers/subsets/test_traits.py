@@ -128,3 +128,9 @@ def test_a_code_at_the_end_of_a_scale_gets_a_question(code, counts):
 )
 def test_the_ends_of_ordinary_scales_are_scores(counts):
     assert rp.read_preferences(scored(counts), score="rating").shape == (sum(counts.values()),)
+
+
+def test_a_slip_makes_no_attribute_of_a_trait_and_a_rare_item_is_none():
+    table = tasks().assign(sauna=0)
+    table.loc[0, ["diagnosis", "sauna"]] = "<b>asthma</b>", 1
+    assert rp.read_preferences(table, **CHOICES).items == ("wifi", "pool", "sauna")

@@ -29,6 +29,7 @@ _ABOUT_THE_ROW = {"id", "name", "label", "date", *_JUDGEMENTS, *PEOPLE, *REMARKS
 _QUALIFIERS = {"first", "last", "full", "overall", "final", "my", "your", "start", "end", "of"}
 _ON_REQUEST = "; list under categories to use"
 _BY_CHANCE = 0.001
+_SLIPS = 0.01  # The share of a trait's cells that may differ from the rest of their person's.
 _NUMBERING = re.compile(rf"({OPTION_WORDS})( ?(id|ij|no|nr|number))?")
 _QUOTED_PART = re.compile(rf"(?:^|(?<=[,;|+\n]))\s*(?:{QUOTED})")
 _LONGEST_LIST = 5_000  # Letters.
@@ -258,7 +259,8 @@ def _traits(
     folded = {name: Column.of(table[name].map(fold)) for name in columns}
     for name, cells in folded.items():
         stated = cells.filled | (not cells.filled.all() and blank_is_a_value(table[name]))
-        if len(cells.counts) > 1 and not _varies(cells.take(stated), who[stated]):
+        slips = 0 if found[0] in (TASK, layout.group) else _SLIPS
+        if len(cells.counts) > 1 and _is_personal(cells.take(stated), who[stated], slips):
             constant.append(name)
     if layout.choice:  # Then everyone has seen several bundles.
         return constant
@@ -270,6 +272,17 @@ def _traits(
     repeats = (seen[seen > 1] - 1).sum()
     commonest = {name: max(folded[name].counts.values()) / len(who) for name in constant}
     return [name for name in constant if commonest[name] ** repeats < _BY_CHANCE]
+
+
+def _is_personal(cells: Column, who: Ints, slips: float) -> bool:
+    """It never varies within a person. Or else in only that share of the cells, while the other
+    people differ from each other, as they would not in an item that is rare."""
+    pairs, sizes = np.unique(np.column_stack([who, cells.codes]), axis=0, return_counts=True)
+    usual = np.zeros(who.max(initial=0) + 1, int)
+    np.maximum.at(usual, pairs[:, 0], sizes)
+    steady = pairs[(np.bincount(pairs[:, 0])[pairs[:, 0]] == 1) & (sizes > 3), 1]
+    n_odd = len(who) - usual.sum()
+    return not n_odd or (n_odd <= slips * len(who) and len({*steady}) > 1)
 
 
 def _counts_rows(cells: Column) -> bool:

@@ -24,7 +24,7 @@ LONE = "no column like it for each option"
 _GAP = r"[\W_]"
 _TASK = rf"(?<![a-z])(?:task|set|round|trial|screen|question|[tqr]){_GAP}?"
 # Conjoint surveys in Qualtrics have F-task-option-attribute, and name that in F-task-attribute.
-_QUALTRICS = re.compile(r"([A-Za-z]+)([-._])(\d+)\2(\d+)\2(\d+)")
+_QUALTRICS = re.compile(r"([A-Za-z]+)([-._ ])(\d+)\2(\d+)\2(\d+)")
 
 
 class Sets(NamedTuple):

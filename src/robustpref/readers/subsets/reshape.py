@@ -17,6 +17,7 @@ from robustpref.core.errors import InputError, quoted, suggestion
 from robustpref.core.names import fold, key_of, some, words_in
 from robustpref.readers.cells import is_amount, is_bit, is_present
 from robustpref.readers.header import questions
+from robustpref.readers.notes import twins
 from robustpref.readers.roles import SubsetsLayout
 from robustpref.readers.subsets.choices import OPTION, TASK, option_key
 from robustpref.readers.subsets.lists import split_list
@@ -137,12 +138,18 @@ def are_numbered(options: Iterable[str]) -> bool:
 
 def _by_their_names(table: Table, naming: Mapping[str, str]) -> Table:
     """Each person may have seen the attributes in an order of their own."""
+    if not naming:
+        return table
+    said = table.cells(naming.values()).counts
+    spelt = {fold(name): name for name, _ in reversed(said.most_common())}
+    for names in twins(spelt.values()):
+        raise InputError(f"{' and '.join(map(quoted, names))} name one attribute; spell them alike")
     found = defaultdict[str, np.ndarray](lambda: np.full(len(table), "", object))
     for place, column in naming.items():
         table.require(column, table[column].filled | ~table[place].filled, "an attribute's name")
         for name in table[column].values:
             rows = table[column].where(name.__eq__)
-            found[name][rows] = table[place].map(str)[rows]
+            found[spelt[fold(name)]][rows] = table[place].map(str)[rows]
     origins = {**table.origins, **{name: Column.of([name] * len(table)) for name in found}}
     new = {name: Column.of(cells) for name, cells in found.items()}
     return replace(table.adding(new, without=[*naming, *naming.values()]), origins=origins)
