@@ -41,6 +41,7 @@ def blocks(language):
     return found
 
 
+@pytest.mark.slow
 def test_the_python_examples_run():
     for block in blocks("python"):
         exec(block, {})

@@ -31,6 +31,7 @@ BASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", BASES)
 def test_answers_join_the_earlier_judgements_once(kind, tmp_path):
     base, answers = BASES[kind]

@@ -44,6 +44,7 @@ def test_one_fit_leaves_no_trace_on_the_next(method):
     assert verdicts() == alone
 
 
+@pytest.mark.slow
 @each_method
 def test_any_small_noisy_input_fits(method):
     rng = np.random.default_rng(0)

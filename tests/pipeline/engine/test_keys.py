@@ -71,6 +71,7 @@ def test_a_longer_sweep_keeps_its_full_blocks():
     assert shorter < plan(sweep={"replicates": 60, "t": [4, 6, 12]}).blocks.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "addition", "expected"),
     [

@@ -125,6 +125,7 @@ def test_a_probability_that_is_none_costs_no_verdict(probability, warning):
     assert bool(verdicts.warning) == bool(warning)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edited", "addition", "moves"),
     [

@@ -77,6 +77,7 @@ def test_the_default_budget_shrinks_for_large_files():
     assert 30 * 600 < small[-1] <= 40 * 600
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_same_figures(tmp_path):
     rows = "".join(f"{a},{b},{c},{a + 2 * b - c}\n" for a, b, c in every_subset(3).astype(int))
     (path := tmp_path / "scores.csv").write_text(f"a,b,c,score\n{rows}")

@@ -44,6 +44,7 @@ def test_the_widths_are_those_of_a_logit_with_clustered_errors():
     np.testing.assert_allclose(widths(rp.fit(people.read(table), "additive")), 3.92 * errors, 0.25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", people.KINDS)
 def test_only_people_who_differ_widen_the_intervals_much(kind):
     ratios = []
@@ -68,6 +69,7 @@ def test_a_taste_that_one_sample_shows_by_luck_gets_no_verdict():
     assert "hold for new people" in str(model)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["additive", "gp", "svc", "lasso"])
 @pytest.mark.parametrize("kind", ["choices", "pairs", "ratings"])
 def test_the_scale_of_a_persons_weight_changes_nothing(method, kind):

@@ -26,6 +26,7 @@ def model():
     return fitted(table, quiet_wifi(table) + np.random.default_rng(0).normal(0, 0.3, len(table)))
 
 
+@pytest.mark.slow
 def test_a_term_may_need_an_absence(model):
     [(name, weight)] = (
         model.terms().query("size > 1 and probability > 0.5")[["term", "weight"]].values
@@ -52,6 +53,7 @@ def test_a_saved_model_keeps_its_absences(model, tmp_path):
     np.testing.assert_array_equal(*(m.probability(SUBSETS, SUBSETS[::-1]) for m in (model, loaded)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("swapped", [[1, 1, 1, 1, 1, 1], [1, 0, 0, 1, 0, 1]])
 def test_it_does_not_matter_which_state_is_called_1(swapped):
     rng, swapped = np.random.default_rng(0), np.array(swapped, bool)

@@ -37,6 +37,7 @@ def judged(kind, size=300, noise=1.0):
     return rp.Preferences.from_pairs(better, worse, tied=tied)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["pairs", "ties", "choices", "tiers", "scores"])
 def test_every_kind_of_judgement_shows_the_interaction(kind):
     terms = rp.fit(judged(kind), sparse_sweeps=300).terms().set_index("term")
@@ -117,6 +118,7 @@ def test_many_pairs_at_once_get_what_each_draw_gives(monkeypatch):
     assert posterior.gaps(a[:0], b[:0])[0].shape == (0,)
 
 
+@pytest.mark.slow
 def test_a_tenth_of_flipped_pairs_keeps_the_error():
     trials = [generated(r, n_preferences=200, noise=0.1, test_pairs=500) for r in range(4)]
     for trial in trials:
@@ -145,6 +147,7 @@ def test_the_number_of_threads_changes_nothing(monkeypatch):
     assert terms("1").equals(terms("3"))
 
 
+@pytest.mark.slow
 def test_a_triple_is_found_among_50_items():
     rng = np.random.default_rng(0)
     table = rng.integers(2, size=(400, 50))
@@ -164,6 +167,7 @@ def test_the_scores_units_do_not_matter(scale):
     assert model.compare(subsets[scores.argmax()], subsets[scores.argmin()]) == [1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "distort", [np.exp, lambda scores: np.where(scores == scores.max(), 1e9, scores)]
 )

@@ -88,6 +88,7 @@ def test_the_integer_program_finds_the_range_that_listing_does():
         assert judge.reach == pytest.approx((values.min(), values.max()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("protocol", ["pairs", "tiers"])
 def test_forty_items_are_generated_without_listing_their_subsets(protocol):
     trial = generated(protocol=protocol, n_items=40, n_preferences=500)

@@ -71,6 +71,7 @@ def test_held_out_calibration_bounds_the_error_against_new_answers():
     assert np.count_nonzero(own) > 120 * np.count_nonzero(model.compare(a, b))
 
 
+@pytest.mark.slow
 def test_shares_and_support_are_those_of_the_population():
     model, crowd = surveyed("choices")[0], tastes(20_000, rng := np.random.default_rng(1))
     markets = bundles(rng, 30, 3)
@@ -102,6 +103,7 @@ def test_planted_segments_and_guessers_are_found(sizes):
     assert people["at_random"][15:].sum() <= 2
 
 
+@pytest.mark.slow
 def test_people_who_are_split_are_not_people_whom_we_do_not_know():
     rng = np.random.default_rng(0)
     weights = tastes(200, rng, SPREADS / 5) + np.outer([-2, 2.8] * 100, [0, 0, 1, 0, 0])
@@ -146,6 +148,7 @@ def test_a_person_with_one_answer_is_like_the_population():
     assert not people["at_random"][:20].any()
 
 
+@pytest.mark.slow
 def test_survey_weights_count_for_everyone_and_make_nobody_surer():
     weights = tastes(60, rng := np.random.default_rng(0))
     table, heavy = answers("choices", weights, rng), weights[:, 1] > MEANS[1]
@@ -162,6 +165,7 @@ def test_survey_weights_count_for_everyone_and_make_nobody_surer():
     assert any("survey weight" in note for note in weighted.notes)
 
 
+@pytest.mark.slow
 def test_people_who_settle_in_are_predicted_as_they_end_up():
     weights = tastes(150, rng := np.random.default_rng(0))
     early, late = (answers("choices", scale * weights, rng, n) for scale, n in ((0.3, 3), (1, 9)))

@@ -27,6 +27,7 @@ def every_phone(table):
     return pd.DataFrame(product(*(sorted(set(table[name])) for name in names)), columns=names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", FITTED_METHODS)
 def test_every_method_learns_and_saves_numbers_and_never_prefers_a_dominated_row(method, tmp_path):
     model, table = model_of(method)

@@ -44,6 +44,7 @@ def check_random_cases(seed, n_cases):
     assert seen == {-1, 0, 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_agrees_with_the_linear_program_on_a_thousand_questions(seed):
     check_random_cases(seed, n_cases=100)

@@ -38,6 +38,7 @@ def case(seed):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_verdicts_are_those_of_the_literal_program(seed, monkeypatch):
     preferences, theta, kept, a, b = case(seed)
