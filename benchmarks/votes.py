@@ -22,7 +22,7 @@ def run() -> Iterator[Line]:
     yield _cut(200)
     with TemporaryDirectory() as folder:
         in_a_new_process(_write, Path(folder, "votes.csv"), 5_000_000)
-        for unit, how in {"none": "", "voter": ", by 100,000 voters"}.items():
+        for unit, how in {"none": "", "voter": ", by 200,000 voters"}.items():
             command = "rank", "votes.csv", "--cluster", unit
             seconds, megabytes = in_a_new_process(time_command, folder, *command)
             work = f"`rank` on a CSV file of 5 million votes{how}"
@@ -66,6 +66,6 @@ def _cut(n: int) -> Line:
 def _write(path: Path, size: int) -> None:
     first, second, outcomes = _votes(len(_NAMES), size)
     winners = np.array(["tie", "model_a", "model_b"], object)[outcomes]
-    voters = np.random.default_rng(1).integers(100_000, size=size)
+    voters = np.random.default_rng(1).integers(200_000, size=size)
     columns = {"model_a": _NAMES[first], "model_b": _NAMES[second], "winner": winners}
     pd.DataFrame(columns | {"voter": voters}).to_csv(path, index=False)
