@@ -85,8 +85,8 @@ subsets:
   hierarchical_drift: true       # Allow for people who settle in over their numbered tasks.
   hierarchical_segments: null    # How many. null: as many as stand clearly apart, up to 8.
   hierarchical_chains: 2
-  hierarchical_sweeps: 400       # Per chain, at the least.
-  hierarchical_budget: 8         # Chains that disagree run on, up to this many times as long.
+  hierarchical_sweeps: 300       # Per chain, at the least.
+  hierarchical_budget: 12        # Chains that disagree run on, up to this many times as long.
 
   # The Gaussian process. The pair with the highest evidence is used.
   gp_noises: [0.01, 0.03, 0.1, 0.3, 1]   # sigma_f

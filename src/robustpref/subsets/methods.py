@@ -23,7 +23,7 @@ MIN_DIFFERENCE = Option("min_difference", None, ge=0, le=100)
 CHAINS = Option("sparse_chains", 4, ge=2, le=100)
 SWEEPS = Option("sparse_sweeps", 600, ge=30, le=10**6)
 BUDGET = Option("sparse_budget", None, ge=1, le=1_000)
-HIERARCHICAL_BUDGET = Option("hierarchical_budget", 8.0, ge=1, le=1_000)
+HIERARCHICAL_BUDGET = Option("hierarchical_budget", 12.0, ge=1, le=1_000)
 _REPAIRING: Any = {"kind": REPAIR, "seconds": Either(REPAIR)}
 _SELECTS_NO_TERMS: Any = {"selects_interactions": False, "weighs_terms": False}
 
@@ -122,7 +122,7 @@ def _hierarchical() -> Method:
         "correlated": Either(Option("hierarchical_covariance", "full", choices=forms)),
         "drift": Option("hierarchical_drift", True),
         "segments": Option("hierarchical_segments", None, whole=True, ge=1, le=20),
-        "sweeps": Option("hierarchical_sweeps", 400, ge=30, le=10**6),
+        "sweeps": Option("hierarchical_sweeps", 300, ge=30, le=10**6),
     }
     people = Stage(
         "posterior_hierarchical",

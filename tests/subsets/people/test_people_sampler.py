@@ -3,14 +3,15 @@ from functools import cache
 import numpy as np
 import pytest
 from scipy.special import expit
-from scipy.stats import halfnorm, invwishart, norm, wishart
+from scipy.stats import beta, halfnorm, invwishart, norm, t, wishart
 
 from robustpref.subsets.bayes.inference import fit_posterior
 from robustpref.subsets.bayes.scores import standardise
 from robustpref.subsets.people.axes import Axes, choose_basis
 from robustpref.subsets.people.chain import moves
 from robustpref.subsets.people.chain.layout import Judging
-from robustpref.subsets.people.chain.likelihood import fits_of, likelihood, on_floors
+from robustpref.subsets.people.chain.likelihood import attention, fits_of, likelihood, on_floors
+from robustpref.subsets.people.chain.population import NEVER
 from robustpref.subsets.people.chain.sampler import Sampler
 from robustpref.subsets.people.chain.standings import Target
 from robustpref.subsets.people.panel import gather_panel
@@ -33,7 +34,7 @@ def prepared(kind, n_people=5, n_tasks=12):
 def random_state(panel, axes):
     rng, n_people = np.random.default_rng(1), len(panel.by_chance)
     return rng.normal(0, 1, (len(axes.minor), n_people)), Judging(
-        rng.normal(0, 0.5, n_people), 0.05, 0.3
+        rng.normal(0, 0.5, n_people), 0.05, 0.3, NEVER
     )
 
 
@@ -41,7 +42,7 @@ def random_state(panel, axes):
 def test_the_likelihood_is_that_of_each_answer_in_turn(kind):
     preferences, basis, axes, panel = prepared(kind)
     (weights, judging), block = random_state(panel, axes), preferences.block
-    found = fits_of(panel, likelihood(panel, weights, judging)[0], np.ones(5, bool))
+    found = fits_of(panel, likelihood(panel, weights, judging)[0], NEVER)
     held, early, whose = (
         on_floors(panel, weights).T,
         earliness(block),
@@ -76,7 +77,7 @@ def test_the_forces_are_the_slopes_of_the_likelihood(kind):
     weights, judging = random_state(panel, axes)
 
     def fits(nudge):
-        return fits_of(panel, likelihood(panel, weights + nudge, judging)[0], np.ones(5, bool))
+        return fits_of(panel, likelihood(panel, weights + nudge, judging)[0], NEVER)
 
     slopes = [(fits(n) - fits(-n)) / 2e-4 for n in 1e-4 * np.eye(len(weights))[:, :, None]]
     np.testing.assert_allclose(likelihood(panel, weights, judging)[1], slopes, atol=2e-3)
@@ -89,9 +90,12 @@ def test_a_path_of_small_steps_keeps_its_energy(correlated):
     sampler = Sampler(panel, axes, correlated, 3 if correlated else 1, np.random.default_rng(0))
     list(sampler.warm_up(20))
     target = Target(panel, sampler.persons, sampler.population, sampler.frame)
+    target.weigh(np.where([correlated, True, True, correlated, correlated], 5.0, np.inf))
     before = target.energy(target.now, momentum := target.fresh_momentum())
-    end = target.leapfrog(target.now, momentum, np.full(5, 0.002), 0.002, 500)
+    end = target.leapfrog(momentum, np.full(5, 0.002), 0.002, 500)
     assert np.abs(end.position.standings - target.now.position.standings).mean() > 0.3
+    moved = end.position.settings != target.now.position.settings
+    assert moved.tolist() == [correlated, True, True, correlated, correlated]
     assert target.energy(end, momentum) == pytest.approx(before, abs=0.01)
 
 
@@ -117,7 +121,8 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
         for _ in range(4):
             chances.append(likelihood(panel, persons.weights.T, population.judging(persons))[0])
             offers[:] = np.roll(offers, -1, axis=1)
-        chances = np.where(persons.attentive.repeat(2), chances, 0.25)
+        attentive = rng.random(4) < attention(panel, persons.fits, population.guessing)
+        chances = np.where(attentive.repeat(2), chances, 0.25)
         for offer, pick in zip(offers, rng.gumbel(np.log(chances)).argmax(axis=0), strict=True):
             offer[:] = np.roll(offer, -pick)
         sampler.persons = moves.refitted(panel, persons, population)
@@ -128,21 +133,13 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
             - population.centre
             - population.offsets[persons.segments[0]]
         )
-        normal = [
-            population.centre[0] / 4,
-            population.learning / 0.3,
-            persons.scales[0] / population.scale_spread,
-        ]
-        normal += [
-            x[0] / np.sqrt(covariance[0, 0]) for x in (own, population.offsets[0] / np.sqrt(1.2))
-        ]
-        spread = halfnorm.cdf(population.scale_spread / 0.2)
-        others = (
-            np.linalg.det(covariance),
-            1 - persons.attentive.mean(),
-            persons.segments[0] == persons.segments[1],
-        )
-        traces.append([*norm.cdf(normal), spread, *others])
+        normal = [population.learning / 0.3, (population.lapse + 1.5) / 1.5]
+        normal += [x[0] / np.sqrt(covariance[0, 0]) for x in (own, population.offsets[0] * 2**0.5)]
+        normal += [persons.scales[0] / population.scale_spread]
+        others = [t.cdf(population.centre[0], 3), halfnorm.cdf(population.scale_spread / 0.2)]
+        others += [beta.cdf(expit(population.guessing), 1, 30), np.linalg.det(covariance)]
+        together = persons.segments[0] == persons.segments[1]
+        traces.append([*norm.cdf(normal), *others, 1 - attentive.mean(), together])
     *uniform, sizes, guessing, together = np.transpose(traces)
     scales = (
         wishart.rvs(8, np.eye(2), 2_000, rng) * 0.3 * 11 / 8 / rng.exponential(size=(2_000, 1, 1))
@@ -152,8 +149,8 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
     )
     uniform = np.array([*uniform, np.searchsorted(prior, sizes) / len(prior)])
     # Rounding takes the chain another way on each processor, so each limit is at least four
-    # standard errors. The covariance's size, which is last, mixes the slowest.
-    np.testing.assert_array_less(np.abs(uniform.mean(axis=1) - 1 / 2), [0.06] * 6 + [0.09])
-    np.testing.assert_array_less(np.abs(uniform.std(axis=1) - 12**-0.5), [0.025] * 6 + [0.035])
+    # standard errors.
+    np.testing.assert_array_less(np.abs(uniform.mean(axis=1) - 1 / 2), [0.05] * 9)
+    np.testing.assert_array_less(np.abs(uniform.std(axis=1) - 12**-0.5), [0.02] * 9)
     assert guessing.mean() == pytest.approx(1 / 31, abs=0.012)
-    assert together.mean() == pytest.approx(2 / 3, abs=0.06)
+    assert together.mean() == pytest.approx(11 / 21, abs=0.05)

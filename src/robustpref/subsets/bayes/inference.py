@@ -19,7 +19,7 @@ from robustpref.subsets.bayes.effects import trends
 from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.bayes.pooling import Pool, pool
 from robustpref.subsets.bayes.population import alternatives_like
-from robustpref.subsets.bayes.posterior import MOST_DISAGREEMENT, QUANTUM, Agreement, Posterior
+from robustpref.subsets.bayes.posterior import QUANTUM, Agreement, Posterior
 from robustpref.subsets.bayes.running import Chains, Progress, lengths_to_try
 from robustpref.subsets.bayes.sampling_error import SamplingError
 from robustpref.subsets.bayes.scores import in_log_odds, scores_of, standardise
@@ -62,13 +62,13 @@ def fit_posterior(
     running = Chains(samplers, lengths, progress, shapes.draw if shapes else Sampler.draw)
     _share(samplers, np.vstack([each.proposals.shortlist for each in samplers]))
     _share(samplers, pool(running.run_to(2 * sweeps // 5)).commonest())
-    for length in lengths:
+    length: int | None = lengths[0]
+    while length:
         pooled = pool(draws := running.run_to(length), grading)
         if not np.isfinite(pooled.weights).all():
             raise SolverError("the sampler's weights are not finite")
         agreement = measure_agreement(data, pooled, reference, chains, length)
-        if agreement.r_hats.max() <= MOST_DISAGREEMENT:
-            break
+        length = running.next_length(agreement.shortfall)
         _share(samplers, pooled.commonest())
     if progress:
         progress(1)

@@ -21,7 +21,6 @@ _DRAWS_AT_ONCE = 25
 
 ENDS = (0.025, 0.975)  # Of every interval.
 WATCHED = ("utilities", "noise", "inclusion")
-MOST_DISAGREEMENT = 1.1  # The R-hat up to which chains agree.
 LEAST_INCLUSION = 0.05  # Of the terms that are listed, and watched.
 
 
@@ -39,13 +38,25 @@ class Agreement:
     effective_draws: Floats = field(default_factory=lambda: np.empty(0))
     sweeps: int = 0  # That each chain made.
     watched: tuple[str, ...] = WATCHED
+    most_r_hat: float = 1.1  # These two are the standard that the fit was held to.
+    least_draws: int = 0
+    divergences: int | None = None  # Among the trajectories, if they were counted.
+    inseparable: tuple[str, ...] = ()  # Attributes that were watched only together.
+
+    @property
+    def shortfall(self) -> float:
+        """About how many times as long the chains must run. They have converged if it is 1."""
+        apart = (self.r_hats.max(initial=1) - 1) / (self.most_r_hat - 1)
+        return float(max(apart, self.least_draws / self.effective_draws.min(initial=np.inf), 1))
 
     def columns(self) -> dict[str, Any]:
+        counted = [] if self.divergences is None else ["divergences"]
         return {
             "quantity": np.array(self.watched[: len(self.r_hats)], object),
             "r_hat": self.r_hats,
             "effective_draws": self.effective_draws,
             "sweeps": np.full(len(self.r_hats), self.sweeps),
+            **{name: np.full(len(self.r_hats), self.divergences) for name in counted},
         }
 
 

@@ -15,7 +15,7 @@ Progress = Callable[[float], None]  # Is told the share of the work that is done
 MOST_DRAWS = 800  # Kept over all chains.
 _DISCARDED = 0.2  # Of each chain, however long it gets.
 _GROWTH = 1.4
-_FIRST_SHARE = 0.8  # Of the progress that is shown, if the chains may run on.
+_FIRST_GUESS = 2  # How many times their first length chains typically run, if they may run on.
 # A sweep's cost grows with the entries, so the default budget falls with them.
 _WORK, _OVERHEAD = 80_000, 2_000
 
@@ -52,9 +52,25 @@ class Chains(Generic[Sampler, Draw]):
         self._wanted = max(n_draws // len(samplers), 4)
         self._done, self._stop = [0] * len(samplers), Event()
         self._draws: list[dict[int, Draw]] = [{} for _ in samplers]  # By sweep.
-        shares = np.linspace(_FIRST_SHARE, 1, len(lengths)) if len(lengths) > 1 else [1.0]
-        self._milestones = [0, *lengths], [0.0, *shares]
+        self._lengths, self._stretch = (
+            lengths,
+            ([0.0, 1.0], [0.0, 1.0]),
+        )  # Sweeps, and their shares.
+        self._expect(_FIRST_GUESS * lengths[0])
         self._each(partial(self._warm_up, int(_DISCARDED * lengths[0])))
+
+    def next_length(self, shortfall: float) -> int | None:
+        """None if they have converged, or if their budget is spent."""
+        later = [length for length in self._lengths if length > self._done[0]]
+        if shortfall <= 1 or not later:
+            return None
+        self._expect(max(shortfall * self._done[0], _GROWTH * later[0]))
+        return later[0]
+
+    def _expect(self, sweeps: float) -> None:
+        """What is left of the bar is spread over the sweeps that are thought to be left."""
+        done, end = self._done[0], min(sweeps, self._lengths[-1])
+        self._stretch = [done, end], [float(np.interp(done, *self._stretch)), 1.0]
 
     def run_to(self, sweeps: int) -> list[Draw]:
         """Chain by chain, equally many draws from evenly along that many sweeps."""
@@ -97,4 +113,4 @@ class Chains(Generic[Sampler, Draw]):
     def _count(self, chain: int, sweeps: int) -> None:
         self._done[chain] += sweeps
         if self._progress:
-            self._progress(float(np.interp(sum(self._done) / len(self._done), *self._milestones)))
+            self._progress(float(np.interp(sum(self._done) / len(self._done), *self._stretch)))

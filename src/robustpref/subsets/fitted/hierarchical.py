@@ -12,7 +12,7 @@ from robustpref.subsets.bayes.verdicts import noticeable_gap
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.fitted.linear import contributions
 from robustpref.subsets.fitted.new_answers import ErrorCurve, OutOfFoldPeople, error_curve
-from robustpref.subsets.fitted.notes import chain_notes, hierarchy_notes
+from robustpref.subsets.fitted.notes import agreement_notes, chain_notes, hierarchy_notes
 from robustpref.subsets.fitted.opinions import LEAST_SIDE, opinions, stands_against
 from robustpref.subsets.fitted.posterior import PosteriorFit, calibrate, rules
 from robustpref.subsets.fitted.protocol import Reasons, Record
@@ -87,7 +87,8 @@ class HierarchicalFit(PosteriorFit):
 
     def notes(self) -> list[str]:
         found = Hierarchy(self.posterior, self.people)
-        return self.warnings() + hierarchy_notes(self.preferences, found)
+        watched = agreement_notes(self.posterior.agreement)
+        return self.warnings() + watched + hierarchy_notes(self.preferences, found)
 
 
 def calibrate_people(

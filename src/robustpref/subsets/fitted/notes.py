@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robustpref.subsets.bayes.posterior import ENDS, MOST_DISAGREEMENT, Posterior
+from robustpref.subsets.bayes.posterior import ENDS, Agreement, Posterior
 from robustpref.subsets.bayes.scores import is_skewed, scores_of
 from robustpref.subsets.data.alternatives import describe
 from robustpref.subsets.data.judgements import NOBODY
@@ -16,6 +16,7 @@ from robustpref.subsets.ror.design import Design
 from robustpref.subsets.ror.records import Fate, Repair
 from robustpref.subsets.theta.records import Candidates, Selection, Simplest
 
+_SOME_DIVERGENCES = 0.02  # For each sweep of a chain.
 _REASONS = {
     Fate.SAME_ALTERNATIVE: "the same items on both sides",
     Fate.CYCLE: "closes a cycle with likelier preferences",
@@ -31,12 +32,28 @@ _STRONG_BEND = 0.4  # In standard deviations of the scores.
 
 
 def chain_notes(posterior: Posterior, option: str) -> list[str]:
-    if posterior.disagreement <= MOST_DISAGREEMENT:
-        return []
-    return [
-        f"The chains disagree (R-hat {posterior.disagreement:.2f}), so the probabilities are "
-        f"rough. Raise {option}."
-    ]
+    agreement, rough = posterior.agreement, f"so the probabilities are rough. Raise {option}."
+    if posterior.disagreement > agreement.most_r_hat:
+        return [f"The chains disagree (R-hat {posterior.disagreement:.2f}), {rough}"]
+    if (fewest := agreement.effective_draws.min(initial=np.inf)) < agreement.least_draws:
+        return [f"The chains are worth only {int(fewest)} independent draws, {rough}"]
+    return []
+
+
+def agreement_notes(agreement: Agreement) -> list[str]:
+    notes = []
+    if names := agreement.inseparable:
+        notes.append(
+            f"The answers cannot tell apart what {', '.join(names[:-1])} and {names[-1]} add. "
+            "Bundles like yours are judged well, but the part-worths, importance and willingness "
+            "to pay of these rest partly on the prior, and are rough. For a number, try linear."
+        )
+    if (agreement.divergences or 0) > _SOME_DIVERGENCES * agreement.sweeps:
+        notes.append(
+            f"{agreement.divergences:,} of the sampler's trajectories diverged, so it may have "
+            "missed some extreme values. See whether another seed gives the same intervals."
+        )
+    return notes
 
 
 def room_notes(posterior: Posterior) -> list[str]:

@@ -14,7 +14,7 @@ from robustpref.core.arrays import Bools, Floats, Ints, Rows, Shorts
 from robustpref.subsets.bayes.posterior import QUANTUM, Posterior, logit_shares
 from robustpref.subsets.people.basis import GRAIN, Basis
 
-_IN_A_SAMPLE, _LEAST_DRAWS = 40_000, 40  # Of people times draws, and of draws.
+_IN_A_SAMPLE, _LEAST_DRAWS = 40_000, 100  # Of people times draws, and of draws.
 _OWN_REFERENCE = 150
 _CELLS_AT_ONCE = 2_000_000
 
@@ -41,7 +41,7 @@ class People:
     def at_random(self) -> Bools:
         return (self.guessing > 0.5) & (self.survey_weights > 0)
 
-    def weights(self, which: slice | tuple[slice, int] = slice(None)) -> Floats:
+    def weights(self, which: int | slice | tuple[slice, int] = slice(None)) -> Floats:
         """Rounding may have left a stored slope just under its floor."""
         return self.basis.kept_to_directions(self.grains[which].astype(float) * GRAIN)
 
@@ -55,14 +55,14 @@ class People:
     def sample(self) -> tuple[Floats, Floats, Floats]:
         """Their weights, masses and lapses."""
         some = self.sampled
-        return self.weights(some), self._shares_of_mass(some), self.lapse[some]
+        return self.weights(some), self.shares_of_mass(some), self.lapse[some]
 
-    def _shares_of_mass(self, draws: slice | int) -> Floats:
+    def shares_of_mass(self, draws: slice | int) -> Floats:
         return self.masses[draws] / self.masses[draws].sum(axis=-1, keepdims=True, dtype=float)
 
     def average(self) -> Floats:
         """[draw, weight]: everyone's mean, again in whole grains and on the floors."""
-        means = [self._shares_of_mass(draw) @ own for draw, own in enumerate(self.grains)]
+        means = [self.shares_of_mass(draw) @ own for draw, own in enumerate(self.grains)]
         return self.basis.kept_to_directions(np.rint(means) * GRAIN)
 
     def of_person(self, person: int, everyone: Posterior) -> Posterior:

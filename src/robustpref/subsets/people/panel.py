@@ -11,7 +11,7 @@ from robustpref.subsets.bayes.posterior import Posterior
 from robustpref.subsets.bayes.scores import scores_of
 from robustpref.subsets.data.preferences import Preferences
 from robustpref.subsets.people.basis import Basis
-from robustpref.subsets.people.chain.layout import Panel
+from robustpref.subsets.people.chain.layout import AT_ONCE, Panel
 
 _SOFTNESS, _SOFTNESS_OF_RATINGS = 2.0, 0.4  # In log-odds, and in standard deviations.
 
@@ -32,6 +32,7 @@ def gather_panel(preferences: Preferences, basis: Basis, pooled: Posterior, earl
     features = basis.held(graded) @ basis.change
     if basis.drifts:
         features[:, 0] = early * ~basis.grading.bundles(graded)
+    padded = np.pad(features.astype(np.float32), [(0, 0), (0, -features.shape[1] % AT_ONCE)])
     if len(scores):
         bounds = _linked(seen.bounds, np.unique(scores), pooled)[seen.levels]
     else:  # A win lies beyond the width of a tie. Choices have no intervals.
@@ -45,9 +46,7 @@ def gather_panel(preferences: Preferences, basis: Basis, pooled: Posterior, earl
         seen._replace(held=unused, singles=unused, levels=levels, bounds=bounds),
         observations,
         alternatives,
-        np.concatenate([own.T.ravel() for own in np.split(features, alternatives[1:-1])]).astype(
-            np.float32
-        ),
+        np.concatenate([own.T.ravel() for own in np.split(padded, alternatives[1:-1])]),
         early - early.mean() if early.any() else early[:0],
         np.bincount(owners, seen.counts * np.log(seen.guesses), len(everyone) - 1).astype(float),
         np.flatnonzero(basis.directed),

@@ -14,7 +14,7 @@ from robustpref.subsets.people.basis import Basis
 from robustpref.subsets.people.chain.layout import Panel
 from robustpref.subsets.people.chain.sampler import Draw
 from robustpref.subsets.people.draws import People, with_weights
-from robustpref.subsets.people.segments import clusters, largest_first, natural_segments
+from robustpref.subsets.people.segments import clusters, natural_segments
 
 _MEAN_MASS = 1_000  # Of the person with the largest survey weight.
 _LEAST_SHAPE = 0.15
@@ -40,9 +40,9 @@ def people_of(
     basis: Basis,
     draws: list[Draw],
     survey_weights: Floats,
-    segments: Ints,
     rng: Generator,
 ) -> People:
+    """All in one segment."""
     scales, habits, fits = np.mean([draw.traits for draw in draws], axis=0)
     guessing = 1 - np.mean([draw.attentive for draw in draws], axis=0)
     counts = np.diff(np.append(0, np.cumsum(panel.answers.counts))[panel.observations])
@@ -60,7 +60,7 @@ def people_of(
         consistency=consistency / np.median(consistency) * (1 - guessing),
         fit=np.exp(fits / np.where(counts > 0, counts, 1)),
         guessing=guessing,
-        segments=largest_first(segments, survey_weights),
+        segments=np.zeros(len(fits), np.int64),
     )
 
 

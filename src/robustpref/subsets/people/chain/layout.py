@@ -7,6 +7,11 @@ import numpy as np
 from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.chain.layout import Grades, Observations
 
+# The entries of `Position.settings`: the spread of the consistencies, the logarithm of a factor on
+# how far people differ, the learning, and the log-odds of a lapse and of a guesser.
+SPREAD, WIDTH, LEARNING, LAPSE, GUESSING = range(5)
+AT_ONCE = 4  # The features of a `Panel` are padded to a multiple of this many weights.
+
 
 class Panel(NamedTuple):
     """Everybody's answers, one person after another. No two people share an alternative."""
@@ -30,8 +35,7 @@ class Persons(NamedTuple):
     scales: Floats  # Normal in the prior. They set the `consistencies`.
     segments: Ints
     habits: Floats  # A logarithm, as in the settings of `sparse`.
-    attentive: Bools  # Or else they guess, whatever their weights.
-    fits: Floats  # The log-likelihood.
+    fits: Floats  # The log-likelihood, whether they pay attention or only guess.
 
 
 class Judging(NamedTuple):
@@ -40,6 +44,7 @@ class Judging(NamedTuple):
     habits: Floats
     lapse: float  # The share of an attentive person's answers that are guesses.
     learning: float  # The logarithm of a task's noise rises by this times its earliness.
+    guessing: float  # The log-odds that a person only guesses.
 
 
 class Position(NamedTuple):
@@ -47,24 +52,23 @@ class Position(NamedTuple):
 
     standings: Floats  # [axis and then consistency, person]. They are standard normal in the prior.
     offsets: Floats  # [segment, axis], in the same units.
-    centre: Floats
-    root: Floats  # The covariance's Cholesky factor.
-    spread: Floats  # Of the consistencies, as its only entry.
+    centre: Floats  # Along the prior's axes.
+    root: Floats  # The covariance's Cholesky factor, apart from the WIDTH.
+    settings: Floats
 
 
 class Conditioning(NamedTuple):
     """What the target density is conditional on, which stays the same along a trajectory."""
 
-    judging: Judging
+    habits: Floats
     segments: Ints
-    attentive: Bools
-    axes: Floats  # [weight, axis]
-    centre_precision: Floats  # The rest is the population's prior.
-    offset_precision: float
-    spread_precision: float
+    axes: Floats  # [weight, axis] of the prior...
+    turned: Floats  # ...and of the frame.
+    minor: Bools  # As in `Axes`. The rest is the population's prior.
     powers: Floats  # Of the root's diagonal, in its density.
     freedom: float
-    reach: float
+    reach: float  # At a WIDTH of 0...
+    typical_reach: float  # ...and the numerator of its prior.
 
 
 def consistencies(scales: Floats) -> Floats:

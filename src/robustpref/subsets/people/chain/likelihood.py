@@ -3,39 +3,51 @@
 Weights and forces are [weight, person] here, so that loops over people do several at once.
 """
 
-from math import exp, expm1, sqrt
+from math import exp, expm1, log1p, sqrt
 
 import numpy as np
 
-from robustpref.core.arrays import Bools, Floats
+from robustpref.core.arrays import Floats
 from robustpref.core.compiled import compiled, inlined, vectorised
 from robustpref.subsets.bayes.chain import layout as at
 from robustpref.subsets.bayes.chain.algebra import quick_exp
 from robustpref.subsets.bayes.chain.likelihood import answer_chances, summed_logs
-from robustpref.subsets.people.chain.layout import Judging, Panel
+from robustpref.subsets.people.chain.layout import AT_ONCE, Judging, Panel
 
 
 def likelihood(panel: Panel, weights: Floats, judging: Judging) -> tuple[Floats, Floats]:
-    """Each answer's chance, and the log-likelihood's slope along each weight."""
+    """Each answer's chance, and the log-likelihood's slope along each weight, for people who pay
+    attention."""
     chances, forces = np.empty(len(panel.answers.counts)), np.empty(weights.shape)
-    evaluate(panel, weights.copy(), judging, chances, forces)
+    evaluate(panel, weights.copy(), judging, chances, forces, np.empty(weights.shape[1]))
     return chances, forces
 
 
 @compiled
-def fits_of(panel: Panel, chances: Floats, attentive: Bools) -> Floats:
-    """Each person's log-likelihood."""
-    fits, firsts, counts = panel.by_chance.copy(), panel.observations, panel.answers.counts
+def fits_of(panel: Panel, chances: Floats, guessing: float) -> Floats:
+    """Each person's log-likelihood, if `guessing` is the log-odds that one only guesses."""
+    fits, firsts, counts = np.empty(len(panel.by_chance)), panel.observations, panel.answers.counts
     for i in range(len(fits)):
-        if attentive[i]:
-            fits[i] = summed_logs(chances, counts, firsts[i], firsts[i + 1])
+        own = summed_logs(chances, counts, firsts[i], firsts[i + 1])
+        guessed = panel.by_chance[i] + guessing
+        fits[i] = max(own, guessed) + log1p(exp(-abs(own - guessed))) - log1p(exp(guessing))
     return fits
+
+
+@inlined
+def attention(panel: Panel, fits: Floats, guessing: float) -> Floats:
+    """Each one's chance of paying attention, given their weights."""
+    chances = np.empty(len(fits))
+    for i in range(len(fits)):
+        chances[i] = 1 - exp(panel.by_chance[i] + guessing - log1p(exp(guessing)) - fits[i])
+    return chances
 
 
 @compiled
 def evaluate(
-    panel: Panel, weights: Floats, judging: Judging, chances: Floats, forces: Floats
+    panel: Panel, weights: Floats, judging: Judging, chances: Floats, forces: Floats, drifts: Floats
 ) -> None:
+    """`drifts` gets each person's slope along the learning."""
     held, utilities = on_floors(panel, weights), np.zeros(panel.alternatives[-1])
     slopes, sharpness = np.empty(len(utilities)), _sharpness(panel, judging)
     _combine(panel, held, utilities)
@@ -43,6 +55,7 @@ def evaluate(
         utilities[a] *= sharpness[a]
     cuts = _cuts(panel, judging.habits)
     answer_chances(panel.answers, 1.0, judging.lapse, cuts, utilities, chances, slopes)
+    _along_learning(panel, utilities, slopes, drifts)
     for a in range(len(sharpness)):
         slopes[a] *= sharpness[a]
     _project(panel, slopes, forces)
@@ -90,6 +103,17 @@ def _sharpness(panel: Panel, judging: Judging) -> Floats:
     return sharpness
 
 
+@vectorised
+def _along_learning(panel: Panel, utilities: Floats, slopes: Floats, drifts: Floats) -> None:
+    firsts, earliness = panel.alternatives.view(np.uint64), panel.earliness
+    for i in range(len(drifts)):
+        total = 0.0
+        if len(earliness):
+            for a in range(firsts[i], firsts[i + 1]):
+                total -= earliness[a] * utilities[a] * slopes[a]
+        drifts[i] = total
+
+
 @inlined
 def _cuts(panel: Panel, habits: Floats) -> Floats:
     """Each answer's interval in units of that person's noise, in the form of a chain's `cuts`."""
@@ -106,25 +130,40 @@ def _cuts(panel: Panel, habits: Floats) -> Floats:
     return cuts
 
 
+# A person has few alternatives, so starting a loop over them costs more than running it. These two
+# take a few weights in each loop. The features are padded with zeros to fit.
+
+
 @vectorised
 def _combine(panel: Panel, weights: Floats, utilities: Floats) -> None:
     features, firsts, place = panel.features, panel.alternatives.view(np.uint64), np.uint64(0)
+    last = len(weights) - 1
     for i in range(weights.shape[1]):
         first, size = firsts[i], firsts[i + 1] - firsts[i]
-        for j in range(len(weights)):
-            weight = weights[j, i]
+        for j in range(0, len(weights), AT_ONCE):
+            w0, w1 = weights[j, i], weights[min(j + 1, last), i]
+            w2, w3 = weights[min(j + 2, last), i], weights[min(j + 3, last), i]
+            p1, p2, p3 = place + size, place + size + size, place + size + size + size
             for a in range(size):
-                utilities[first + a] += weight * features[place + a]
-            place += size
+                front = w0 * features[place + a] + w1 * features[p1 + a]
+                utilities[first + a] += front + w2 * features[p2 + a] + w3 * features[p3 + a]
+            place = p3 + size
 
 
 @vectorised
 def _project(panel: Panel, slopes: Floats, forces: Floats) -> None:
     features, firsts, place = panel.features, panel.alternatives.view(np.uint64), np.uint64(0)
+    last = len(forces) - 1
     for i in range(forces.shape[1]):
         first, size = firsts[i], firsts[i + 1] - firsts[i]
-        for j in range(len(forces)):
-            total = 0.0
+        for j in range(0, len(forces), AT_ONCE):
+            f0 = f1 = f2 = f3 = 0.0
+            p1, p2, p3 = place + size, place + size + size, place + size + size + size
             for a in range(size):
-                total += slopes[first + a] * features[place + a]
-            forces[j, i], place = total, place + size
+                slope = slopes[first + a]
+                f0, f1 = f0 + slope * features[place + a], f1 + slope * features[p1 + a]
+                f2, f3 = f2 + slope * features[p2 + a], f3 + slope * features[p3 + a]
+            # From the back, so that the padding is overwritten.
+            forces[min(j + 3, last), i], forces[min(j + 2, last), i] = f3, f2
+            forces[min(j + 1, last), i], forces[j, i] = f1, f0
+            place = p3 + size

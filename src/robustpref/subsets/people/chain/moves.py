@@ -9,10 +9,11 @@ from numpy.random import Generator
 
 from robustpref.core.arrays import Bools, Floats, Ints
 from robustpref.subsets.bayes.chain.chance import accepted
-from robustpref.subsets.people.chain.layout import Panel, Persons
+from robustpref.subsets.people.chain.layout import SPREAD, Panel, Persons
 from robustpref.subsets.people.chain.likelihood import fits_of, likelihood
+from robustpref.subsets.people.chain.paths import times
 from robustpref.subsets.people.chain.population import Population, drawn_from
-from robustpref.subsets.people.chain.standings import State, Target, times
+from robustpref.subsets.people.chain.standings import State, Target
 
 _OWN_LEAPFROGS = 2
 _FARTHEST_HABIT = 20
@@ -20,20 +21,20 @@ _FARTHEST_HABIT = 20
 
 def move_together(target: Target, step: float, n_steps: int, rng: Generator) -> float:
     """Hamiltonian Monte Carlo on everything at once. A long path crosses the ridges along which the
-    population's means and spreads trade against each other. Gives its chance of acceptance."""
+    population's means and spreads trade against each other. Gives the energy that it lost."""
     before = target.energy(target.now, momentum := target.fresh_momentum())
     own_steps = np.full(len(target.now.persons.fits), step)
-    if (end := target.leapfrog(target.now, momentum, own_steps, step, n_steps)) is None:
-        return 0.0
+    if (end := target.leapfrog(momentum, own_steps, step, n_steps)) is None:
+        return -np.inf
     if accepted(gain := before - target.energy(end, momentum), rng):
         target.now = end
-    return exp(min(gain, 0))
+    return -np.inf if np.isnan(gain) else gain
 
 
 def move_each(target: Target, steps: Floats, rng: Generator) -> Bools:
     """The same on each person's standing alone, so that a few people cannot hold up the rest."""
     before = target.own_energies(target.now, momentum := target.fresh_momentum())
-    if (end := target.leapfrog(target.now, momentum, steps, 0.0, _OWN_LEAPFROGS)) is None:
+    if (end := target.leapfrog(momentum, steps, 0.0, _OWN_LEAPFROGS)) is None:
         return np.zeros(len(steps), bool)
     return _try(target, end, before - target.own_energies(end, momentum), rng)
 
@@ -43,49 +44,48 @@ def switch_segments(target: Target, log_shares: Floats, rng: Generator) -> None:
     its mean as far as their answers leave them free to: with fixed weights, what nobody knows about
     them would keep them where they are."""
     (position, persons), everyone = target.now, np.arange(len(target.now.persons.fits))
-    offsets, free = np.c_[position.offsets, np.zeros(len(log_shares))], target.frame.of_own
-    squares = (offsets[:, :, None] * offsets[:, None]).reshape(len(offsets), -1)
+    offsets, free = np.c_[position.offsets, np.zeros(len(log_shares))], target.frame.inverses
+    squares = (offsets[:, :, None] * offsets[:, None]).reshape(len(offsets), -1).astype(np.float32)
     costs = (offsets**2).sum(axis=1)[:, None] - squares @ free.reshape(squares.shape[1], -1)
 
     def log_chances(standings: Floats, segments: Ints, forces: Floats) -> Floats:
-        own = offsets[segments].T
+        own = offsets.T.take(segments, axis=1)
         pulls = standings + own + times(free, forces - own)
-        leanings = log_shares[:, None] + (offsets @ pulls - costs / 2) * persons.attentive
+        leanings = log_shares[:, None] + offsets @ pulls - costs / 2
         leanings -= leanings.max(axis=0)
         return leanings - np.log(np.exp(leanings).sum(axis=0))
 
-    forward = log_chances(position.standings, persons.segments, target.visit(position.standings)[1])
-    others = drawn_from(forward, rng)
-    shifts = (offsets[others] - offsets[persons.segments]).T
-    standings = position.standings + (times(free, shifts) - shifts) * persons.attentive
-    end, forces = target.visit(standings, segments=others)
-    if end is not None:
-        gains = log_chances(standings, others, forces)[persons.segments, everyone]
-        gains += log_shares[others] - log_shares[persons.segments] - forward[others, everyone]
-        gains += (
-            end.persons.fits - persons.fits + (position.standings**2 - standings**2).sum(axis=0) / 2
-        )
-        _try(target, end, gains, rng)
-
-
-def switch_attention(target: Target, guessing: float, rng: Generator) -> None:
-    """Between guessing and paying attention, after Carlin and Chib, "Bayesian model choice via
-    Markov chain Monte Carlo methods" (1995). A guesser's standing is drawn from the prior, and
-    anyone else's from a normal law near their posterior: a Newton step from their anchor."""
-    (position, persons), frame, was = target.now, target.frame, target.now.persons.attentive
-    typical = persons._replace(weights=frame.anchors, scales=frame.ranks * abs(position.spread))
-    anchors, kicks = (
-        target.standings_of(typical, position),
-        rng.standard_normal(position.standings.shape),
+    forces = target.visit(position.standings, persons.segments)[1]
+    others = drawn_from(forward := log_chances(position.standings, persons.segments, forces), rng)
+    shifts = (offsets[others] - offsets[persons.segments]).T.copy()
+    standings = position.standings + times(free, shifts) - shifts
+    end, forces = target.visit(standings, others)
+    gains = log_chances(standings, others, forces)[persons.segments, everyone]
+    gains += log_shares[others] - log_shares[persons.segments] - forward[others, everyone]
+    gains += (
+        end.persons.fits - persons.fits + (position.standings**2 - standings**2).sum(axis=0) / 2
     )
-    centres = anchors + times(frame.of_own, target.visit(anchors, attentive=np.ones_like(was))[1])
-    drawn = np.where(was, kicks, centres + times(frame.of_own, times(frame.factors, kicks)))
-    if (end := target.visit(drawn, attentive=~was)[0]) is not None:
-        attending = np.where(was, position.standings, drawn)
-        offsets = times(frame.factors.swapaxes(0, 1), attending - centres)
-        odds = (offsets**2 - attending**2).sum(axis=0) / 2 - guessing
-        odds -= np.log(np.diagonal(frame.factors)).sum(axis=1)
-        _try(target, end, end.persons.fits - persons.fits + np.where(was, -odds, odds), rng)
+    _try(target, end, gains, rng)
+
+
+def draw_afresh(target: Target, rng: Generator) -> None:
+    """Someone who may only be guessing has two modes, which no path joins. So each tries a standing
+    from the prior, or else from a normal law near their fit: a Newton step from their anchor."""
+    (position, persons), frame = target.now, target.frame
+    scales = frame.ranks * abs(position.settings[SPREAD])
+    anchors = target.standings_of(persons._replace(weights=frame.anchors, scales=scales), position)
+    centres = anchors + times(frame.inverses, target.visit(anchors, persons.segments)[1])
+    kicks, heights = rng.standard_normal(anchors.shape), np.log(np.diagonal(frame.factors)).sum(1)
+    near = centres + times(frame.inverses, times(frame.factors, kicks))
+    end, _ = target.visit(np.where(rng.random(len(scales)) < 0.5, kicks, near), persons.segments)
+
+    def excess(state: State) -> Floats:
+        """The log-density, less that of the proposal."""
+        own = state.position.standings
+        gaps = times(frame.transposed, own - centres)
+        return state.persons.fits - np.logaddexp(0, heights + (own**2 - gaps**2).sum(axis=0) / 2)
+
+    _try(target, end, excess(end) - excess(target.now), rng)
 
 
 def _try(target: Target, tried: State, gains: Floats, rng: Generator) -> Bools:
@@ -109,7 +109,7 @@ def move_habits(panel: Panel, persons: Persons, population: Population) -> Perso
 def move_setting(
     panel: Panel, persons: Persons, population: Population, name: str, step: float
 ) -> tuple[Persons, bool]:
-    """A random walk of the `lapse`, the `learning`, the `habit_mean` or the `habit_spread`."""
+    """A random walk of the `habit_mean` or the `habit_spread`, which everybody's habit follows."""
     tried, kick = copy(population), step * population.rng.standard_normal()
     now = getattr(population, name)
     setattr(tried, name, now * exp(kick) if name == "habit_spread" else now + kick)
@@ -118,7 +118,7 @@ def move_setting(
         tried.habit_mean + tried.habit_spread * standings, -_FARTHEST_HABIT, _FARTHEST_HABIT
     )
     moved = refitted(panel, persons._replace(habits=habits), tried)
-    gain = tried.log_prior_of_settings() - population.log_prior_of_settings()
+    gain = tried.log_prior_of_habits() - population.log_prior_of_habits()
     if not accepted(moved.fits.sum() - persons.fits.sum() + gain, population.rng):
         return persons, False
     setattr(population, name, getattr(tried, name))
@@ -127,7 +127,7 @@ def move_setting(
 
 def refitted(panel: Panel, persons: Persons, population: Population) -> Persons:
     chances, _ = likelihood(panel, persons.weights.T, population.judging(persons))
-    return persons._replace(fits=fits_of(panel, chances, persons.attentive))
+    return persons._replace(fits=fits_of(panel, chances, population.guessing))
 
 
 def _adopted(

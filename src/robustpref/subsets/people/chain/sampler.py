@@ -1,8 +1,7 @@
 """A chain of the hierarchical model. Its proposals are tuned only in the warm-up."""
 
 from collections.abc import Iterator
-from itertools import cycle
-from math import exp, sqrt
+from math import exp, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +10,23 @@ from numpy.random import Generator
 from robustpref.core.arrays import Bools, Floats, Shorts, Signs
 from robustpref.subsets.people.axes import Axes
 from robustpref.subsets.people.basis import GRAIN
-from robustpref.subsets.people.chain import moves
+from robustpref.subsets.people.chain import moves, prior
+from robustpref.subsets.people.chain.frame import Frame
 from robustpref.subsets.people.chain.layout import Panel, Persons, consistencies
-from robustpref.subsets.people.chain.likelihood import likelihood, on_floors
-from robustpref.subsets.people.chain.population import Population
-from robustpref.subsets.people.chain.standings import Frame, Target
+from robustpref.subsets.people.chain.likelihood import attention, likelihood, on_floors
+from robustpref.subsets.people.chain.population import NEVER, Population
+from robustpref.subsets.people.chain.standings import Target
 from robustpref.subsets.people.segments import clusters
 
-_LEAPFROGS = 20
+_LEAPFROGS = 40
 _ACCEPTANCE = 0.7  # Of a path.
-_LONGEST_STEPS = {"lapse": 2.5, "learning": 0.6, "habit_mean": 2.0, "habit_spread": 2.0}
+_DIVERGENCE = 1_000  # An error in a path's energy from which on it counts as one, as in Stan.
+_LONGEST_STEP = 2.0  # Of the habits' mean and spread.
+# Roughly the prior's standard deviation along each of a position's settings.
+_PRIOR_SPREADS = np.array([prior.SCALE_SPREAD, 0.5, prior.LEARNING_SPREAD, prior.LAPSE[1], 0.7])
 _MEASURINGS = 8  # Of the curvatures, during the warm-up.
 _NUDGE = 0.01
+_AT_FLOORS = 0.25  # With less, trajectories diverge there. With more, they are slow.
 _MOST_GRAINS = 2**15 - 1
 
 
@@ -45,23 +49,12 @@ class Sampler:
         self.population = population = Population(axes, correlated, rng)
         scales = rng.normal(0, population.scale_spread, n)
         habits = rng.normal(population.habit_mean, population.habit_spread, n)
-        self.persons = Persons(
-            np.zeros((n, size)),
-            scales,
-            np.zeros(n, np.int64),
-            habits,
-            np.ones(n, bool),
-            np.zeros(n),
-        )
+        weights, alike = np.zeros((n, size)), np.zeros(n, np.int64)
+        self.persons = Persons(weights, scales, alike, habits, np.zeros(n))
         self._anchors, self._curvatures = np.zeros((n, size)), np.zeros((n, size, size))
-        settings = (["lapse"] if correlated else []) + (
-            ["learning"] if len(panel.earliness) > 0 else []
-        )
-        if panel.habit >= 0:
-            settings += ["habit_mean", "habit_spread"]
-        self._steps = {name: _LONGEST_STEPS[name] / 4 for name in settings}
-        self._turns = cycle(settings)
-        self._step, self._own_steps = 0.1, np.full(n, 0.5)
+        self._steps = dict.fromkeys(["habit_mean", "habit_spread"], _LONGEST_STEP / 4)
+        self._step, self._own_steps, self._information = 0.1, np.full(n, 0.5), np.zeros(5)
+        self.divergences = 0  # Since the warm-up.
         self._climb()
 
     def warm_up(self, n_sweeps: int) -> Iterator[None]:
@@ -69,67 +62,80 @@ class Sampler:
         between = n_sweeps // _MEASURINGS or 1
         for done in range(1, n_sweeps + 1):
             self.sweep(rate=1.5 / sqrt(done + 8))
-            share = self.persons.attentive[:, None] * 4 / (done + 3)
+            share = self._attention()[:, None] * 4 / (done + 3)
             self._anchors += share * (self.persons.weights - self._anchors)
-            if halfway := done == n_sweeps // 2 and self.population.varies:
+            if halfway := done == n_sweeps // 3 and self.population.varies:
                 self._divide()
-                self.population.draw_guessing(self.persons.attentive)
             if done % between == 0 or done < 4 or halfway:
                 self._measure(3 / (done // between + 3))
             yield
+        self.divergences = 0
 
     def sweep(self, times: int = 1, rate: float = 0.0) -> None:
-        """`rate` is how quickly the steps adapt."""
+        """`rate` is how quickly the steps and the masses adapt."""
         for _ in range(times):
             self.population.move(self.persons)
             target = Target(self.panel, self.persons, self.population, self.frame)
+            if rate:
+                share = rate if self._information.any() else 1
+                self._information += share * (target.information_on_settings() - self._information)
+            target.weigh(self._masses_of_settings())
             self._move_standings(target, rate)
             self.persons = target.close()
-            self._move_settings(rate)
+            if self.panel.habit >= 0:
+                self._move_habits(rate)
+
+    def _masses_of_settings(self) -> Floats:
+        varies, guessing = self.population.varies, self.population.guessing > NEVER
+        free = varies, True, len(self.panel.earliness) > 0, varies, guessing
+        return np.where(free, self._information + _PRIOR_SPREADS**-2, np.inf)
 
     def _move_standings(self, target: Target, rate: float) -> None:
         population, rng = self.population, self.rng
-        chance = moves.move_together(target, self._step * rng.uniform(0.6, 1.4), _LEAPFROGS, rng)
-        self._step *= exp(rate * (chance - _ACCEPTANCE))
+        gain = moves.move_together(target, self._step * rng.uniform(0.6, 1.4), _LEAPFROGS, rng)
+        self._step *= exp(rate * (exp(min(gain, 0)) - _ACCEPTANCE))
+        self.divergences += int(gain < -_DIVERGENCE)
         if len(population.offsets) > 1:
             moves.switch_segments(target, population.draw_shares(target.now.persons.segments), rng)
-        if population.guessing > -np.inf and rng.random() < 0.5:
-            moves.switch_attention(target, population.guessing, rng)
+        if population.guessing > NEVER and rng.random() < 0.5:
+            moves.draw_afresh(target, rng)
         else:
             each = moves.move_each(target, self._own_steps * rng.uniform(0.7, 1.3), rng)
             self._own_steps = np.minimum(self._own_steps * np.exp(rate * (each - _ACCEPTANCE)), 0.9)
 
-    def _move_settings(self, rate: float) -> None:
+    def _move_habits(self, rate: float) -> None:
         panel, population = self.panel, self.population
-        if panel.habit >= 0:
-            self.persons = moves.move_habits(panel, self.persons, population)
-            population.draw_habits(self.persons.habits)
-        if name := next(self._turns, None):
-            step = self._steps[name]
+        self.persons = moves.move_habits(panel, self.persons, population)
+        population.draw_habits(self.persons.habits)
+        for name, step in self._steps.items():
             self.persons, moved = moves.move_setting(panel, self.persons, population, name, step)
-            self._steps[name] = min(step * exp(3 * rate * (moved - 0.4)), _LONGEST_STEPS[name])
+            self._steps[name] = min(step * exp(2 * rate * (moved - 0.4)), _LONGEST_STEP)
+
+    def _attention(self) -> Floats:
+        return attention(self.panel, self.persons.fits, self.population.guessing)
 
     def draw(self) -> Draw:
         persons, population = self.persons, self.population
-        _, lapse, learning = population.judging(persons)
-        weights = on_floors(self.panel, persons.weights.T.copy()).T * persons.attentive[:, None]
-        weights *= exp(-learning * self.panel.earliness.min(initial=0))
+        judging, heeds = population.judging(persons), self.rng.random(len(persons.fits))
+        attentive = heeds < self._attention()
+        weights = on_floors(self.panel, persons.weights.T.copy()).T * attentive[:, None]
+        weights *= exp(-judging.learning * self.panel.earliness.min(initial=0))
         grains = np.rint(weights / GRAIN).clip(-_MOST_GRAINS, _MOST_GRAINS).astype(np.int16, "C")
         traits = np.array([consistencies(persons.scales), persons.habits, persons.fits])
-        own = persons.segments.astype(np.int8), persons.attentive.copy(), traits
-        return Draw(grains, *own, lapse, learning, population.faint)
+        own = persons.segments.astype(np.int8), attentive, traits
+        return Draw(grains, *own, judging.lapse, judging.learning, population.faint)
 
     def _climb(self) -> None:
         """Newton's method takes everybody to the weights that suit them best together."""
         population, sizes = self.population, consistencies(self.persons.scales)
+        self.persons = moves.refitted(self.panel, self.persons, population)
         self._measure(1.0)
-        turn, judging = self.frame.turn, population.judging(self.persons)
-        precision = turn @ self.frame.information @ turn.T + np.eye(len(turn))
+        judging = population.judging(self.persons)
+        precision = self.frame.of_centre + np.eye(len(population.centre))
         for _ in range(8):
-            pull = (
-                likelihood(self.panel, self.persons.weights.T, judging)[1] @ sizes @ population.axes
-            )
-            population.centre += np.linalg.solve(precision, pull - population.centre)
+            forces = likelihood(self.panel, self.persons.weights.T, judging)[1]
+            pull = forces @ sizes @ population.axes - population.centre
+            population.centre += np.linalg.solve(precision, pull)
             self.persons.weights[:] = np.outer(sizes, population.axes @ population.centre)
         self.persons = moves.refitted(self.panel, self.persons, population)
 
@@ -141,17 +147,22 @@ class Sampler:
         held, judging = on_floors(panel, persons.weights.T.copy()), self.population.judging(persons)
         nudges = _NUDGE * np.eye(len(held) + 1, len(held))[:, :, None]
         forces = [
-            likelihood(plain, held + nudge, judging._replace(lapse=1e-20))[1] for nudge in nudges
+            likelihood(plain, held + nudge, judging._replace(lapse=1e-100))[1] for nudge in nudges
         ]
         found = (forces[-1] - np.array(forces[:-1])).T / _NUDGE
         found = (found + found.swapaxes(1, 2)) / 2
-        self._curvatures += share * persons.attentive[:, None, None] * (found - self._curvatures)
+        # Where a slope meets its floor, it no longer makes up for a change in another weight.
+        floored = (held != persons.weights.T)[panel.directed].mean(axis=1)
+        found[:, panel.directed, panel.directed] *= 1 + _AT_FLOORS * floored
+        self._curvatures += share * self._attention()[:, None, None] * (found - self._curvatures)
         self.frame = Frame(self.population, persons, self._anchors, self._curvatures)
 
     def _divide(self) -> None:
         """Segments that start alike would take very long to find each other's differences."""
+        self.population.guessing = log(np.divide(*prior.GUESSERS))
+        self.persons = moves.refitted(self.panel, self.persons, self.population)
         if self._n_segments > 1:
             tastes, frame = self.population.tastes(self.persons), self.frame
-            whitened = tastes @ frame.turn * np.sqrt(np.maximum(np.diag(frame.information), 0))
+            whitened = tastes @ frame.turn * np.sqrt(np.maximum(frame.information, 0))
             self.persons.segments[:] = clusters(whitened, self._n_segments, self.rng, starts=1)
             self.population.divide(self.persons, self._n_segments)

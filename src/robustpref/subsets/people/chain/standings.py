@@ -6,65 +6,20 @@ prior, so a sweep moves in both forms. After Yu and Meng, "To center or not to c
 Computational and Graphical Statistics 20, 2011).
 """
 
-from typing import Any, NamedTuple
+from math import exp, log
+from typing import NamedTuple
 
 import numpy as np
 
-from robustpref.core.arrays import Floats
-from robustpref.subsets.people.chain.layout import (
-    Conditioning,
-    Panel,
-    Persons,
-    Position,
-    consistencies,
-)
-from robustpref.subsets.people.chain.likelihood import fits_of
-from robustpref.subsets.people.chain.paths import leapfrog
-from robustpref.subsets.people.chain.population import APART, SCALE_SPREAD, Population
+from robustpref.core.arrays import Floats, Ints
+from robustpref.subsets.people.chain import layout as at
+from robustpref.subsets.people.chain.frame import Frame
+from robustpref.subsets.people.chain.layout import Conditioning, Panel, Persons, Position
+from robustpref.subsets.people.chain.paths import forces_at, leapfrog, times
+from robustpref.subsets.people.chain.population import Population
+from robustpref.subsets.people.chain.prior import APART, log_prior
 
 _FARTHEST = 1e6  # A path that gets this far has diverged.
-
-
-class Frame:
-    """Axes on which answers bear independently, and roughly how far each part of a position can
-    move. It shapes proposals, and nothing else.
-
-    `anchors` are people's typical weights, and `curvatures` those of their log-likelihoods.
-    """
-
-    def __init__(
-        self, population: Population, persons: Persons, anchors: Floats, curvatures: Floats
-    ) -> None:
-        sizes, n = consistencies(persons.scales), anchors.shape[1]
-        information = np.tensordot(sizes**2 * persons.attentive, curvatures, 1)
-        information = population.axes.T @ information @ population.axes
-        self.turn = np.linalg.eigh(-information)[1] if population.size > 1 else np.eye(n)
-        self.axes, self.free = population.axes @ self.turn, np.tril(population.free)
-        self.information = self.turn.T @ information @ self.turn  # The curvature along the centre.
-        root, spread = self.root_of(population), population.scale_spread
-        on_scale = spread * (2 - sizes)[:, None] * anchors
-        effects = np.dstack([sizes[:, None, None] * (self.axes @ root), on_scale])
-        self.own = effects.swapaxes(1, 2) @ curvatures @ effects  # That along each standing.
-        factors = np.linalg.cholesky(self.own + np.eye(n + 1))
-        self.factors, self.of_own = (
-            each.transpose(1, 2, 0).copy()
-            for each in (factors, np.linalg.inv(self.own + np.eye(n + 1)))
-        )
-        self.anchors, self.ranks = anchors.copy(), persons.scales / spread
-        wide = np.linalg.inv(root @ root.T + population.reach * np.eye(n))
-        prior = sum(population.freedoms) * np.diag(wide)[:, None]
-        prior = prior + np.diag((population.powers + 1) / np.diag(root) ** 2)
-        offsets = np.linalg.solve(root, (population.offsets[persons.segments] @ self.turn).T)
-        self.of_root = self.free / (
-            np.outer(np.diag(self.information), 1 + (offsets**2).mean(axis=1)) + prior
-        )
-        self.of_spread = np.array(
-            [1 / (2 * self.own[:, n, n].sum() / spread**2 + SCALE_SPREAD**-2)]
-        )
-
-    def root_of(self, population: Population) -> Floats:
-        factor = self.turn.T @ population.factor
-        return np.linalg.cholesky(factor @ factor.T)
 
 
 class State(NamedTuple):
@@ -79,113 +34,111 @@ class Target:
         self, panel: Panel, persons: Persons, population: Population, frame: Frame
     ) -> None:
         self._panel, self._population, self.frame = panel, population, frame
-        root, turn, n = frame.root_of(population), frame.turn, len(frame.turn)
-        whiten, spread = turn @ np.linalg.inv(root).T, np.array([population.scale_spread])
-        shared = Position(
-            np.empty(0), population.offsets @ whiten, population.centre @ turn, root, spread
-        )
+        root, width = frame.root_of(population), log(population.reach / frame.reach) / 2
+        judging = population.learning, population.lapse, population.guessing
+        settings = np.array([population.scale_spread, width, *judging])
+        offsets = population.offsets @ frame.turn @ np.linalg.inv(root).T
+        shared = Position(np.empty(0), offsets, population.centre, root / exp(width), settings)
         self.now = State(shared._replace(standings=self.standings_of(persons, shared)), persons)
-        self._conditioning = Conditioning(
-            population.judging(persons),
+        self._given = Conditioning(
+            persons.habits,
             persons.segments,
-            persons.attentive,
+            population.axes,
             frame.axes,
-            precision := turn.T * population.centre_precision @ turn,
-            1 / APART,
-            SCALE_SPREAD**-2,
+            population.minor,
             population.powers,
             sum(population.freedoms),
-            population.reach,
+            frame.reach,
+            population.typical_reach,
         )
-        members = np.eye(len(shared.offsets))[persons.segments].T
+
+    def weigh(self, of_settings: Floats) -> None:
+        """Sets the mass matrix. A setting of infinite mass stays as it is."""
+        frame, (n_segments, n) = self.frame, self.now.position.offsets.shape
+        members = np.eye(n_segments)[self.now.persons.segments].T
         of_segments = np.tensordot(members, frame.own, 1)[:, :n, :n] + np.eye(n) / APART
-        self._masses = of_segments, frame.information + precision
-        of_segments, of_centre = map(np.linalg.inv, self._masses)
-        parts = of_segments * (len(members) > 1), of_centre, frame.of_root
-        self._inverse_mass = Position(frame.of_own, *parts, frame.of_spread * population.varies)
+        of_centre, of_root = frame.of_centre, frame.of_root
+        factors = np.linalg.cholesky(of_segments), np.linalg.cholesky(of_centre)
+        roots = np.sqrt(of_root), np.sqrt(np.nan_to_num(of_settings, posinf=0))
+        self._factors = Position(frame.factors, *factors, *roots)
+        inverses = np.linalg.inv(of_segments) * (n_segments > 1), np.linalg.inv(of_centre)
+        self._inverse = Position(frame.inverses, *inverses, frame.free / of_root, 1 / of_settings)
 
     def standings_of(self, persons: Persons, position: Position) -> Floats:
-        whiten, sizes = (
-            np.linalg.inv(self.frame.axes @ position.root),
-            consistencies(persons.scales),
-        )
-        means = position.offsets + np.linalg.solve(position.root, position.centre)
-        own = whiten @ persons.weights.T / sizes - means[persons.segments].T
-        return np.ascontiguousarray(np.vstack([own, persons.scales / position.spread]))
+        root = self.frame.turn @ position.root * exp(position.settings[at.WIDTH])
+        gaps = self._population.tastes(persons) - position.centre
+        own = np.linalg.inv(root) @ gaps.T - position.offsets[persons.segments].T
+        return np.ascontiguousarray(np.vstack([own, persons.scales / position.settings[at.SPREAD]]))
 
     def fresh_momentum(self) -> Position:
-        """A random momentum."""
-        frame, rng = self.frame, self._population.rng
+        factors, rng = self._factors, self._population.rng
         kicks = Position(*(rng.standard_normal(part.shape) for part in self.now.position))
-        of_segments, of_centre = map(np.linalg.cholesky, self._masses)
         return Position(
-            times(frame.factors, kicks.standings),
-            np.einsum("kij,kj->ki", of_segments, kicks.offsets),
-            of_centre @ kicks.centre,
-            kicks.root / np.sqrt(frame.of_root + 1 - frame.free),
-            kicks.spread / np.sqrt(frame.of_spread),
+            times(factors.standings, kicks.standings),
+            np.einsum("kij,kj->ki", factors.offsets, kicks.offsets),
+            factors.centre @ kicks.centre,
+            factors.root * kicks.root,
+            factors.settings * kicks.settings,
         )
 
-    def leapfrog(self, start: State, momentum: Position, *steps: Any) -> State | None:
-        """Changes the momentum. The `steps` are as in `paths.leapfrog`. None if it diverges."""
-        position, persons = Position(*(part.copy() for part in start.position)), start.persons
-        given = self._conditioning._replace(segments=persons.segments, attentive=persons.attentive)
-        weights, chances = leapfrog(
-            self._panel, given, self._inverse_mass, position, momentum, *steps
-        )
+    def leapfrog(
+        self, momentum: Position, own_steps: Floats, step: float, n_steps: int
+    ) -> State | None:
+        """From `now`, as in `paths.leapfrog`. Changes the momentum. None if it diverges."""
+        position, persons = Position(*(part.copy() for part in self.now.position)), self.now.persons
+        given, force = self._given._replace(segments=persons.segments), _blank(position)
+        moving = self._inverse, position, momentum, force
+        weights, fits, _ = leapfrog(self._panel, given, *moving, own_steps, step, n_steps)
         if not np.abs(weights).max() + np.abs(momentum.standings).max() < _FARTHEST:
             return None
-        fits, scales = (
-            fits_of(self._panel, chances, persons.attentive),
-            position.spread * position.standings[-1],
-        )
-        return State(position, persons._replace(weights=weights.T, scales=scales, fits=fits))
+        return _state(position, persons, weights, fits)
 
-    def visit(self, standings: Floats, **changes: Any) -> tuple[State | None, Floats]:
-        """The state with other standings and those changes to the persons, and the force there."""
-        start = State(
-            self.now.position._replace(standings=standings), self.now.persons._replace(**changes)
-        )
-        forces = Position(*map(np.zeros_like, start.position))
-        return self.leapfrog(
-            start, forces, np.full(standings.shape[1], 2.0), 0.0, 0
-        ), forces.standings
+    def visit(self, standings: Floats, segments: Ints) -> tuple[State, Floats]:
+        """The state with these, and the force on the standings there."""
+        position = self.now.position._replace(standings=np.ascontiguousarray(standings))
+        given, force = self._given._replace(segments=segments), _blank(position)
+        weights, fits, _ = forces_at(self._panel, given, position, force, False)
+        persons = self.now.persons._replace(segments=segments)
+        return _state(position, persons, weights, fits), force.standings
+
+    def information_on_settings(self) -> Floats:
+        """Fisher's, from each person's slopes."""
+        position = self.now.position
+        scores = forces_at(self._panel, self._given, position, _blank(position), True)[2]
+        return (scores**2).sum(axis=1)
 
     def own_energies(self, state: State, momentum: Position) -> Floats:
-        velocities = times(self._inverse_mass.standings, momentum.standings)
+        velocities = times(self.frame.inverses, momentum.standings)
         squares = velocities * momentum.standings + state.position.standings**2
         return squares.sum(axis=0) / 2 - state.persons.fits
 
     def energy(self, state: State, momentum: Position) -> float:
-        given, inverse_mass, position, root = (
-            self._conditioning,
-            self._inverse_mass,
-            state.position,
-            state.position.root,
-        )
+        inverse = self._inverse
         squares = (
-            np.einsum("ki,kij,kj", momentum.offsets, inverse_mass.offsets, momentum.offsets)
-            + momentum.centre @ inverse_mass.centre @ momentum.centre
-            + (inverse_mass.root * momentum.root**2).sum()
-            + inverse_mass.spread @ momentum.spread**2
-            + given.offset_precision * (position.offsets**2).sum()
-            + position.centre @ given.centre_precision @ position.centre
-            + given.spread_precision * position.spread @ position.spread
-            + given.freedom * np.linalg.slogdet(root @ root.T + given.reach * np.eye(len(root)))[1]
+            np.einsum("ki,kij,kj", momentum.offsets, inverse.offsets, momentum.offsets)
+            + momentum.centre @ inverse.centre @ momentum.centre
+            + (inverse.root * momentum.root**2).sum()
+            + inverse.settings @ momentum.settings**2
         )
-        shared = squares / 2 - given.powers @ np.log(np.abs(np.diag(root)))
+        shared = squares / 2 - log_prior(self._given, state.position, _blank(state.position))
         return float(shared + self.own_energies(state, momentum).sum())
 
     def close(self) -> Persons:
         """Writes the state back into the population, and gives the persons."""
-        (position, persons), population, turn = self.now, self._population, self.frame.turn
-        root = turn @ position.root
-        population.centre, population.offsets = turn @ position.centre, position.offsets @ root.T
+        (position, persons), population = self.now, self._population
+        spread, width, *judging = position.settings.tolist()
+        root = self.frame.turn @ position.root * exp(width)
+        population.centre, population.offsets = position.centre, position.offsets @ root.T
         population.factor = np.linalg.cholesky(root @ root.T)
-        population.scale_spread = abs(position.spread[0])
+        population.scale_spread, population.reach = abs(spread), self.frame.reach * exp(2 * width)
+        population.learning, population.lapse, population.guessing = judging
         return persons
 
 
-def times(matrices: Floats, vectors: Floats) -> Floats:
-    """With people along the last axis."""
-    return np.einsum("jki,ki->ji", matrices, vectors)
+def _blank(position: Position) -> Position:
+    return Position(*map(np.zeros_like, position))
+
+
+def _state(position: Position, persons: Persons, weights: Floats, fits: Floats) -> State:
+    scales = position.settings[at.SPREAD] * position.standings[-1]
+    return State(position, persons._replace(weights=weights.T, scales=scales, fits=fits))
