@@ -134,7 +134,9 @@ def test_a_chain_that_answers_its_own_questions_keeps_to_the_prior():
             - population.offsets[persons.segments[0]]
         )
         normal = [population.learning / 0.3, (population.lapse + 1.5) / 1.5]
-        normal += [x[0] / np.sqrt(covariance[0, 0]) for x in (own, population.offsets[0] * 2**0.5)]
+        normal += [
+            x[0] / np.sqrt(covariance[0, 0]) for x in (own, population.offsets[0] / 0.9**0.5)
+        ]
         normal += [persons.scales[0] / population.scale_spread]
         others = [t.cdf(population.centre[0], 3), halfnorm.cdf(population.scale_spread / 0.2)]
         others += [beta.cdf(expit(population.guessing), 1, 30), np.linalg.det(covariance)]

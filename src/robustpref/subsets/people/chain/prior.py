@@ -18,8 +18,8 @@ from robustpref.subsets.people.chain.layout import Conditioning, Position
 FREEDOMS = 6, 10
 VARIANCE = 0.3  # A typical variance along an axis is this over an exponential draw.
 # The covariance of segments' means, in that of people within one, and a Dirichlet prior on their
-# shares. Segments that start out further apart or more uneven predict no better, and mix slowly.
-APART, EVENNESS = 0.5, 10.0
+# shares. Segments that are further apart or more uneven predict hardly better, and mix slowly.
+APART, EVENNESS = 0.9, 10.0
 GUESSERS = 1.0, 30.0  # A beta prior on their share.
 # With room for many lapses, answers that never waver but for lapses would fit as well as any, and
 # nothing would bound the log-odds.
