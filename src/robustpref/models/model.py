@@ -485,7 +485,8 @@ class Model:
         """How well the sampler's chains agree on the utilities, the noise and the terms.
 
         Each `quantity` has its largest `r_hat` and its fewest `effective_draws`, after so many
-        `sweeps`. The chains agree if no R-hat is above 1.1.
+        `sweeps`. The chains agree if no R-hat is above 1.1. `hierarchical` watches more kinds of
+        figure, asks for 1.05 and 100 effective draws of each, and counts its `divergences`.
 
         Examples
         --------

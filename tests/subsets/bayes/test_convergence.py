@@ -1,6 +1,7 @@
 """The measures of agreement between chains, and what a fit does about them."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from robustpref.subsets.bayes.chain.sampler import Draw, Sampler
 from robustpref.subsets.bayes.diagnostics import effective_size, r_hat
 from robustpref.subsets.bayes.observations import observe
 from robustpref.subsets.bayes.pooling import pool
-from robustpref.subsets.bayes.running import lengths_to_try
+from robustpref.subsets.bayes.running import Chains, lengths_to_try
 
 from support import every_subset, generated, robustpref
 
@@ -91,3 +92,15 @@ def test_the_command_gives_the_same_figures(tmp_path):
 def test_a_method_without_chains_says_so():
     with pytest.raises(rp.InputError, match="needs the method sparse or additive"):
         rp.fit(generated(n_preferences=20).preferences, "lasso").convergence()
+
+
+@pytest.mark.parametrize("needed", [800, 3_000])
+def test_the_bar_keeps_pace_with_a_long_run(needed):
+    sampler, shown = SimpleNamespace(warm_up=range, sweep=lambda times: None), []
+    chains = Chains([sampler], lengths_to_try(300, 12, 0), shown.append, id, 10**4)
+    length = 300
+    while length:
+        chains.run_to(length)
+        length = chains.next_length(needed / length)
+    assert shown == sorted(shown)
+    assert 0.3 < shown[len(shown) // 2] < 0.75

@@ -186,10 +186,11 @@ def convergence(fit: Fit) -> list[Record]:
 
 
 def _chains(rows: list[Record]) -> str:
+    diverged = f" Divergent trajectories: {n:,}." if (n := rows[0].get("divergences")) else ""
     return (
         f"After {rows[0]['sweeps']:,} sweeps per chain, R-hat is at most "
         f"{max(row['r_hat'] for row in rows):.2f}, and the effective sample size at least "
-        f"{min(row['effective_draws'] for row in rows):.0f}."
+        f"{min(row['effective_draws'] for row in rows):.0f}.{diverged}"
     )
 
 

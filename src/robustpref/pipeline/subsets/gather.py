@@ -116,7 +116,9 @@ def convergence(files: Files, trials: list[Trial]) -> pd.DataFrame:
     for trial, method, posterior in [*_by_method(files, trials, Posterior), *of_people]:
         rows += rows_of(trial, posterior.agreement.columns(), method=method)
     numbers = {"r_hat": "float64", "effective_draws": "float64", "sweeps": "int64"}
-    return with_coordinates(rows, method="string", quantity="string", **numbers)
+    return with_coordinates(
+        rows, method="string", quantity="string", **numbers, divergences="Int64"
+    )
 
 
 def _term_tables(files: Files, trials: list[Trial]) -> Iterator[tuple[Trial, str, Columns]]:

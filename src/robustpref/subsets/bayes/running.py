@@ -15,7 +15,7 @@ Progress = Callable[[float], None]  # Is told the share of the work that is done
 MOST_DRAWS = 800  # Kept over all chains.
 _DISCARDED = 0.2  # Of each chain, however long it gets.
 _GROWTH = 1.4
-_FIRST_GUESS = 2  # How many times their first length chains typically run, if they may run on.
+_FIRST_GUESS = 2.5  # How many times their first length chains typically run, if they may run on.
 # A sweep's cost grows with the entries, so the default budget falls with them.
 _WORK, _OVERHEAD = 80_000, 2_000
 

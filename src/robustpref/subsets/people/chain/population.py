@@ -31,7 +31,7 @@ class Population:
         self.freedoms = self.size + FREEDOMS[0], self.size + FREEDOMS[1]
         self.reach = (FREEDOMS[1] + 1) / self.freedoms[0]  # For a typical variance of 1.
         self.typical_reach = prior.VARIANCE * self.reach
-        self.powers: Floats = self.freedoms[0] - 1.0 - np.arange(n) % self.size
+        self.powers = self.freedoms[0] - 1 - np.arange(n, dtype=float) % self.size
 
         self.centre, self.factor = np.zeros(n), np.eye(n)
         self.faint: Bools = np.zeros(n, bool)  # Per axis: whether the centre is near 0.
