@@ -67,6 +67,7 @@ class Conditioning(NamedTuple):
     minor: Bools  # As in `Axes`. The rest is the population's prior.
     powers: Floats  # Of the root's diagonal, in its density.
     freedom: float
+    apart: float
     reach: float  # At a WIDTH of 0...
     typical_reach: float  # ...and the numerator of its prior.
 

@@ -14,7 +14,7 @@ from robustpref.subsets.bayes.chain.chance import accepted
 from robustpref.subsets.people.axes import Axes
 from robustpref.subsets.people.chain import prior
 from robustpref.subsets.people.chain.layout import Judging, Persons, consistencies
-from robustpref.subsets.people.chain.prior import APART, FREEDOMS, HABIT_MEAN, HABIT_SPREAD
+from robustpref.subsets.people.chain.prior import FREEDOMS, HABIT_MEAN, HABIT_SPREAD
 
 _NO_SPREAD, NEVER = 1e-6, -50.0
 
@@ -30,6 +30,7 @@ class Population:
         self.size = n if correlated else 1  # ...and the size of the blocks that they form.
         self.freedoms = self.size + FREEDOMS[0], self.size + FREEDOMS[1]
         self.reach = (FREEDOMS[1] + 1) / self.freedoms[0]  # For a typical variance of 1.
+        self.apart = min(prior.APART, prior.APART_IN_ALL / n)
         self.typical_reach = prior.VARIANCE * self.reach
         self.powers = self.freedoms[0] - 1 - np.arange(n, dtype=float) % self.size
 
@@ -103,7 +104,7 @@ class Population:
     def _draw_means(self, tastes: Floats, segments: Ints, whiten: Floats) -> None:
         """The centre with the offsets integrated out, and then those."""
         members, rng = np.eye(len(self.offsets))[segments].T, self.rng
-        sums, counts, apart = members @ tastes, members.sum(axis=1), APART * (len(members) > 1)
+        sums, counts, apart = members @ tastes, members.sum(axis=1), self.apart * (len(members) > 1)
         heeded, precision = 1 / (1 + apart * counts), whiten.T @ whiten
         self.faint = self.minor & (prior.faint_odds(self.centre) > rng.logistic(size=len(whiten)))
         shape, rate = prior.centre_precision(self.centre, self.minor)
@@ -120,7 +121,9 @@ class Population:
     def _draw_covariance(self, tastes: Floats, segments: Ints, whiten: Floats) -> None:
         """It is inverse Wishart, given a scale matrix. That is Wishart, given it and the reach."""
         gaps, (low, high) = tastes - self.centre - self.offsets[segments], self.freedoms
-        gaps = np.vstack([gaps, *([self.offsets / sqrt(APART)] if len(self.offsets) > 1 else [])])
+        gaps = np.vstack(
+            [gaps, *([self.offsets / sqrt(self.apart)] if len(self.offsets) > 1 else [])]
+        )
         scale = self._wishart(low + high, whiten.T @ whiten + np.eye(len(whiten)) / self.reach)
         shape = 1 + low * len(scale) / 2
         self.reach = (self.typical_reach + scale.trace() / 2) / self.rng.gamma(shape)

@@ -17,9 +17,10 @@ from robustpref.subsets.people.chain.layout import Conditioning, Position
 # The covariance's degrees of freedom beyond the least: toward small variances, and toward large.
 FREEDOMS = 6, 10
 VARIANCE = 0.3  # A typical variance along an axis is this over an exponential draw.
-# The covariance of segments' means, in that of people within one, and a Dirichlet prior on their
-# shares. Segments that are further apart or more uneven predict hardly better, and mix slowly.
-APART, EVENNESS = 0.9, 10.0
+# The covariance of segments' means, in that of people within one: along each axis, and at most
+# along all together. Segments that are further apart predict hardly better, and mix slowly.
+APART, APART_IN_ALL = 0.9, 10.0
+EVENNESS = 10.0  # A Dirichlet prior on their shares.
 GUESSERS = 1.0, 30.0  # A beta prior on their share.
 # With room for many lapses, answers that never waver but for lapses would fit as well as any, and
 # nothing would bound the log-odds.
@@ -68,8 +69,8 @@ def log_prior(given: Conditioning, position: Position, slopes: Position) -> floa
             precision += (FAINT_SPREAD**-2 - precision) * odds / (1 + odds)
         slopes.centre[j] -= precision * centre
         for k in range(len(position.offsets)):
-            total -= position.offsets[k, j] ** 2 / (2 * APART)
-            slopes.offsets[k, j] -= position.offsets[k, j] / APART
+            total -= position.offsets[k, j] ** 2 / (2 * given.apart)
+            slopes.offsets[k, j] -= position.offsets[k, j] / given.apart
     return total + _of_settings(given, position.settings, slopes.settings)
 
 

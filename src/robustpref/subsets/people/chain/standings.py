@@ -17,7 +17,7 @@ from robustpref.subsets.people.chain.frame import Frame
 from robustpref.subsets.people.chain.layout import Conditioning, Panel, Persons, Position
 from robustpref.subsets.people.chain.paths import forces_at, leapfrog, times
 from robustpref.subsets.people.chain.population import Population
-from robustpref.subsets.people.chain.prior import APART, log_prior
+from robustpref.subsets.people.chain.prior import log_prior
 
 _FARTHEST = 1e6  # A path that gets this far has diverged.
 
@@ -48,6 +48,7 @@ class Target:
             population.minor,
             population.powers,
             sum(population.freedoms),
+            population.apart,
             frame.reach,
             population.typical_reach,
         )
@@ -56,7 +57,7 @@ class Target:
         """Sets the mass matrix. A setting of infinite mass stays as it is."""
         frame, (n_segments, n) = self.frame, self.now.position.offsets.shape
         members = np.eye(n_segments)[self.now.persons.segments].T
-        of_segments = np.tensordot(members, frame.own, 1)[:, :n, :n] + np.eye(n) / APART
+        of_segments = np.tensordot(members, frame.own, 1)[:, :n, :n] + np.eye(n) / self._given.apart
         of_centre, of_root = frame.of_centre, frame.of_root
         factors = np.linalg.cholesky(of_segments), np.linalg.cholesky(of_centre)
         roots = np.sqrt(of_root), np.sqrt(np.nan_to_num(of_settings, posinf=0))
