@@ -105,9 +105,9 @@ def ranks(kind, replicates, noisier=1, seed=0):
     rng, found = np.random.default_rng(seed), []
     for _, (data, truth) in zip(range(replicates), simulated(kind, rng, noisier), strict=False):
         sampler, draws = Sampler(data, np.ones(N_ITEMS, bool), N_ITEMS, rng), []
-        list(sampler.warm_up(120))
+        list(sampler.warm_up(300))
         for _ in range(39):
-            sampler.sweep(15)
+            sampler.sweep(45)  # Ranks are uniform only among draws that are independent.
             terms, faint, weights, settings, *_ = sampler.draw()
             n_clear = len({term.tobytes() for term in terms[~faint][N_ITEMS + 1 :] != 0})
             utility, noise = features(SUBSETS, terms) @ weights, np.exp(settings[at.NOISE])

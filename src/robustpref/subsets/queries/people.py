@@ -104,7 +104,7 @@ def _traits(preferences: Preferences, names: list[str], gaps: Floats) -> Iterato
     numbers = {n.name: n for n in preferences.numbers.values() if not n.binary}
     for place in np.argsort(-np.abs(gaps), kind="stable")[:_MOST_TRAITS]:
         name, gap = names[place], gaps[place]
-        if abs(gap) < _LEAST_TRAIT:
+        if not gap or abs(gap) < min(_LEAST_TRAIT, np.abs(gaps).max()):  # Each has one at least.
             return
         if (number := numbers.get(name)) and number.direction:
             yield f"cares {'more' if gap * number.direction > 0 else 'less'} about {name}"
