@@ -24,6 +24,8 @@ SUBSETS = as_rows(np.arange(2**N_ITEMS), N_ITEMS)
 # A scale is read off the scores, so each kind keeps that of one list. The second has a bent link.
 SCALES = {"tiers": np.arange(N_ANSWERS) % 5, "scores": np.arange(N_ANSWERS) ** 2 // 50}
 KINDS = ["wins", "ties", "choices", "best and worst", *SCALES]
+# Ranks are uniform only among independent draws, and after choices the number of terms is slow.
+SPACING = {"choices": 120, "best and worst": 120}
 
 
 def rated(kind, utility, noise, lapse, rng):
@@ -107,7 +109,7 @@ def ranks(kind, replicates, noisier=1, seed=0):
         sampler, draws = Sampler(data, np.ones(N_ITEMS, bool), N_ITEMS, rng), []
         list(sampler.warm_up(300))
         for _ in range(39):
-            sampler.sweep(45)  # Ranks are uniform only among draws that are independent.
+            sampler.sweep(SPACING.get(kind, 45))
             terms, faint, weights, settings, *_ = sampler.draw()
             n_clear = len({term.tobytes() for term in terms[~faint][N_ITEMS + 1 :] != 0})
             utility, noise = features(SUBSETS, terms) @ weights, np.exp(settings[at.NOISE])
